@@ -1,0 +1,14 @@
+"""Life3D: the Game of Life in three dimensions, as a Python package and a Blender extension."""
+
+
+def register() -> None:
+    """Called by Blender. The add-on is imported here so that the package works without bpy."""
+    from . import addon, cli
+
+    addon.register(cli.main)
+
+
+def unregister() -> None:
+    from . import addon
+
+    addon.unregister()

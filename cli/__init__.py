@@ -1,0 +1,35 @@
+"""The `life3d` command. Each module of `commands` is one subcommand, named after its file."""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pkgutil import iter_modules
+
+from ..engine import LifeError
+from . import commands
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="life3d", description="The Game of Life in three dimensions.")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for found in iter_modules(commands.__path__):
+        command = import_module(f"{commands.__name__}.{found.name}")
+        subparser = subparsers.add_parser(found.name, help=command.__doc__, description=command.__doc__)
+        command.configure(subparser)
+        subparser.add_argument("--json", action="store_true", help="print the result as JSON")
+        subparser.set_defaults(execute=command.execute)
+    args = parser.parse_args(argv)
+    try:
+        report = args.execute(args)
+        print(json.dumps(report.data) if args.json else report.text, flush=True)
+    except BrokenPipeError:
+        sys.stdout = None  # or Python fails again when it flushes at exit
+    except (LifeError, OSError) as error:
+        print(f"life3d: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("life3d: stopped", file=sys.stderr)
+        return 130
+    return 0

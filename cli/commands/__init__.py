@@ -1,0 +1,1 @@
+"""A command is a module with a one-line docstring, `configure(parser)` and `execute(args) -> Report`."""

@@ -1,0 +1,1 @@
+"""Interchangeable ways to compute generations. `World` picks among them."""
