@@ -1,0 +1,31 @@
+"""Recording a run."""
+
+from collections.abc import Iterator
+
+from life3d.engine import History, Rule, Torus, World, soup
+from life3d.engine.lattices import Array
+
+from ..baselines import roll, same_grid
+from ..harness import Row, limit, linear, timed, versus
+
+RULE = Rule.parse("4555")
+
+
+def _ends_as(history: History, grid: Array) -> bool:
+    return history.complete and same_grid(history[-1], grid)
+
+
+def bench_soup() -> Iterator[Row]:
+    seed, world = soup(100, 0.2, 1), World(RULE, Torus(100, 100, 100))
+    grid = seed.grid((0, 0, 0), (100, 100, 100))
+    ours, theirs = timed(lambda: world.run(seed, 200)), timed(lambda: roll(grid, RULE, 200))
+    yield versus("4555, 100³ torus, 200 generations", ours, "roll, not recording", theirs, _ends_as, within=1.5)
+
+    usual = timed(lambda: World(RULE).run(seed, 200))
+    yield Row("The same in unbounded space", usual.seconds, "roll, not recording", theirs.seconds, within=1.5)
+    large = soup(215, 0.2, 1)
+    yield linear("The same at 215³", usual, timed(lambda: World(RULE).run(large, 200, budget=10**8)))
+
+    history = ours.result
+    size = history.sites.nbytes + history.births.nbytes + history.deaths.nbytes
+    yield limit("A lifetime in the history", size / len(history.births), 32, "B")

@@ -1,0 +1,46 @@
+"""Rows as Markdown."""
+
+import os
+import platform
+from collections.abc import Iterable, Iterator
+from importlib.metadata import version
+
+from .harness import Row
+
+_SCALES = {"s": (("s", 1), ("ms", 1e-3), ("µs", 1e-6)), "B": (("GB", 1e9), ("MB", 1e6), ("kB", 1e3), ("B", 1))}
+_TIMES = "\N{MULTIPLICATION SIGN}"
+
+
+def machine() -> str:
+    return (
+        f"Measured on {platform.system()} {platform.machine()} with {os.cpu_count()} cores, "
+        f"Python {platform.python_version()} and numpy {version('numpy')}."
+    )
+
+
+def section(title: str, rows: Iterable[Row]) -> Iterator[str]:
+    yield f"\n### {title}\n\n| Work | Life3D | Baseline | Ratio | Target |\n|---|--:|---|---|---|"
+    for row in rows:
+        theirs = f"{row.baseline}: {_amount(row.theirs, row.unit)}"
+        yield f"| {row.work} | {_amount(row.ours, row.unit)} | {theirs} | {_ratio(row)} | {_target(row)} |"
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 99.5 else f"{value:.3g}" if value >= 10 else f"{value:.2g}"
+
+
+def _amount(value: float, unit: str) -> str:
+    name, scale = next((found for found in _SCALES[unit] if value >= found[1]), _SCALES[unit][-1])
+    return f"{_figure(value / scale)} {name}"
+
+
+def _ratio(row: Row) -> str:
+    better, worse = ("faster", "as long") if row.unit == "s" else ("smaller", "as large")
+    if row.within or row.ours > row.theirs:
+        return f"{_figure(row.ours / row.theirs)}{_TIMES} {worse}"
+    return f"{_figure(row.theirs / row.ours)}{_TIMES} {better}"
+
+
+def _target(row: Row) -> str:
+    goal = f"{row.gain:g}{_TIMES}" if row.gain else f"at most {row.within:g}{_TIMES}" if row.within else ""
+    return goal if row.met else f"{goal}: **missed**"
