@@ -1,4 +1,4 @@
-"""A pattern with what a file or a preset says about it."""
+"""A pattern with what its file says about it."""
 
 from dataclasses import dataclass
 
@@ -10,8 +10,9 @@ from .spaces import Space
 @dataclass(frozen=True, kw_only=True)
 class Document:
     pattern: Pattern
-    rule: Rule | None = None  # None if the source names none
+    rule: Rule | None = None  # None if the format has no place for one
     space: Space | None = None  # None if unbounded
     title: str = ""
     credit: str = ""
     story: str = ""
+    notes: tuple[str, ...] = ()  # what the user should know about how the file was read

@@ -45,7 +45,7 @@ _BAYS = re.compile(r"R?\s*\(?\s*(?:(\d)(\d)(\d)(\d)|(\d+)[ ,]+(\d+)[ ,]+(\d+)[ ,
 _GOLLY = re.compile(rf"3D{_COUNTS}/{_COUNTS}([FVCEHM]?)")
 _SOFTOLOGY = re.compile(rf"{_COUNTS}/{_COUNTS}/(\d+)/(M|N|VN)")
 _STATES = r"(?:/[CG]?(\d+))?"
-_BIRTH_FIRST = re.compile(rf"B{_COUNTS}/?S{_COUNTS}{_STATES}")
+_BIRTH_FIRST = re.compile(rf"B{_COUNTS}[/_]?S{_COUNTS}{_STATES}")
 _SURVIVE_FIRST = re.compile(rf"S?{_COUNTS}(?:/B?|B){_COUNTS}{_STATES}")
 
 
@@ -141,13 +141,17 @@ def _parse(text: str, lattice: Lattice | None) -> Rule:
         return Rule(_counts(match[1]), _counts(match[2]), _SOFTOLOGY_LATTICES[match[4][-1]], int(match[3]))
     if match := _BIRTH_FIRST.fullmatch(text):
         return _lettered(match[2], match[1], int(match[3] or 2), lattice)
+    if lattice and (match := re.fullmatch(rf"B{_COUNTS}", text)):  # as some 2D files write B234/S
+        return _lettered("", match[1], 2, lattice)
     if match := _SURVIVE_FIRST.fullmatch(text):
         return _lettered(match[1], match[2], int(match[3] or 2), lattice)
     if re.fullmatch(r"[BS\d/]*/[BS\d/]*[HV]", text):
         raise LifeError("Hexagonal and von Neumann neighbourhoods in 2D are not supported")
-    if re.fullmatch(r"B(\d-?[ACEIJKNQRTWYZ]*)*/?S(\d-?[ACEIJKNQRTWYZ]*)*(/[CG]?\d+)?", text):
+    if re.fullmatch(r"B(\d-?[ACEIJKNQRTWYZ]*)*[/_]?S(\d-?[ACEIJKNQRTWYZ]*)*(/[CG]?\d+)?", text):
         raise LifeError("Non-totalistic rules are not supported")
-    raise LifeError("Not a known name or notation. Try 4555, FCC 3333, B3/S23, 3D4,5/5 or 4/4/5/M")
+    if re.match(r"R\d+,C\d", text):
+        raise LifeError("Larger than Life rules are not supported")
+    raise LifeError("Not a rule that Life3D runs. It takes the likes of 4555, FCC 3333, B3/S23, 3D4,5/5 and 4/4/5/M")
 
 
 def _bays(ends: list[str], lattice: Lattice | None) -> Rule:

@@ -1,0 +1,21 @@
+"""The -o option that commands share. No file is replaced unasked."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..engine import LifeError
+
+
+def add_output(parser: ArgumentParser, what: str) -> None:
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=what)
+    parser.add_argument("--force", action="store_true", help="replace FILE if it exists")
+
+
+def output_of(args: Namespace) -> Path | None:
+    """Call it before the work, so that a bad path costs none."""
+    path: Path | None = args.output
+    if path and path.exists() and not args.force:
+        raise LifeError(f"{path} exists. Add --force to replace it")
+    if path and not path.parent.is_dir():
+        raise LifeError(f"There is no folder {path.parent}")
+    return path

@@ -1,0 +1,87 @@
+"""RLE3, the format of Golly's 3D.lua. Its y is up, where ours is z, and it skews the axes of FCC."""
+
+import re
+
+import numpy as np
+
+from ..document import Document
+from ..errors import LifeError
+from ..lattices import CUBIC, Array
+from ..placing import centred
+from ..rules import Rule
+from ..spaces import Torus
+from . import extras, runs
+from .plane import with_states
+from .text import at, comments, described, line
+
+FIRST_LINE = r"3D(?:[ \t]+(\w+=.*))?[ \t]*$"
+HEADER = r"(?i:x[ \t]*=[ \t\d,]*y[ \t]*=[ \t\d,]*z[ \t]*=.*)"
+GOLLY_SIDES = range(3, 101)  # of its grid, which is always a cubic torus
+_GOLLY_RULE = "3D5..7/6"  # for a file that names none
+_MARGIN = 10
+
+
+def read(text: str) -> Document:
+    if not (header := line(HEADER, text)):
+        raise LifeError('RLE3 needs a line such as "x=3 y=3 z=3 rule=3D4,5/5"')
+    first = line(FIRST_LINE, text, header.start())
+    keys = dict(re.findall(r"\b(\w+)=(\S+)", first[0] if first else ""))
+    with at(first):
+        if keys.get("version", "1") != "1":
+            raise LifeError(f"RLE3 version {keys['version'][:20]!r} is not supported")
+    with at(header):
+        named = re.search(r"(?i)rule\s*=\s*(\S.*)", header[0])
+        rule = Rule.parse(named[1] if named else _GOLLY_RULE, CUBIC)
+        columns, states, finished = runs.decode(text, header.end(), planes=True)
+        x, y, z = columns
+        if rule.lattice.even:
+            x, y, z = y + z, x + z, x + y
+        pattern = with_states(np.stack([x, -z, y]).T, states, rule)
+    notes, space = [] if finished else [runs.UNFINISHED], None
+    with at(first):
+        if "space" not in keys and re.fullmatch(r"[0-9]{1,6}", keys.get("size", "")):
+            side = int(keys["size"])
+            if pattern and np.ptp(columns, axis=1).max() + 1 == side:  # it meets itself across the seam
+                if rule.lattice.even:
+                    raise LifeError("The pattern wraps round Golly's skewed FCC torus, which is not supported")
+                space = Torus(side, side, side)
+            elif not rule.lattice.even:
+                notes.append(f'Read as unbounded. To wrap round as in Golly, use the space "torus {side}"')
+        pattern = centred(pattern, rule.lattice, space)
+        document = Document(pattern=pattern, rule=rule, space=space, notes=tuple(notes), **described(text))
+        return extras.applied(document, keys)
+
+
+def write(document: Document) -> tuple[bytes, list[str]]:
+    pattern, rule, space = document.pattern, document.rule, document.space
+    if rule is None:
+        raise LifeError("RLE3 needs a rule")
+    columns = _golly_axes(pattern.cells, rule)
+    size = [int(column.max(initial=-1)) + 1 for column in columns]
+    side, notes = max(max(size), min(max(size) + 2 * _MARGIN, GOLLY_SIDES[-1])), []
+    if isinstance(space, Torus) and len(set(space.sides)) == 1 and not rule.lattice.even:
+        side = space.width
+    elif space:
+        notes.append(f"Golly will run this on a torus of side {side}, not in the {space}")
+    if "Golly 3D" not in rule.notations:
+        notes = [f"Golly cannot open this file, as its 3D rules do not include {rule}"]
+    elif side not in GOLLY_SIDES:
+        notes = [f"Golly cannot open this file, which needs a grid of side {side:,}: it allows 3 to 100"]
+    keys = {"version": 1, "size": side, "pos": ",".join(str((side - n) // 2) for n in size)} | extras.of(document)
+    name = rule.notations.get(
+        "Golly 3D", f"2D {rule.notations['B/S'].removeprefix('2D ')}" if rule.lattice.flat else rule
+    )
+    rows = [
+        " ".join(["3D", *(f"{key}={value}" for key, value in keys.items())]),
+        *comments(document),
+        "x={} y={} z={} rule={}".format(*size, name),
+        runs.encode(columns, pattern.states, rule.states > 2),
+    ]
+    return "\n".join(rows).encode(), notes
+
+
+def _golly_axes(cells: Array, rule: Rule) -> Array:
+    """Columns that start at 0."""
+    x, y, z = cells[:, 0], cells[:, 2], -cells[:, 1]
+    columns = np.stack([y + z - x, x + z - y, x + y - z]) // 2 if rule.lattice.even else np.stack([x, y, z])
+    return columns - columns.min(axis=1, keepdims=True) if len(cells) else columns

@@ -1,0 +1,86 @@
+"""What the text formats share: errors that know their line, and comments."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from textwrap import wrap
+from typing import Any
+
+from ..document import Document
+from ..errors import LifeError
+from ..lattices import Vector, vector
+
+_MOST_COMMENTS = 2000  # lines that are searched for a name, an author and a story
+_STORY = 600  # characters
+
+
+class LineError(LifeError):
+    """A fault at some offset into a text."""
+
+    def __init__(self, text: str, offset: int, cause: object) -> None:
+        self.line = text.count("\n", 0, offset) + 1
+        super().__init__(str(cause))
+
+
+@contextmanager
+def at(found: re.Match[str] | None) -> Iterator[None]:
+    """Blame the line of a match, if there is one, for any error."""
+    try:
+        yield
+    except LifeError as error:
+        if found is None or isinstance(error, LineError):
+            raise
+        raise LineError(found.string, found.start(), error) from None
+
+
+def line(pattern: str, text: str, end: int | None = None) -> re.Match[str] | None:
+    """The first line that starts with `pattern`, after any indent."""
+    return re.compile(rf"^[ \t]*{pattern}", re.MULTILINE).search(text, 0, len(text) if end is None else end)
+
+
+def blanked(text: str, marks: str = "#") -> str:
+    """With each comment line turned to spaces, so that offsets stay the same."""
+    last = max(map(text.rfind, marks))
+    end = text.find("\n", last) % (len(text) + 1) if last >= 0 else 0
+    return re.sub(rf"(?m)^[ \t]*[{marks}].*", lambda found: " " * len(found[0]), text[:end]) + text[end:]
+
+
+def integers(text: str, count: int) -> list[int]:
+    words = text.replace(",", " ").split()
+    if len(words) != count or not all(re.fullmatch(r"[-+]?[0-9]{1,18}", word) for word in words):
+        raise LifeError(f'"{text.strip()[:40]}" should be {count} whole numbers, each below 10^18')
+    return [int(word) for word in words]
+
+
+def point(text: str) -> Vector:
+    return vector(integers(text, 3))
+
+
+def described(text: str) -> dict[str, Any]:
+    """The title, credit and story in the comments of any format."""
+    fields, story = {"title": "", "credit": ""}, []
+    for row in text.split("\n", _MOST_COMMENTS)[:_MOST_COMMENTS]:
+        if not (found := re.match(r"\s*(?:#(?:([A-Za-z])\b|(?=\s))|!)(.*)", row[:_STORY])):
+            continue
+        letter, words = found[1], one_line(found[2])
+        if named := re.match(r"(?i)(name|author): *(.*)", words):
+            letter, words = "N" if named[1].lower() == "name" else "O", named[2]
+        if key := {"N": "title", "O": "credit"}.get(letter):
+            fields[key] = fields[key] or words
+        elif letter in (None, "C", "c", "D") and words and not re.match(r"(?i)https?:|www\.|rule:", words):
+            story.append(words)
+    fields["title"] = re.sub(r"\.(rle3?|cells|lif|mc)$", "", fields["title"])
+    whole = " ".join(story)
+    return fields | {"story": whole if len(whole) <= _STORY else whole[:_STORY].rsplit(" ", 1)[0] + " ..."}
+
+
+def comments(document: Document) -> list[str]:
+    """The lines that `described` reads."""
+    named = [("N", one_line(document.title)), ("O", one_line(document.credit))]
+    story = [("C", row) for row in wrap(one_line(document.story), 67, break_long_words=False, break_on_hyphens=False)]
+    return [f"#{letter} {words}" for letter, words in named + story if words]
+
+
+def one_line(text: str) -> str:
+    """Without line breaks, or control characters that a terminal would obey."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())

@@ -1,0 +1,58 @@
+"""Saving a pattern in the format that a file's suffix names."""
+
+import gzip
+from collections.abc import Callable
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from ..document import Document
+from ..errors import LifeError
+from ..pattern import Pattern
+from ..placing import check_world
+from ..rules import Rule
+from ..spaces import UNBOUNDED, Space
+from . import npy, rle, rle3, vox
+from .limits import check_population
+from .saving import save
+
+# Each gives the file's bytes, and notes on what the format or its usual reader cannot keep.
+Writer = Callable[[Document], tuple[bytes, list[str]]]
+WRITERS: dict[str, Writer] = {".rle3": rle3.write, ".rle": rle.write, ".vox": vox.write, ".npy": npy.write}
+
+
+def write(
+    path: str | PathLike[str],
+    pattern: Pattern,
+    rule: Rule | None = None,
+    space: Space | None = None,
+    *,
+    title: str = "",
+    credit: str = "",
+    story: str = "",
+) -> list[str]:
+    """Save the whole file or, on an error, leave it as it was. Returns notes on what the format cannot keep."""
+    writer = writer_for(path)
+    document = Document(pattern=pattern, rule=rule, space=space, title=title, credit=credit, story=story)
+    data, notes = _encoded(document, writer)
+    save(path, gzip.compress(data, 6, mtime=0) if Path(path).suffix.lower() == ".gz" else data)
+    return notes
+
+
+def writer_for(path: str | PathLike[str]) -> Writer:
+    suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    if suffix not in WRITERS:
+        raise LifeError(f"{path}: a pattern is saved as one of {', '.join(WRITERS)}")
+    return WRITERS[suffix]
+
+
+def as_text(document: Document) -> str:
+    """For the clipboard: RLE under a 2D rule, else RLE3."""
+    return _encoded(document, rle.write if document.rule and document.rule.lattice.flat else rle3.write)[0].decode()
+
+
+def _encoded(document: Document, writer: Writer) -> tuple[bytes, list[str]]:
+    if writer is not npy.write:
+        check_population(len(document.pattern))
+    check_world(document.pattern, document.rule, document.space)
+    return writer(replace(document, space=None) if document.space == UNBOUNDED else document)
