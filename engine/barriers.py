@@ -54,6 +54,20 @@ def sandwich(width: int, height: int, gap: int = 4) -> Pattern:
     return barrier(width, height, -2) | barrier(width, height, gap - 1)
 
 
+def lift(flat: Pattern) -> Pattern:
+    """Bays's expansion of a 2D pattern: its cells in the planes z = 0 and z = 1."""
+    if flat.cells[:, 2].any() or flat.top_state > 1:
+        raise LifeError("Only a two-state pattern in the plane z = 0 can be lifted")
+    return flat | flat.shift(0, 0, 1)
+
+
+def project(pattern: Pattern) -> Pattern | None:
+    """The 2D pattern of which this is the expansion, at any height; None if there is none."""
+    level = pattern.shift(0, 0, -pattern.bounds[0][2])
+    flat = level.where(level.cells[:, 2] == 0)
+    return flat if flat | flat.shift(0, 0, 1) == level else None
+
+
 def valid_side(least: int) -> int:
     """The shortest side of a finite barrier that is `least` or more."""
     return max(14, least + (2 - least) % 3)

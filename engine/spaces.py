@@ -15,6 +15,7 @@ from .rules import Rule
 
 MAX_SIDE = 1_000_000
 BARRIER_RULE = Rule.parse("5766")
+CONWAY = Rule.parse("B3/S23")  # what runs between barriers four planes apart
 
 
 @dataclass(frozen=True)
