@@ -1,13 +1,21 @@
 """Putting a pattern that came from elsewhere into a world."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from .barriers import lift
+from .document import Document
 from .errors import LifeError
 from .lattices import Lattice
 from .pattern import Pattern
 from .rules import Rule
-from .spaces import UNBOUNDED, Space
+from .scenario import Part, Scenario
+from .spaces import BARRIER_RULE, CONWAY, UNBOUNDED, Slab, Space
 from .world import World
+
+GENERATIONS = 100  # for a pattern whose source does not say
+_USUAL_RULE = Rule.parse("4555")
 
 
 def centring(pattern: Pattern, lattice: Lattice, space: Space | None = None) -> tuple[int, ...]:
@@ -30,3 +38,54 @@ def check_world(pattern: Pattern, rule: Rule | None, space: Space | None) -> Non
     """Refuse a pattern that cannot run under its own rule, if it has one."""
     if rule:
         World(rule, space).check(pattern)
+
+
+def with_rule(document: Document, rule: Rule | None = None) -> Document:
+    """A model or a list names no rule. This gives it `rule` or the usual one, and puts it on that lattice."""
+    if document.rule:
+        return document
+    pattern, notes = document.pattern, list(document.notes)
+    if rule is None:
+        if pattern.top_state > 1:
+            raise LifeError(f"The pattern has states up to {pattern.top_state}, so it needs a multi-state rule")
+        rule = CONWAY if pattern and pattern.size[2] == 1 else _USUAL_RULE
+        notes.append(f"The file names no rule, so it runs under {rule}")
+    if rule.lattice.flat and pattern.size[2] == 1:
+        pattern = pattern.shift(0, 0, -pattern.bounds[0][2])
+    elif rule.lattice.even and not (sites := rule.lattice.holds(pattern.cells)).all():
+        pattern = pattern.where(sites) if sites.any() else pattern.shift(1, 0, 0)
+        notes += ["Kept only the cells on FCC sites, where x + y + z is even"] * bool(sites.any())
+    return replace(document, pattern=pattern, rule=rule, notes=tuple(notes))
+
+
+def scenario_from(document: Document) -> Scenario:
+    document = with_rule(document)
+    assert document.rule
+    title = document.title or "Pattern"
+    return Scenario(
+        parts=(Part(title, document.pattern),),
+        world=World(document.rule, document.space),
+        generations=GENERATIONS,
+        title=title,
+        credit=document.credit,
+        story=document.story,
+    )
+
+
+def rehoused(scenario: Scenario, rule: Rule | None = None, space: Space | None = None) -> Scenario:
+    """Under another rule or in another space. A seed that lies outside the new space moves to its middle.
+
+    A pattern of Conway's Life that goes between barriers is doubled, and runs under 5766.
+    """
+    old, parts = scenario.world, scenario.parts
+    if isinstance(space, Slab) and old.rule == CONWAY:
+        parts, rule = tuple(part._replace(pattern=lift(part.pattern)) for part in parts), rule or BARRIER_RULE
+    scenario = replace(scenario, parts=parts, world=World(rule or old.rule, space or old.space))
+    if space and scenario.pattern and not space.holds(np.array(scenario.pattern.bounds)).all():
+        return recentred(scenario)
+    return scenario
+
+
+def recentred(scenario: Scenario) -> Scenario:
+    shift = centring(scenario.pattern, scenario.world.rule.lattice, scenario.world.space)
+    return replace(scenario, parts=tuple(part._replace(pattern=part.pattern.shift(shift)) for part in scenario.parts))

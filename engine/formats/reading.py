@@ -31,6 +31,7 @@ READ_SUFFIXES = (
     ".gz",
 )
 
+_TOO_LARGE = f"The limit for a file is {MAX_BYTES >> 20} MB, after unzipping"
 _HEAD = 1 << 20  # characters within which a format must show itself
 _Reader = Callable[[str], Document]
 # A header may come after a title or other prose.
@@ -56,13 +57,19 @@ _OTHERS = {
 
 def read(path: str | PathLike[str]) -> Document:
     """The pattern in a file of any format in docs/files.md. Its title is the file's name, if it has no other."""
+    document = parse(contents(path), str(path))
+    return replace(document, title=document.title or one_line(Path(Path(path).name.removesuffix(".gz")).stem))
+
+
+def contents(path: str | PathLike[str]) -> bytes:
     try:
         with Path(path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise LifeError(f"{path}: {error.strerror}") from None
-    document = parse(data, str(path))
-    return replace(document, title=document.title or one_line(Path(Path(path).name.removesuffix(".gz")).stem))
+    if len(data) > MAX_BYTES:
+        raise LifeError(f"{path}: {_TOO_LARGE}")
+    return data
 
 
 def parse(data: bytes | str, name: str = "The text") -> Document:
@@ -77,13 +84,13 @@ def parse(data: bytes | str, name: str = "The text") -> Document:
 
 
 def _document(data: bytes) -> Document:
-    if data.startswith(b"\x1f\x8b") and len(data) <= MAX_BYTES:
+    if data.startswith(b"\x1f\x8b"):
         try:
             data = gzip.GzipFile(fileobj=BytesIO(data)).read(MAX_BYTES + 1)
         except (OSError, EOFError, zlib.error):
             raise LifeError("The gzip data is cut short or damaged") from None
     if len(data) > MAX_BYTES:
-        raise LifeError(f"The limit for a file is {MAX_BYTES >> 20} MB, after unzipping")
+        raise LifeError(_TOO_LARGE)
     if data.startswith(vox.MAGIC):
         return vox.read(data)
     if data.startswith(npy.MAGIC):
