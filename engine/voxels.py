@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -112,7 +112,7 @@ def _batches(points: Array) -> Iterator[tuple[float, Array]]:
     rows, columns = (np.ceil(axis.max(axis=0)) - np.ceil(axis.min(axis=0)) for axis in points[:2])
     chosen = np.flatnonzero(rows * columns)
     work = np.cumsum((rows * columns)[chosen] + 4)
-    for start, stop in pairwise([*np.flatnonzero(firsts(work // _BATCH)), len(chosen)]):
+    for start, stop in pairwise([*np.flatnonzero(firsts(work // _BATCH)).tolist(), len(chosen)]):
         yield work[stop - 1] / work[-1], points.take(chosen[start:stop], axis=2)
 
 
@@ -126,7 +126,7 @@ def _crossings(points: Array) -> tuple[Array, Array, Array, Array]:
     triangle, u = _whole_numbers(low[0], high[0])
     low, middle, high = (corner.take(triangle, axis=1) for corner in (low, middle, high))
     before = u < middle[0]
-    edges = (low, high), (np.where(before, low, middle), np.where(before, middle, high))
+    edges: list[tuple[Any, Any]] = [(low, high), (np.where(before, low, middle), np.where(before, middle, high))]
     (v0, w0), (v1, w1) = (a[1:] + (b[1:] - a[1:]) * ((u - a[0]) / (b[0] - a[0])) for a, b in edges)
     row, v = _whole_numbers(np.minimum(v0, v1), np.maximum(v0, v1))
     w = w0[row] + (w1 - w0)[row] * (v - v0[row]) / (v1 - v0)[row]

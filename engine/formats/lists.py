@@ -17,13 +17,16 @@ from .plane import Plane
 from .text import LineError, blanked, described, line
 
 ROW = r"[\[(\"]*[-+\u2212]?[0-9][-+\u2212.,;0-9eE \t\"\[\]()]*(?:#.*)?$"
-HEADING = r"(?i:(?=(?:.*[,;\t ])?\"?x\"?[,;\t ])(?=(?:.*[,;\t ])?\"?y\"?(?:[,;\t ]|$))[^#!\n].{0,400}$)"
+HEADING = r"(?i:(?=(?:.*[,;\t ])?\"?x\"?(?:[,;\t ]|$))(?=(?:.*[,;\t ])?\"?y\"?(?:[,;\t ]|$))[^#!\n].{0,400}$)"
 _NAMES = ("x", "y", "z", "state")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,30}(\.[0-9]{0,30})?([eE][-+]?[0-9]{1,2})?")
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]{3,8}[!?])")
 _EXACT = 2**53  # the least whole number that a float cannot tell from the next
 
 
 def read(text: str) -> Document:
+    if fault := _SPREADSHEET_ERROR.search(text):  # it would pass for a comment
+        raise LineError(text, fault.start(), f"{fault[0]} is a spreadsheet's error, not a number")
     body = blanked(text).replace("\u2212", "-")
     heading = line(HEADING, body, 4096)
     start = heading.end() if heading else 0
@@ -40,7 +43,8 @@ def read(text: str) -> Document:
         if not {"x", "y"} <= columns.keys() or any(names.count(name) > 1 for name in columns):
             raise LineError(text, heading.start(), "The heading should name one column each for x, y and z")
     else:
-        names = _fields(sample.rstrip(",;"), separator) if first else ["x", "y"]
+        names = _fields(sample, separator) if first else ["x", "y"]
+        names = names if any(names[3:]) else names[:3]
         if len(names) not in (2, 3):
             cause = f"A row has {len(names)} values. Give two or three, or a heading such as x,y,z,state"
             raise LineError(text, first.start() if first else 0, cause)
@@ -67,14 +71,16 @@ def _fields(row: str, separator: str | None) -> list[str]:
 
 
 def _table(body: str, separator: str | None, columns: list[int], width: int) -> Array | None:
-    """All rows at once, if they are nothing but whole numbers."""
+    """All rows at once, if they are all alike and hold whole numbers."""
+    body = re.sub(r"\n[ \t,;]*+(?=\n)", "", f"\n{body}\n")
     try:
-        table = np.loadtxt(StringIO(body.strip()), delimiter=separator, ndmin=2, comments=None)
+        wanted = columns if separator else None
+        table = np.loadtxt(StringIO(body), delimiter=separator, usecols=wanted, quotechar='"', ndmin=2, comments=None)
     except ValueError:
         return None
-    if table.shape[1] != width:
+    if (body.count(separator) / len(table) + 1 if separator else table.shape[1]) != width:
         return None
-    table = table[:, columns]
+    table = table if separator else table[:, columns]
     return table.astype(np.int64) if (np.abs(table) < _EXACT).all() and (table == np.round(table)).all() else None
 
 

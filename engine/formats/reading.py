@@ -1,6 +1,7 @@
 """Finding out what a file holds, and handing it to that format's reader."""
 
 import gzip
+import re
 import zlib
 from collections.abc import Callable
 from dataclasses import replace
@@ -101,6 +102,7 @@ def _document(data: bytes) -> Document:
     if b"\0" in data[:1024]:
         raise LifeError("This is neither a pattern format that Life3D reads nor UTF-8 text")
     text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    text = re.sub(r"```\w*", "", text)  # pasted from a forum or a chat
     return _reader(text[:_HEAD])(text)
 
 
@@ -114,7 +116,7 @@ def _reader(head: str) -> _Reader:
     for pattern, reader in _BY_FIRST_ROW.items():
         if line(pattern, first[0]):
             return reader
-    if line(lists.HEADING, body, 4096) or first[0].strip() == "[":
+    if line(lists.HEADING, body, 4096) or line(r"\[ *$|.*[,;]\s*-?\d+\s*$", first[0]):
         return lists.read
     cause = (
         f"{first[0].strip()[:30]!r} does not start RLE3, RLE, .cells, Life 1.05 or 1.06, macrocell or a list of x, y, z"

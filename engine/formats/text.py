@@ -35,7 +35,7 @@ def at(found: re.Match[str] | None) -> Iterator[None]:
 
 def line(pattern: str, text: str, end: int | None = None) -> re.Match[str] | None:
     """The first line that starts with `pattern`, after any indent."""
-    return re.compile(rf"^[ \t]*{pattern}", re.MULTILINE).search(text, 0, len(text) if end is None else end)
+    return re.compile(rf"^[ \t]*(?:{pattern})", re.MULTILINE).search(text, 0, len(text) if end is None else end)
 
 
 def blanked(text: str, marks: str = "#") -> str:
