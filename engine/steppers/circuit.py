@@ -107,15 +107,21 @@ class _Builder:
             if place in (self.cap, most.bit_length() - 1):
                 column = [reduce(self.either, column)]
             while len(column) > 1:
-                a, b, *column = column
-                total, carry = self.gate("xor", a, b), self.both(a, b)
-                if column:
-                    c = column.pop(0)
-                    total, carry = self.gate("xor", total, c), self.either(carry, self.both(total, c))
-                column.append(total)
+                total, carry = self.adder(*column[:3])
+                column = [*column[3:], total]
                 carries.append(carry)
             digits.extend(column)
         return Sum(digits, most)
+
+    def adder(self, a: Wire, b: Wire, c: Wire | None = None) -> tuple[Wire, Wire]:
+        """The sum and carry of two or three wires."""
+        if c is None:
+            return self.gate("xor", a, b), self.both(a, b)
+        left, step = self.gate("xor", a, c), _moved(c.offset, a.offset, -1)
+        # Three in a row: the right pair is the next site's left pair. Along x, the next site may be far off in memory.
+        sliding = a.gate == b.gate == c.gate and b.offset == _moved(c.offset, step, 1) and not step[0]
+        right = Wire(left.gate, step) if sliding else self.gate("xor", c, b)
+        return self.gate("xor", left, b), self.gate("xor", c, self.both(left, right))
 
     def decide(self, rows: dict[tuple[int, ...], bool], inputs: Sequence[Wire]) -> Wire | bool:
         """A wire that agrees with a partial truth table, by splitting on its first input."""
