@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from .lattices import Array
-from .packing import Packing, firsts
 from .pattern import Pattern
 
 
@@ -30,38 +29,14 @@ class History:
     decay: int = 0
     complete: bool = True
 
-    @staticmethod
-    def from_flips(seed: Pattern, flips: Sequence[Array], generations: int, decay: int = 0) -> History:
-        """Pair up the steppers' flips: at each site, they alternate between birth and death."""
-        alive = seed.cells[seed.states == 1].T
-        events = np.concatenate([np.vstack([alive, np.zeros(alive.shape[1], np.int64)]), *flips], axis=1)
-        packing = Packing(events)
-        keys = packing.pack(events)
-        del events
-        keys.sort()
-        new_site = firsts(keys // packing.shape[3])
-        index = np.arange(len(keys))
-        born = np.flatnonzero((index - np.maximum.accumulate(index * new_site)) & 1 == 0)
-        rows = packing.unpack(keys[born])
-        survives = np.append(new_site, True)[born + 1]
-        deaths = np.where(survives, generations + 1, packing.unpack(keys.take(born + 1, mode="clip"))[3])
-        sites, births = rows[:3].copy(), rows[3]
-        if seed.top_state > 1:
-            decaying = seed.where(seed.states > 1)
-            died = 2 - decaying.states.astype(np.int64)
-            sites = np.concatenate([decaying.cells.T, sites], axis=1)
-            order = np.argsort(Packing(sites).pack(sites), kind="stable")
-            sites, births, deaths = sites[:, order], np.append(died, births)[order], np.append(died, deaths)[order]
-        return History(sites.T, births.astype(np.int32), deaths.astype(np.int32), generations, decay)
-
     def within(self, budget: int) -> History:
         """Cut after the last generation by which at most `budget` cells have lived, if need be."""
         if len(self.births) <= budget:
             return self
         last = max(0, int(np.partition(self.births, budget)[budget]) - 1)
-        kept = self.births <= last
-        deaths = np.minimum(self.deaths[kept], last + 1)
-        return History(self.sites[kept], self.births[kept], deaths, last, self.decay, complete=False)
+        kept = np.flatnonzero(self.births <= last)
+        sites, deaths = self.sites.T.take(kept, axis=1).T, np.minimum(self.deaths[kept], last + 1)
+        return History(sites, self.births[kept], deaths, last, self.decay, complete=False)
 
     @cached_property
     def populations(self) -> Array:
@@ -82,7 +57,7 @@ class History:
         generation %= len(self)
         rows = self.rows(generation)
         states = np.maximum(generation + 2 - self.deaths[rows], 1).astype(np.uint8)
-        return Pattern.from_sorted(self.sites[rows], states)
+        return Pattern.from_sorted(self.sites.T.take(rows, axis=1).T, states)
 
     def __iter__(self) -> Iterator[Pattern]:
         return map(self.__getitem__, range(len(self)))

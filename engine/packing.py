@@ -1,7 +1,10 @@
 """Points as single sortable integers, however far apart they lie."""
 
-from collections.abc import Iterable
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
 from math import prod
+from typing import Any
 
 import numpy as np
 
@@ -22,11 +25,11 @@ class Packing:
     def __init__(self, columns: Array, reaches: Iterable[int] = (0,)) -> None:
         self._low = [int(c.min()) if len(c) else 0 for c in columns]
         spans = [int(c.max()) - low if len(c) else 0 for c, low in zip(columns, self._low, strict=True)]
-        self._marks: list[tuple[Array, Array]] = []
         for self.reach in reaches:
+            self._marks: list[tuple[Array, Array]] = []
             self.shape = [span + 2 * self.reach + 1 for span in spans]
             if prod(self.shape) >= KEYS:
-                self._marks = [self._squeeze(np.unique(c)) for c in columns]
+                self._marks = [self._squeeze(distinct(c)) for c in columns]
                 self.shape = [int(packed[-1]) + 2 * self.reach + 1 for _, packed in self._marks]
             if prod(self.shape) < KEYS:
                 break
@@ -34,22 +37,29 @@ class Packing:
             raise LifeError("The cells are too many and too widely scattered to index")
         self.strides = [prod(self.shape[axis + 1 :]) for axis in range(len(self.shape))]
 
+    @staticmethod
+    def of_all(parts: Sequence[Array]) -> Packing:
+        """For several sets of columns, none empty. They are joined only if they lie very far apart."""
+        packing = Packing(np.array([end(part, axis=1) for part in parts for end in (np.min, np.max)]).T)
+        return Packing(np.concatenate(parts, axis=1)) if packing._marks else packing
+
     def _squeeze(self, values: Array) -> tuple[Array, Array]:
         gaps = np.minimum(np.diff(values, prepend=values[0]), 2 * self.reach + 1)
         return values, np.cumsum(gaps)
 
     def pack(self, columns: Array) -> Array:
         """The keys of the points that this packing was made for, or of some of them."""
-        keys = np.zeros(columns.shape[1], np.int64)
+        keys, start = np.zeros(columns.shape[1], np.int64), self.reach * sum(self.strides)
         for axis, column in enumerate(columns):
-            keys *= self.shape[axis]
+            if axis:
+                keys *= self.shape[axis]
             if self._marks:
                 values, packed = self._marks[axis]
                 keys += packed[np.searchsorted(values, column)]
             else:
                 keys += column
-                keys -= self._low[axis]
-        keys += self.reach * sum(self.strides)
+                start -= self._low[axis] * self.strides[axis]
+        keys += (start + 2**63) % 2**64 - 2**63  # far from the origin both terms overflow, and that cancels
         return keys
 
     def unpack(self, keys: Array) -> Array:
@@ -63,13 +73,15 @@ class Packing:
         return columns
 
 
-def unravel(indices: Array, shape: Iterable[int]) -> Array:
+def unravel(indices: Array, shape: Iterable[int], dtype: Any = np.int64) -> Array:
     """`np.unravel_index` as one array, and several times quicker."""
-    sides = list(shape)
-    columns = np.empty((len(sides), len(indices)), np.int64)
+    sides = [int(side) for side in shape]
+    if len(indices) > 500 and prod(sides) < 2**32:
+        indices = indices.astype(np.uint32)  # which divides ten times as fast
+    columns = np.empty((len(sides), len(indices)), dtype)
     for axis in range(len(sides) - 1, 0, -1):
         rest = indices // sides[axis]
-        np.subtract(indices, rest * sides[axis], out=columns[axis])
+        columns[axis] = indices - rest * sides[axis]
         indices = rest
     columns[0] = indices
     return columns
@@ -85,7 +97,9 @@ def firsts(keys: Array) -> Array:
 
 def distinct(keys: Array) -> Array:
     """Sorted and without repeats. `np.unique` hashes from numpy 2.3 on, which is far slower."""
-    keys = np.sort(keys, axis=None)
+    keys = keys.flatten()
+    # The stable sort merges whatever runs are in order already, but is slower if they are short.
+    keys.sort(kind="stable" if 8 * np.count_nonzero(keys[1:] < keys[:-1]) < len(keys) else None)
     kept: Array = keys[firsts(keys)]
     return kept
 
@@ -94,4 +108,5 @@ def among(keys: Array, ordered: Array) -> Array:
     """For each key, whether the sorted array `ordered` holds it."""
     if not len(ordered):
         return np.zeros(keys.shape, bool)
-    return np.equal(ordered.take(np.searchsorted(ordered, keys), mode="clip"), keys)
+    found: Array = ordered.take(ordered.searchsorted(keys), mode="clip") == keys
+    return found

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from .bits import Bits, slab_shape
 from .errors import LifeError
-from .lattices import MAX_STATES, Array, Symmetry, Vector, vector
-from .packing import Packing, among, distinct, firsts, unravel
+from .lattices import FCC, MAX_STATES, Array, Symmetry, Vector, vector
+from .packing import Packing, among, distinct, firsts
 
 MAX_COORDINATE = 10**18
 
@@ -28,7 +30,8 @@ class Pattern:
         packing = Packing(columns)
         keys = packing.pack(columns)
         if states is None:
-            self._arrays = _frozen(packing.unpack(distinct(keys)).T, None)
+            in_order = (keys[1:] > keys[:-1]).all()
+            self._arrays = _frozen((columns.copy() if in_order else packing.unpack(distinct(keys))).T, None)
             return
         states = np.asarray(states)
         if states.shape != keys.shape or not np.isin(states, np.arange(1, MAX_STATES)).all():
@@ -52,10 +55,15 @@ class Pattern:
             raise LifeError("A grid is an array of integers with two or three axes")
         if not grid.size:
             return Pattern()
-        if grid.min() < 0 or grid.max() >= MAX_STATES:
+        top = int(grid.max())
+        if top >= MAX_STATES or (grid.dtype.kind == "i" and grid.min() < 0):
             raise LifeError(f"A grid holds states from 0 to {MAX_STATES - 1}")
-        slabs = np.array_split(np.atleast_3d(grid), min(len(grid), 8))
-        return GridPattern(slabs, vector(_integers([origin])[0]), int(grid.max()))
+        solid = np.atleast_3d(grid)
+
+        def read(corner: Vector, shape: Vector) -> Array:
+            return solid[corner[0] : corner[0] + shape[0]].astype(np.uint8, copy=False)
+
+        return GridPattern(Bits.of(read, (0, 0, 0), vector(solid.shape), max(top, 1).bit_length())).shift(origin)
 
     @property
     def cells(self) -> Array:
@@ -70,11 +78,21 @@ class Pattern:
         return int(self.states.max(initial=1))
 
     @cached_property
+    def even(self) -> bool:
+        """Whether every cell has an even x + y + z, as the FCC lattice asks."""
+        return bool(FCC.holds(self.cells).all())
+
+    @property
     def bounds(self) -> tuple[Vector, Vector]:
         """The least and greatest coordinate on each axis; zeros if there are no cells."""
+        return self._bounds or ((0, 0, 0), (0, 0, 0))
+
+    @cached_property
+    def _bounds(self) -> tuple[Vector, Vector] | None:
         if not self:
-            return (0, 0, 0), (0, 0, 0)
-        return vector(c.min() for c in self.cells.T), vector(c.max() for c in self.cells.T)
+            return None
+        x, y, z = self.cells.T
+        return vector((x[0], y.min(), z.min())), vector((x[-1], y.max(), z.max()))
 
     @property
     def size(self) -> Vector:
@@ -83,12 +101,19 @@ class Pattern:
 
     def grid(self, origin: Sequence[int], shape: Sequence[int]) -> Array:
         """The states in a window, as uint8 indexed [x, y, z]."""
-        rows = slice(*np.searchsorted(self.cells[:, 0], (origin[0], origin[0] + shape[0])))
-        x, y, z = self.cells[rows].T - np.array(origin)[:, None]
-        inside = (y >= 0) & (y < shape[1]) & (z >= 0) & (z < shape[2])
+        rows = slice(*(bisect_left(self.cells[:, 0], x) for x in (origin[0], origin[0] + shape[0])))
+        (x, y, z), states = self.cells[rows].T - np.array(origin)[:, None], self.states[rows]
+        index, (low, high) = (x * shape[1] + y) * shape[2] + z, self.bounds
+        if any(low[axis] < origin[axis] or high[axis] >= origin[axis] + shape[axis] for axis in (1, 2)):
+            inside = (y >= 0) & (y < shape[1]) & (z >= 0) & (z < shape[2])
+            index, states = index[inside], states[inside]
         grid = np.zeros(shape, np.uint8)
-        grid.ravel()[((x * shape[1] + y) * shape[2] + z)[inside]] = self.states[rows][inside]
+        grid.ravel()[index] = states
         return grid
+
+    def bits(self, origin: Vector, shape: Vector, digits: int) -> Bits:
+        """A window that holds the whole pattern, as bits that must not be changed."""
+        return Bits.of(self.grid, origin, shape, digits)
 
     def where(self, keep: Array) -> Pattern:
         """The cells for which the boolean array `keep` is true."""
@@ -97,7 +122,11 @@ class Pattern:
     def shift(self, *by: Any) -> Pattern:
         """Moved by `(x, y, z)`, given as one vector or as three numbers."""
         step = _integers(by if len(by) == 1 else [by])[0]
-        return Pattern.from_sorted(_integers(self.cells + step), self.states)
+        _integers(step + self.bounds)
+        return self._shifted(step)
+
+    def _shifted(self, step: Array) -> Pattern:
+        return Pattern.from_sorted((self.cells.T + step[:, None]).T, self.states)
 
     def transform(self, symmetry: Symmetry) -> Pattern:
         """Turned or mirrored about the origin by one of `SYMMETRIES`."""
@@ -158,50 +187,41 @@ class Pattern:
 class GridPattern(Pattern):
     """A dense pattern held as bits. It lists its cells, at 25 bytes each, only when asked."""
 
-    def __init__(self, slabs: Iterable[Array], origin: Vector, top_state: int) -> None:
-        """`slabs` are consecutive cuts along x of one grid of states, none above `top_state`."""
-        planes, shadows = [], []
-        self._population, self.top_state = 0, 1
-        for slab in slabs:
-            self._population += int(np.count_nonzero(slab))
-            if top_state > 1:
-                self.top_state = max(self.top_state, int(slab.max()))
-                digits = [slab & (1 << bit) for bit in range(top_state.bit_length())]
-            else:
-                digits = [slab]
-            planes.append([np.packbits(digit.reshape(len(slab), -1), axis=1) for digit in digits])
-            shadows.append(slab.max(axis=0))
-        self._bits = np.concatenate(planes, axis=1)  # [bit of the state, x, packed y and z]
-        shadow = np.max(shadows, axis=0)
-        self._origin, self._shape = origin, (self._bits.shape[1], *shadow.shape)
-        if self._population:
-            used = (self._bits.max(axis=(0, 2)), shadow.max(axis=1), shadow.max(axis=0))
-            low, high = np.array([np.flatnonzero(line)[[0, -1]] for line in used]).T + origin
-            self.bounds = vector(low), vector(high)
+    def __init__(self, bits: Bits) -> None:
+        self._bits = bits
 
     @cached_property
     def _arrays(self) -> tuple[Array, Array]:  # type: ignore[override]
-        states = self._slab(0, self._shape[0]).ravel()
-        found = np.flatnonzero(states != 0)
-        columns = unravel(found, self._shape)
-        columns += np.array(self._origin)[:, None]
-        return _frozen(columns.T, states[found])
+        return _frozen(*self._bits.cells())
 
-    def _slab(self, start: int, stop: int) -> Array:
-        _, height, depth = self._shape
-        states = np.unpackbits(self._bits[0, start:stop], axis=1, count=height * depth)
-        for bit in range(1, len(self._bits)):
-            states |= np.unpackbits(self._bits[bit, start:stop], axis=1, count=height * depth) << bit
-        return states.reshape(-1, height, depth)
+    @cached_property
+    def _bounds(self) -> tuple[Vector, Vector] | None:
+        return self._bits.bounds()
+
+    @cached_property
+    def _population(self) -> int:
+        return self._bits.population()
+
+    @cached_property
+    def top_state(self) -> int:
+        return self._bits.top_state()
+
+    @cached_property
+    def even(self) -> bool:
+        return self._bits.even()
 
     def grid(self, origin: Sequence[int], shape: Sequence[int]) -> Array:
-        offset = np.subtract(origin, self._origin)
-        start, stop = np.maximum(offset, 0), np.minimum(offset + shape, self._shape)
-        grid = np.zeros(shape, np.uint8)
-        if (start < stop).all():
-            _, *rest = map(slice, start, stop)
-            grid[tuple(map(slice, start - offset, stop - offset))] = self._slab(start[0], stop[0])[:, *rest]
-        return grid
+        return self._bits.grid(origin, shape)
+
+    def bits(self, origin: Vector, shape: Vector, digits: int) -> Bits:
+        same = self._bits.origin == origin and self._bits.words.shape == (digits, *slab_shape(shape))
+        return self._bits if same else super().bits(origin, shape, digits)
+
+    def _shifted(self, step: Array) -> Pattern:
+        return GridPattern(Bits(self._bits.words, vector(step + self._bits.origin)))
+
+    def __bool__(self) -> bool:
+        return self._bounds is not None
 
     def __len__(self) -> int:
         return self._population

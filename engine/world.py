@@ -9,13 +9,15 @@ import numpy as np
 
 from .errors import BudgetError, LifeError
 from .history import History
-from .jobs import Job, finish
-from .lattices import Array
+from .jobs import Job, finish, stage
 from .pattern import Pattern
+from .recorder import Recorder
+from .region import Region
 from .rules import Rule
 from .spaces import UNBOUNDED, Space
-from .steppers.base import Load, Stepper
+from .steppers.base import BEAT, Load, Stepper
 from .steppers.dense import MAX_BITS, Dense
+from .steppers.kernel import depth
 from .steppers.keys import Keys
 from .steppers.tiles import Tiles
 
@@ -25,6 +27,8 @@ MAX_GENERATIONS = 10_000_000
 
 STEPPERS: tuple[type[Stepper], ...] = (Keys, Dense, Tiles)
 _SLICE = 20e6  # work between two reports of progress, in the steppers' nanoseconds
+_REVIEW = 2e6  # the least work between two looks for a better stepper
+_HORIZON = 200  # generations for which a pattern is taken to stay as it is
 
 
 @dataclass(frozen=True, init=False)
@@ -41,11 +45,12 @@ class World:
         lattice = self.rule.lattice
         if pattern.top_state >= self.rule.states:
             raise LifeError(f"Rule {self.rule} has no state {pattern.top_state}, which the pattern uses")
-        if pattern and not self.space.holds(np.array(pattern.bounds)).all():
-            stray = tuple(pattern.cells[~self.space.holds(pattern.cells)][0].tolist())
-            raise LifeError(f"The cell at {stray} lies outside the {self.space}, whose sites count from 0")
-        sites = pattern.cells if lattice.even else np.array(pattern.bounds)
-        if not lattice.holds(sites).all():
+        if pattern and any(self.space.sides):
+            extremes = pattern.cells if isinstance(self.space, Region) else np.array(pattern.bounds)
+            if not self.space.holds(extremes).all():
+                stray = tuple(pattern.cells[~self.space.holds(pattern.cells)][0].tolist())
+                raise LifeError(f"The cell at {stray} lies outside the {self.space}, whose sites count from 0")
+        if (lattice.even and not pattern.even) or (lattice.flat and any(corner[2] for corner in pattern.bounds)):
             stray = tuple(pattern.cells[~lattice.holds(pattern.cells)][0].tolist())
             need = "z = 0" if lattice.flat else "an even x + y + z"
             raise LifeError(f"Rule {self.rule} needs cells with {need}, but one is at {stray}")
@@ -63,74 +68,75 @@ class World:
 
     def advancing(self, pattern: Pattern, generations: int, budget: int = POPULATION_BUDGET) -> Job[Pattern]:
         """`advance` as a job."""
-        fits = prod(side or inf for side in self.space.sides) <= MAX_BITS
-        return self._evolve(pattern, generations, inf if fits else max(budget, len(pattern)), None)
+        self._check_run(pattern, generations)
+        fits = prod(side or inf for side in self.space.sides) * depth(self.rule) <= MAX_BITS
+        return (yield from self._evolve(pattern, generations, inf if fits else max(budget, len(pattern)), None))[0]
 
     def running(self, pattern: Pattern, generations: int, budget: int = CELL_BUDGET) -> Job[History]:
         """`run` as a job."""
+        self._check_run(pattern, generations)
         if len(pattern) > budget:
             raise BudgetError(f"The pattern has {len(pattern):,} cells, more than the budget of {budget:,}")
-        flips: list[Array] = []
-        events = counted = 0
-        for done in self._evolve(pattern, generations, inf, flips):
-            events += sum(batch.shape[1] for batch in flips[counted:])
-            counted = len(flips)
-            if events > 2 * budget:  # at least half of them are births, or deaths of the seed
-                break
-            yield max(done, events / (2 * budget))
-        return History.from_flips(pattern, flips, generations, self.rule.states - 2).within(budget)
+        recorder = Recorder(pattern, budget, self.rule.states - 2)
+        last, reached = yield from stage(self._evolve(pattern, generations, inf, recorder), 0, 0.7)
+        return (yield from stage(recorder.finishing(last, reached), 0.7, 1))
 
-    def _evolve(self, pattern: Pattern, generations: int, budget: float, flips: list[Array] | None) -> Job[Pattern]:
+    def _check_run(self, pattern: Pattern, generations: int) -> None:
         if not isinstance(generations, Integral) or not 0 <= generations <= MAX_GENERATIONS:
             raise LifeError(f"Generations must be a whole number from 0 to {MAX_GENERATIONS:,}, not {generations}")
         self.check(pattern)
-        start, load = 0, Load.of(pattern)
-        while pattern and start < generations:
-            kind, cost = self._cheapest(load, generations - start)
+
+    def _evolve(
+        self, pattern: Pattern, goal: int, budget: float, recorder: Recorder | None
+    ) -> Job[tuple[Pattern, int]]:
+        """The last pattern and its generation, which is `goal` unless the recorder fills."""
+        generation, goal, busy = 0, int(goal), len(pattern)
+        while generation < goal and pattern:
+            load = Load.of(pattern)._replace(busy=busy)
+            kind, cost = self._cheapest(load, goal - generation)
             if cost == inf or load.population > budget:
                 raise BudgetError(
-                    f"By generation {start:,} the pattern has about {load.population:,} cells, "
+                    f"By generation {generation:,} the pattern has {load.population:,} cells, "
                     + ("too many for so large a space" if cost == inf else f"past the budget of {budget:,}")
                 )
-            stepper = kind(pattern, self.rule, self.space, flips is not None)
+            stepper = kind(pattern, self.rule, self.space, generation, recorder)
             del pattern
-            for _ in self._leg(stepper, generations - start, start, budget):
-                if flips is not None:
-                    flips.append(stepper.flips())
-                    flips[-1][3] += start
-                yield (start + stepper.generation) / generations
-            start += stepper.generation
-            pattern = stepper.pattern()
-            if start < generations:
-                load = Load.of(pattern)._replace(busy=stepper.load().busy)
-        return pattern
+            for _ in self._leg(stepper, goal, budget):
+                yield max(stepper.generation / goal, recorder.used if recorder else 0)
+            pattern, generation = stepper.pattern(), stepper.generation
+            if recorder and recorder.full:
+                return pattern, generation
+            if generation < goal:
+                busy = stepper.load().busy
+            del stepper
+        return pattern, goal
 
-    def _leg(self, stepper: Stepper, generations: int, age: int, budget: float) -> Generator[None, None, None]:
+    def _leg(self, stepper: Stepper, goal: int, budget: float) -> Generator[None, None, None]:
         """Drive a stepper, pausing between slices of work, for as long as it is the right one."""
-        work, review_at, review_above = 0.0, 8 + min(age // 4, 248), inf
-        while stepper.generation < generations and stepper.step(generations - stepper.generation):
-            done = stepper.generation
-            review_above = min(review_above, 3 * stepper.cost)
-            work += stepper.cost
-            if work > _SLICE:
-                work = 0.0
+        work = paused_at = reviewed_at = 0.0
+        recorder = stepper.recorder
+        reviewed_cost, before = inf, stepper.generation
+        while stepper.step(goal - before) and stepper.generation < goal and not (recorder and recorder.full):
+            work += stepper.cost * (stepper.generation - before)
+            reviewed_cost, before = min(reviewed_cost, stepper.cost), stepper.generation
+            if work > paused_at + _SLICE:
+                paused_at = work
                 yield
-            if generations > done and (done >= review_at or stepper.cost > review_above):
+            if work - reviewed_at >= max(_REVIEW, BEAT * stepper.cost, work / 8) or stepper.cost > 3 * reviewed_cost:
                 load = stepper.load()
-                kind, cost = self._cheapest(load, generations - done)
-                better = kind is not type(stepper) or kind is Dense  # a grid may shrink
-                saving = (0.7 * stepper.cost - cost) * (generations - done) - _moving_cost(load)
-                if not 0 < load.population <= budget or (better and saving > 0):
+                if not 0 < load.population <= budget:
                     break
-                review_at, review_above = done + 16 + min((age + done) // 2, 496), inf
+                kind, cost = self._cheapest(load, goal - before)
+                # A new grid may be smaller. Any other layout would come out the same.
+                if (kind is Dense or kind is not type(stepper)) and cost < 0.75 * stepper.cost:
+                    break
+                reviewed_at, reviewed_cost = work, stepper.cost
         yield
 
     def _cheapest(self, load: Load, generations: int) -> tuple[type[Stepper], float]:
-        costs = {kind: kind.estimate(load, self.rule, self.space) for kind in STEPPERS}
-        # Laying out bits takes longer than a few generations of a small pattern's keys.
-        kind = min(costs, key=lambda kind: costs[kind] * generations + (kind is not Keys) * _moving_cost(load))
-        return kind, costs[kind]
-
-
-def _moving_cost(load: Load) -> float:
-    return 600_000 + 60.0 * load.population
+        """The best stepper, and its cost per generation with starting included."""
+        costs: dict[type[Stepper], float] = {}
+        for kind in STEPPERS:
+            start, each = kind.estimate(load, self.rule, self.space)
+            costs[kind] = each + start / min(generations, _HORIZON)
+        return min(costs.items(), key=lambda item: item[1])

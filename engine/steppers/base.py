@@ -3,17 +3,20 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from ..lattices import Array, Vector
+from ..lattices import Vector
 from ..pattern import Pattern
+from ..recorder import Recorder
 from ..rules import Rule
 from ..spaces import Space
+
+BEAT = 8  # generations; most oscillators have a period that divides it
 
 
 class Load(NamedTuple):
     """Rough measures of a pattern, from which each stepper predicts its cost."""
 
     population: int
-    busy: int  # cells that change in a generation
+    busy: int  # sites that differ from a beat before
     low: Vector
     high: Vector
 
@@ -23,19 +26,18 @@ class Load(NamedTuple):
 
 
 class Stepper(ABC):
-    """Holds a pattern in some layout and moves it on."""
+    """Holds a pattern in some layout and moves it on. Costs are in about nanoseconds."""
 
-    cost: float = 0.0  # of a generation as things stand, in about nanoseconds
+    cost: float = 0.0  # of a generation as things stand
 
-    def __init__(self, pattern: Pattern, rule: Rule, space: Space, recording: bool) -> None:
-        self.rule, self.space, self.recording = rule, space, recording
-        self.generation = 0
+    def __init__(self, pattern: Pattern, rule: Rule, space: Space, generation: int, recorder: Recorder | None) -> None:
+        self.rule, self.space, self.generation, self.recorder = rule, space, generation, recorder
         self.start(pattern)
 
     @staticmethod
     @abstractmethod
-    def estimate(load: Load, rule: Rule, space: Space) -> float:
-        """The `cost` to expect; infinite if this layout cannot hold the pattern."""
+    def estimate(load: Load, rule: Rule, space: Space) -> tuple[float, float]:
+        """The cost of starting, and the `cost` to expect: infinite if this layout cannot hold the pattern."""
 
     @abstractmethod
     def start(self, pattern: Pattern) -> None:
@@ -43,11 +45,10 @@ class Stepper(ABC):
 
     @abstractmethod
     def step(self, most: int) -> bool:
-        """Add 1 to `most` to `generation`, or return False if the pattern has outgrown the layout."""
+        """Add up to `most` to `generation`, in a few milliseconds if possible, and tell the recorder what flips.
 
-    @abstractmethod
-    def flips(self) -> Array:
-        """Rows x, y, z and generation of each birth and death since the last call, if recording."""
+        False means that the pattern has outgrown this layout.
+        """
 
     @abstractmethod
     def load(self) -> Load: ...

@@ -56,24 +56,37 @@ class Kernel:
             self._scratch = np.empty((self._buffers, room), self._dtype)
         arrays, grids = [*source, *target, *self._scratch], 2 * len(source)
         one = np.ones((), self._dtype)
-        plan: Plan = []
-        for first in range(start, stop, size):
-            length = min(size, stop - first)
-            for op, operands, extra in self._calls:
-                views = [
-                    arrays[array][begin : begin + length + extra]
-                    for array, word in operands
-                    for begin in [word + first if array < grids else word]
-                ]
-                if op.startswith("from"):
-                    views.insert(1, one)
-                plan.append((_UFUNCS[op], tuple(views)))
+
+        def bind(call: _Call, first: int, length: int) -> tuple[Callable[..., Any], tuple[Array, ...]]:
+            views = [
+                arrays[array][begin : begin + length + call.extra]
+                for array, word in call.operands
+                for begin in [word + first if array < grids else word]
+            ]
+            if call.op.startswith("from"):
+                views.insert(1, one)
+            return _UFUNCS[call.op], tuple(views)
+
+        # Most calls touch only the buffers, and serve every block. The last block overlaps its neighbour.
+        block = [bind(call, start, size) for call in self._calls]
+        moving = [at for at, call in enumerate(self._calls) if min(call.operands)[0] < grids] if blocks > 1 else []
+        plan = block.copy()
+        for first in range(start + size, stop, size):
+            for at in moving:
+                block[at] = bind(self._calls[at], min(first, stop - size), size)
+            plan += block
         return plan
 
 
 def run(plan: Plan) -> None:
     for ufunc, operands in plan:
         ufunc(*operands)
+
+
+def step_cost(rule: Rule, size: float) -> float:
+    """About how many nanoseconds a plan for `size` bytes takes, found without building the rule's circuit."""
+    gates = 10 + 1.6 * len(rule.lattice.offsets) + 9 * (rule.states > 2) * depth(rule)
+    return gates * (370 + 0.034 * size)
 
 
 def depth(rule: Rule) -> int:
@@ -89,8 +102,8 @@ def living(digits: Array) -> Array:
 
 def set_bits(words: Array) -> tuple[Array, Array]:
     """(index of the word, number of the bit) for each bit that is set in a flat array."""
-    found = np.flatnonzero(words != 0)
-    bits = np.flatnonzero(np.unpackbits(words[found].view(np.uint8), bitorder="little").view(bool))
+    found = (words != 0).nonzero()[0]
+    bits = np.unpackbits(words[found].view(np.uint8), bitorder="little").view(bool).nonzero()[0]
     width = 8 * words.itemsize
     return found[bits >> width.bit_length() - 1], bits & width - 1
 

@@ -1,71 +1,96 @@
 """Few cells, anywhere: sort every cell's neighbours, and count the repeats."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ..lattices import Array
-from ..packing import Packing, among, firsts
+from ..packing import Packing, among
 from ..pattern import Pattern
 from ..rules import Rule
 from ..spaces import Space
-from .base import Load, Stepper
+from .base import BEAT, Load, Stepper
 
 MAX_CELLS = 4_000_000  # each takes about a kilobyte while it is stepped
+_BURST = 1e6  # work in one call of `step`
+_ONE = np.array(1)  # numpy takes twice as long to start on a plain integer
 
 
 class Keys(Stepper):
     @staticmethod
-    def estimate(load: Load, rule: Rule, space: Space) -> float:
-        return _cost(load.population, rule, space) if load.population <= MAX_CELLS else np.inf
+    def estimate(load: Load, rule: Rule, space: Space) -> tuple[float, float]:
+        cost = _cost(load.population, rule, space) if load.population <= MAX_CELLS else np.inf
+        return 60_000 + 30 * load.population, cost
 
     def start(self, pattern: Pattern) -> None:
-        rule, columns = self.rule, pattern.cells.T
-        self._bounded = any(self.space.sides)
-        if self.space.wraps:
+        columns, wraps = pattern.cells.T, self.space.wraps
+        self._walled = any(self.space.sides) and not wraps
+        if wraps:
             self._packing = Packing(np.array([(0, (side or 1) - 1) for side in self.space.sides]))
         else:
-            self._packing = Packing(columns, (4096, 256, 16, 1))
+            self._packing = Packing(columns, (65_536, 4096, 256, 16, 1))
+        self._safe_until = np.inf if wraps else self.generation + self._packing.reach
         # A site's key is even. The odd key above it marks that the site itself is alive.
         keys = 2 * self._packing.pack(columns)
-        self._live = keys[pattern.states == 1]
-        self._decaying, self._stages = keys[pattern.states > 1], pattern.states[pattern.states > 1]
-        self._steps = np.append(2 * np.array(rule.lattice.offsets) @ self._packing.strides, 1)[:, None]
-        # Indexed by twice the length of a site's run of keys, plus one if it is alive.
-        self._lives = np.zeros(2 * len(self._steps) + 2, bool)
-        self._lives[[2 * n for n in rule.birth] + [2 * n + 3 for n in rule.survive]] = True
-        self._before = self._live
-        self._flips: list[Array] = []
+        alive = pattern.states == 1
+        self._live, self._decaying, self._stages = keys[alive], keys[~alive], pattern.states[~alive]
+        self._offsets, self._lives = _tables(self.rule)
+        self._steps = np.append(self._offsets @ self._packing.strides * 2, 1)[:, None]
+        self._beats = [self._live[:0], self._live]
+        self._started = self.generation
 
     def _neighbours(self) -> Array:
         if not self.space.wraps:
-            return np.ravel(self._live + self._steps)
-        columns = self._packing.unpack(self._live >> 1)
-        around = [
-            (column + np.array([[-1], [0], [1]])) % side * (2 * stride)
-            for column, side, stride in zip(columns, self._packing.shape, self._packing.strides, strict=True)
-        ]
-        x, y, z = np.array(self.rule.lattice.offsets).T + 1
-        return np.append(around[0][x] + around[1][y] + around[2][z], self._live + 1)
+            return (self._live + self._steps).ravel()  # type: ignore[no-any-return]
+        sides, strides = np.array([self._packing.shape, self._packing.strides])[:, :, None, None]
+        around = self._packing.unpack(self._live >> 1)[:, None] + np.array([[-1], [0], [1]])
+        around += sides * ((around < 0).view(np.int8) - (around == sides))
+        around *= 2 * strides
+        x, y, z = self._offsets.T + 1
+        return np.append(around[0, x] + around[1, y] + around[2, z], self._live + 1)
 
     def step(self, most: int) -> bool:
-        if self.generation == self._packing.reach and not self.space.wraps:
-            return False
+        first, work = self.generation, 0.0
+        stop = min(first + most, self._safe_until)
+        flips: list[Array] = []
+        while self.generation < stop and work < _BURST and self._generate(flips):
+            self.generation += 1
+            if (self.generation - self._started) % BEAT == 0:
+                self._beats = [self._beats[1], self._live]
+            self.cost = _cost(len(self._live), self.rule, self.space)
+            work += self.cost
+        if self.recorder and flips:
+            sites = self._packing.unpack(np.concatenate(flips) >> 1)
+            self.recorder.add(sites, range(first + 1, self.generation + 1), [len(keys) for keys in flips])
+        return self.generation < self._safe_until
+
+    def _generate(self, flips: list[Array]) -> bool:
         keys = self._neighbours()
-        keys.sort()
-        ends = np.append(firsts(keys >> 1), True).nonzero()[0]
-        last = keys[ends[1:] - 1]
-        alive = last & 1
+        keys.sort(kind="stable")  # it merges the sorted runs, one for each offset
+        ends = np.empty(len(keys), bool)
+        np.greater(keys[1:] ^ keys[:-1], _ONE, ends[:-1])
+        ends[-1:] = True
+        at = ends.nonzero()[0]
+        last = keys[at]
+        alive = last & _ONE
+        at += at
+        index = at + alive
+        index[1:] -= at[:-1]
+        index[:1] += 2
+        lives = self._lives[index]
         sites = last - alive
-        lives = self._lives[2 * (ends[1:] - ends[:-1]) + alive]
-        if self._bounded and not self.space.wraps:
+        if self._walled:
             lives[lives] = self.space.holds(self._packing.unpack(sites[lives] >> 1).T)
         if self.rule.states > 2:
             lives &= ~among(sites, self._decaying)
+        if self.recorder:
+            flipped = sites[lives != alive]
+            if not self.recorder.admits(len(flipped)):
+                return False
+            flips.append(flipped)
+        if self.rule.states > 2:
             self._decay(sites[alive > lives])
-        if self.recording:
-            self._flips.append(sites[lives != alive])
-        self._before, self._live = self._live, sites[lives]
-        self.generation += 1
-        self.cost = _cost(len(self._live), self.rule, self.space)
+        self._live = sites[lives]
         return True
 
     def _decay(self, dying: Array) -> None:
@@ -75,15 +100,9 @@ class Keys(Stepper):
         order = np.argsort(keys, kind="stable")
         self._decaying, self._stages = keys[order], stages[order]
 
-    def flips(self) -> Array:
-        flips, self._flips = self._flips, []
-        when = np.arange(self.generation - len(flips), self.generation) + 1
-        sites = self._packing.unpack(np.concatenate([*flips, self._live[:0]]) >> 1)
-        return np.vstack([sites, when.repeat([len(keys) for keys in flips])])
-
     def load(self) -> Load:
-        kept = int(among(self._live, self._before).sum())
-        return Load.of(self.pattern())._replace(busy=len(self._live) + len(self._before) - 2 * kept)
+        before, after = self._beats
+        return Load.of(self.pattern())._replace(busy=len(before) + len(after) - 2 * int(among(after, before).sum()))
 
     def pattern(self) -> Pattern:
         if not len(self._decaying):
@@ -92,6 +111,14 @@ class Keys(Stepper):
         return Pattern(self._packing.unpack(np.append(self._live, self._decaying) >> 1).T, states)
 
 
+@lru_cache(maxsize=64)
+def _tables(rule: Rule) -> tuple[Array, Array]:
+    """The offsets, and whether a site lives, by twice the length of its run of keys, plus one if it is alive."""
+    lives = np.zeros(2 * len(rule.lattice.offsets) + 4, bool)
+    lives[[2 * n for n in rule.birth] + [2 * n + 3 for n in rule.survive]] = True
+    return np.array(rule.lattice.offsets), lives
+
+
 def _cost(population: int, rule: Rule, space: Space) -> float:
-    overhead = 12_000 if space.sides[2] is None else 40_000
-    return overhead + 18.0 * population * (len(rule.lattice.offsets) + 1)
+    overhead = 10_000 if space.sides[2] is None else 40_000
+    return overhead + 14.0 * population * (len(rule.lattice.offsets) + 1)

@@ -7,222 +7,211 @@ still lifes and most oscillators cost nothing.
 """
 
 from itertools import product
-from math import prod, sqrt
+from math import prod
 
 import numpy as np
 
 from ..lattices import Array, vector
 from ..packing import Packing, among, distinct, unravel
 from ..pattern import Pattern
+from ..region import Region
 from ..rules import Rule
 from ..spaces import Space
 from .base import Load, Stepper
-from .kernel import BLOCK_BYTES, Kernel, Plan, depth, living, run, set_bits
+from .kernel import BLOCK_BYTES, Kernel, Plan, depth, living, run, set_bits, step_cost
+from .layer import Layer
 
 MAX_CELLS = 50_000_000
-_NO_FLIPS = np.empty((5, 0), np.int64)
+_NO_FLIPS = np.empty((5, 0), np.int64)  # rows x, y, z, generation within the epoch, and the tile's key
 
 
-class _Layer:
-    """Tiles by key. Slot 0 of `words`, indexed [digit, slot, y, z] with x in the bits, stays empty."""
+class _Windows:
+    """A batch of windows, indexed [digit, y, z, window] with x in the bits.
 
-    def __init__(self, digits: int, shape: tuple[int, ...], dtype: type) -> None:
-        self.keys, self.slots = np.array([np.iinfo(np.int64).max]), np.zeros(1, np.intp)
-        self.words: Array = np.zeros((digits, 256, *shape), dtype)
-        # Rows x, y, z, generation within the epoch and tile key, for the epoch that made this layer.
-        self.flips = _NO_FLIPS
+    Each generation leaves a narrower core exact, so its plan skips more of the outer rows.
+    """
 
-    def find(self, keys: Array) -> Array:
-        at = np.searchsorted(self.keys, keys)
-        slots: Array = self.slots[at] * (self.keys[at] == keys)
-        return slots
-
-    def store(self, keys: Array, words: Array) -> Array:
-        """Write tiles under sorted keys, and return the keys of those that differ."""
-        slots = self.find(keys)
-        differs = (self.words.take(slots, axis=1) != words).reshape(len(words), len(keys), -1).any(axis=2).any(axis=0)
-        keys, slots = keys[differs], slots[differs]
-        if len(new := np.flatnonzero(slots == 0)):
-            if len(self.keys) + len(new) > self.words.shape[1]:
-                self._make_room(len(new), keys)
-                slots = self.find(keys)
-            slots[new] = np.arange(len(self.keys), len(self.keys) + len(new))
-            merged = np.concatenate([self.keys, keys[new]])
-            order = merged.argsort(kind="stable")
-            self.keys, self.slots = merged[order], np.concatenate([self.slots, slots[new]])[order]
-        self.words[:, slots] = words[:, differs]
-        return keys
-
-    def _make_room(self, count: int, keep: Array) -> None:
-        """Forget the empty tiles that gliders leave behind, and double what remains."""
-        kept = self.occupied() | among(self.keys, keep)
-        kept[-1] = False
-        used = int(kept.sum())
-        words = np.zeros((len(self.words), 2 * (used + count) + 256, *self.words.shape[2:]), self.words.dtype)
-        words[:, 1 : used + 1] = self.words[:, self.slots[kept]]
-        self.keys = np.append(self.keys[kept], self.keys[-1])
-        self.slots, self.words = np.append(np.arange(1, used + 1), 0), words
-
-    def occupied(self) -> Array:
-        used = self.words[:, : len(self.keys)]
-        return np.take(used.reshape(*used.shape[:2], -1).any(axis=2).any(axis=0), self.slots)
+    def __init__(self, rule: Rule, count: int) -> None:
+        side, flat = _side(rule), rule.lattice.flat
+        dtype, deep = (np.uint32, 1) if flat else (np.uint16, 2 * side)
+        self.grids: Array = np.zeros((2, depth(rule), 2 * side, deep, count), dtype)
+        strides = (0, deep * count, 0 if flat else count)
+        kernel, words = Kernel(rule, strides, dtype), self.grids.reshape(2, depth(rule), -1)
+        self.plans: list[Plan] = [
+            kernel.plan(words[~done & 1], words[done & 1], rim, words.shape[2] - rim, 4 * BLOCK_BYTES)
+            for done in range(1, side // 2 + 1)
+            for rim in [done * sum(strides)]
+        ]
+        # Indexed [digit, half of y, half of z, window, y, z], as the tiles arrive.
+        self.quarters = (
+            self.grids[0].reshape(-1, 2, side, 2 - flat, deep // (2 - flat), count).transpose(0, 1, 3, 5, 2, 4)
+        )
+        core = slice(side // 2, -side // 2)
+        self.cores = self.grids[:, :, core, slice(None) if flat else core]
 
 
 class Tiles(Stepper):
     @staticmethod
-    def estimate(load: Load, rule: Rule, space: Space) -> float:
-        if space.wraps or load.population > MAX_CELLS:
-            return np.inf
-        side = _side(rule)
-        windows = prod((high - low) // side + 2 for low, high in zip(load.low, load.high, strict=True))
-        return _cost(min(windows, load.busy // (4 if rule.lattice.flat else 2)), rule)
+    def estimate(load: Load, rule: Rule, space: Space) -> tuple[float, float]:
+        side, flat = _side(rule), rule.lattice.flat
+        seamless = not space.wraps or not any((length or 0) % side for length in space.sides[: 3 - flat])
+        if not seamless or isinstance(space, Region) or load.population > MAX_CELLS:
+            return np.inf, np.inf
+        most = prod((high - low) // side + 2 for low, high in zip(load.low[: 3 - flat], load.high, strict=False))
+        used, awake = (min(most, cells * (0.5 if flat else 1.2)) for cells in (load.population, load.busy / 2))
+        # Everything is awake for the first two epochs.
+        return 1.5e6 + 100 * load.population + side * (_cost(used, rule) - _cost(awake, rule)), _cost(awake, rule)
 
     def start(self, pattern: Pattern) -> None:
         flat, side = self.rule.lattice.flat, _side(self.rule)
-        self._sides = np.array([side, side, 1 if flat else side])
-        self._epoch, self._dtype = side // 2, np.uint32 if flat else np.uint16
-        self._window = (2 * side, 1 if flat else 2 * side)
-        self._centre = np.s_[..., side // 2 : -side // 2, slice(None) if flat else slice(side // 2, -side // 2)]
-        self._layers = [_Layer(depth(self.rule), tuple(self._sides[1:]), self._dtype) for _ in range(2)]
-        self._epochs = 0
+        self._side, self._dtype = side, np.uint32 if flat else np.uint16
+        self._sides = np.array([side, side, 1 if flat else side])[:, None]
+        self._shape = (depth(self.rule), side, 1 if flat else side)
+        self._layers = [Layer(self._shape, self._dtype) for _ in range(2)]
+        self._replays = [_NO_FLIPS, _NO_FLIPS]  # the flips of the epoch that made each layer
+        self._epochs, self._finished = 0, False
+        self._windows: dict[int, _Windows] = {}
+        self._batch = 2 * BLOCK_BYTES // _window_bytes(self.rule)
+        self._walled = any(self.space.sides) and not self.space.wraps
+        self._torus = np.array(self.space.sides)[:, None] if self.space.wraps else None
 
-        tiles, (x, y, z) = np.divmod(pattern.cells.T, self._sides[:, None])
-        self._packing = Packing(tiles, (4096, 256, 16, 2))
-        self._corners = np.array(list(product((0, 1), (0, 1), (0,) if flat else (0, 1)))) @ self._packing.strides
+        tiles, (x, y, z) = pattern.cells.T >> side.bit_length() - 1, pattern.cells.T & side - 1
+        self._packing = Packing(tiles, (65_536, 4096, 256, 16, 2))
+        if self._torus is not None:
+            self._packing = Packing(self._torus // self._sides * (0, 1), (1,))
+        corners = np.array(list(product((0, 1), (0, 1), (0,) if flat else (0, 1)))) @ self._packing.strides
+        self._corners = [corners[:, None], corners[:, None] - corners[-1]]
         owners = self._packing.pack(tiles)
         keys = distinct(owners)
-        words = np.empty((depth(self.rule), len(keys), *self._sides[1:]), self._dtype)
-        index = (np.searchsorted(keys, owners) * side + y) * self._sides[2] + z
-        for digit, bits in enumerate(words):
+        words = np.empty((len(keys), *self._shape), self._dtype)
+        index = (keys.searchsorted(owners) * side + y) * self._shape[2] + z
+        for digit, bits in enumerate(words.swapaxes(0, 1)):
             weights = (pattern.states >> digit & 1).astype(np.int64) << x
             bits[...] = np.bincount(index, weights, bits.size).reshape(bits.shape)
         self._changed = self._seeded = self._layers[0].store(keys, words)
 
-        self._kernel = Kernel(self.rule, (0, self._window[1], 1), self._dtype)
-        self._batch = 2 * BLOCK_BYTES // (prod(self._window) * np.dtype(self._dtype).itemsize)
-        self._slack = 64
-        self._buffers = np.zeros((2, depth(self.rule), self._batch * prod(self._window) + 2 * self._slack), self._dtype)
-        self._plans: dict[int, list[Plan]] = {}
-        self._flips: list[Array] = []
-        self._finished = False
-
     def step(self, most: int) -> bool:
-        if self._finished or self._epochs + 2 > self._packing.reach:
-            return False
-        parity, generations = self._epochs & 1, min(most, self._epoch)
+        side, parity = self._side, self._epochs & 1
+        if not len(self._changed) and most >= side and not any(flips.size for flips in self._replays):
+            self.generation += most // side * side  # everything sleeps, and there is nothing to record
+            return True
+        generations = min(most, side // 2)
         source, target = self._layers[parity], self._layers[1 - parity]
-        if generations < self._epoch:
+        replay = self._replays[1 - parity]
+        if generations < side // 2:
             # Nothing may sleep through part of an epoch, nor follow it.
-            self._finished, self._changed = True, source.keys[source.occupied()]
-            target = self._layers[1 - parity] = _Layer(len(source.words), source.words.shape[2:], self._dtype)
-        corners = self._corners - parity * self._corners[-1]
-        awake = distinct(self._changed[:, None] - corners)
-        changed, flips = [awake[:0]], [target.flips.compress(~among(target.flips[4], awake), axis=1)]
+            self._finished, self._changed = True, source.occupied()[0]
+            target, replay = Layer(self._shape, self._dtype), _NO_FLIPS
+        awake = distinct(self._wrapped(self._changed - self._corners[parity]))
+        changed = [awake[:0]]
+        flips = [replay.compress(~among(replay[4], awake), axis=1)] if replay.size else [replay]
         for start in range(0, len(awake), self._batch):
             keys = awake[start : start + self._batch]
-            words = self._evolve(source, keys, corners, generations, flips)
-            changed.append(target.store(keys, words))
-        self._changed = np.concatenate(changed)
-        if self._epochs == 0:
-            # The first layer was given, not computed, so its windows cannot be assumed to repeat it.
-            self._changed = np.append(self._changed, self._seeded)
+            tiles = source.read(self._wrapped(keys + self._corners[parity]))
+            changed.append(target.store(keys, self._evolve(tiles, keys, generations, flips)))
+            if self.recorder and sum(batch.shape[1] for batch in flips) > self.recorder.room:
+                break
         self.cost = _cost(len(awake), self.rule)
-        if self.recording:
-            target.flips = np.concatenate(flips, axis=1)
-            self._flips.append(target.flips[:4] + np.array([[0], [0], [0], [self.generation]]))
-            self.cost += 20 * target.flips.shape[1] / generations
+        if self.recorder:
+            count = sum(batch.shape[1] for batch in flips)
+            if count > self.recorder.room and generations > 1:
+                return self.step(1)
+            if not self.recorder.admits(count):
+                return False
+            replay = np.concatenate(flips, axis=1)
+            replay = self._replays[1 - parity] = replay.take(replay[3].argsort(kind="stable"), axis=1)
+            times = range(self.generation + 1, self.generation + generations + 1)
+            self.recorder.add(replay[:3].copy(), times, np.bincount(replay[3], minlength=generations).tolist())
+            self.cost += (100_000 + 40 * count) / generations
+        # The first layer was given, not computed, so its windows cannot be assumed to repeat it.
+        self._changed = np.concatenate(changed if self._epochs else [*changed, self._seeded])
+        self._layers[1 - parity] = target
         self._epochs += 1
         self.generation += generations
-        return True
+        return not self._finished and (self._torus is not None or self._epochs + 2 <= self._packing.reach)
 
-    def _evolve(self, source: _Layer, keys: Array, corners: Array, generations: int, flips: list[Array]) -> Array:
-        """The central tile of each window after `generations`. Its births and deaths join `flips`."""
-        count, (side, _, deep) = len(keys), self._sides.tolist()
-        span = slice(self._slack, self._slack + count * prod(self._window))
-        windows = self._buffers[:, :, span].reshape(2, -1, count, *self._window)
-        tiles = source.words.take(source.find(corners[:, None] + keys), axis=1)
-        half = len(corners) // 2
-        joined = tiles[:, :half] | tiles[:, half:] << side
-        quarters = windows[0].reshape(-1, count, 2, side, half // 2, deep)
-        quarters[...] = joined.reshape(-1, 2, half // 2, count, side, deep).transpose(0, 3, 1, 4, 2, 5)
+    def _wrapped(self, keys: Array) -> Array:
+        if self._torus is None:
+            return keys
+        tiles = self._packing.unpack(keys.ravel())
+        return self._packing.pack(tiles % np.maximum(self._torus // self._sides, 1)).reshape(keys.shape)
 
-        walled = any(self.space.sides)
-        origins = self._origins(keys, self._epochs + 1) if walled or self.recording else keys
-        walls = self._walls(origins) if walled else None
-        plans = self._plans_for(count)
-        seen = [living(windows[0][self._centre]).copy()] if self.recording else []
-        for generation in range(generations):
-            run(plans[generation & 1])
-            result = windows[~generation & 1]
+    def _evolve(self, tiles: Array, keys: Array, generations: int, flips: list[Array]) -> Array:
+        """The central tile of each window after `generations`. If recording, its births and deaths join `flips`.
+
+        `tiles` is indexed [corner, window, digit, y, z].
+        """
+        count, side, half = len(keys), self._side, len(tiles) // 2
+        grain = 1 << max(3, count.bit_length() - 3)
+        size = -(-count // grain) * grain
+        windows = self._windows.get(size) or self._windows.setdefault(size, _Windows(self.rule, size))
+        joined = (tiles[:half] | tiles[half:] << side).reshape(2, -1, *tiles.shape[1:])
+        windows.quarters[:, :, :, :count] = joined.transpose(3, 0, 1, 2, 4, 5)
+
+        origins = self._origins(keys, self._epochs + 1) if self._walled or self.recorder else keys
+        walls = self._walls(origins) if self._walled else None
+        cores = windows.cores[..., :count]
+        seen = [living(cores[0]).copy()] if self.recorder else []
+        for done, plan in enumerate(windows.plans[:generations], 1):
+            run(plan)
             if walls is not None:
-                result &= walls
-            if self.recording:
-                seen.append(living(result[self._centre]).copy())
-        mask = self._dtype((1 << side) - 1)
-        if self.recording:
+                windows.grids[done & 1, ..., :count] &= walls
+            if seen:
+                seen.append(living(cores[done & 1]).copy())
+        if seen:
             stack = np.array(seen)
-            index, x = set_bits(((stack[1:] ^ stack[:-1]) >> side // 2 & mask).ravel())
-            when, tile, y, z = unravel(index, (generations, count, side, deep))
-            found = np.array([x, y, z, when + 1, keys[tile]])
-            found[:3] += origins.take(tile, axis=1)
-            flips.append(found)
-        centres: Array = windows[generations & 1][self._centre] >> side // 2 & mask
+            index, x = set_bits(((stack[1:] ^ stack[:-1]) >> side // 2 & (1 << side) - 1).ravel())
+            when, y, z, tile = unravel(index, stack.shape)
+            flips.append(np.vstack([self._sites(origins, tile, x, y, z), when, keys[tile]]))
+        centres: Array = cores[generations & 1].transpose(3, 0, 1, 2).copy()
+        centres >>= side // 2
+        centres &= (1 << side) - 1
         return centres
 
-    def _plans_for(self, count: int) -> list[Plan]:
-        grain = 1 << max(2, count.bit_length() - 3)
-        size = min(-(-count // grain) * grain, self._batch)
-        if size not in self._plans:
-            start, stop = self._slack, self._slack + size * prod(self._window)
-            pairs = self._buffers, self._buffers[::-1]
-            self._plans[size] = [self._kernel.plan(source, target, start, stop) for source, target in pairs]
-        return self._plans[size]
-
     def _origins(self, keys: Array, epochs: int) -> Array:
-        origins: Array = self._packing.unpack(keys) * self._sides[:, None] + (epochs & 1) * (self._sides // 2)[:, None]
+        origins: Array = self._packing.unpack(keys) * self._sides + (epochs & 1) * (self._sides // 2)
         return origins
+
+    def _sites(self, origins: Array, tile: Array, *within: Array) -> Array:
+        sites: Array = origins.take(tile, axis=1) + within
+        return sites if self._torus is None else sites - self._torus * (sites >= self._torus)
 
     def _walls(self, origins: Array) -> Array:
         """For each window, the bits that lie inside the space."""
         inside = []
-        for origin, side, length, limit in zip(
-            origins, self._sides, (self._window[0], *self._window), self.space.sides, strict=True
-        ):
-            sites = origin[:, None] - side // 2 + np.arange(length)
+        for origin, (side,), limit in zip(origins, self._sides, self.space.sides, strict=True):
+            sites = origin[:, None] + np.arange(-(side // 2), side + side // 2)
             inside.append((sites >= 0) & (sites < limit) if limit else np.ones(sites.shape, bool))
         bits = np.packbits(inside[0], axis=1, bitorder="little").view(self._dtype)
-        walls: Array = (bits * inside[1])[:, :, None] * inside[2][:, None, :]
+        walls: Array = np.ascontiguousarray((bits * inside[1]).T)[:, None] * np.ascontiguousarray(inside[2].T)
         return walls
 
-    def flips(self) -> Array:
-        flips, self._flips = self._flips, []
-        return np.concatenate([*flips, _NO_FLIPS[:4]], axis=1)
-
-    def _occupied(self) -> tuple[Array, Array]:
-        layer = self._layers[self._epochs & 1]
-        occupied = layer.occupied()
-        return self._origins(layer.keys[occupied], self._epochs), layer.words.take(layer.slots[occupied], axis=1)
-
     def load(self) -> Load:
-        origins, words = self._occupied()
-        if not origins.size:
+        keys, words = self._layers[self._epochs & 1].occupied()
+        if not len(keys):
             return Load.of(Pattern())
-        population = int(np.count_nonzero(np.unpackbits(np.bitwise_or.reduce(words).view(np.uint8))))
-        return Load(population, population, vector(origins.min(axis=1)), vector(origins.max(axis=1) + self._sides - 1))
+        origins = self._origins(keys, self._epochs)
+        population = int(np.count_nonzero(np.unpackbits(np.bitwise_or.reduce(words, axis=1).view(np.uint8))))
+        high = (origins + self._sides - 1).max(axis=1)
+        return Load(population, 8 * len(self._changed), vector(origins.min(axis=1)), vector(high))
 
     def pattern(self) -> Pattern:
-        origins, words = self._occupied()
-        index, x = set_bits(np.bitwise_or.reduce(words).ravel())
-        tile, y, z = unravel(index, words.shape[1:])
+        keys, words = self._layers[self._epochs & 1].occupied()
+        index, x = set_bits(np.bitwise_or.reduce(words, axis=1).ravel())
+        tile, y, z = unravel(index, (len(keys), *self._shape[1:]))
         states = None
-        if len(words) > 1:
-            states = sum((bits.ravel()[index] >> x & 1) << digit for digit, bits in enumerate(words))
-        return Pattern((origins.take(tile, axis=1) + np.array([x, y, z])).T, states)
+        if self.rule.states > 2:
+            states = sum((words[tile, digit, y, z] >> x & 1) << digit for digit in range(self._shape[0]))
+        return Pattern(self._sites(self._origins(keys, self._epochs), tile, x, y, z).T, states)
 
 
 def _side(rule: Rule) -> int:
     return 16 if rule.lattice.flat else 8
 
 
-def _cost(windows: int, rule: Rule) -> float:
-    return (30_000 + 200 * windows if rule.lattice.flat else 55_000 + 1400 * windows) * sqrt(depth(rule))
+def _window_bytes(rule: Rule) -> int:
+    return (2 * _side(rule)) ** (2 if rule.lattice.flat else 3) // 8
+
+
+def _cost(windows: float, rule: Rule) -> float:
+    return 200_000 / _side(rule) + step_cost(rule, windows * _window_bytes(rule) * 1.0)

@@ -11,6 +11,11 @@ def neighbours(lattice):
     return [step for step in steps if lattice.name != "square" or step[2] == 0]
 
 
+def holds(space, site):
+    inside = all(side is None or 0 <= c < side for c, side in zip(site, space.sides, strict=True))
+    return inside and (not hasattr(space, "mask") or space.mask[site])
+
+
 def step(cells, world):
     rule, space = world.rule, world.space
     counts, steps = Counter(), neighbours(rule.lattice)
@@ -21,11 +26,7 @@ def step(cells, world):
                 site = tuple(c % side for c, side in zip(site, space.sides, strict=True))
             counts[site] += 1
     after = {
-        site: 1
-        for site, count in counts.items()
-        if count in rule.birth
-        and site not in cells
-        and all(side is None or 0 <= c < side for c, side in zip(site, space.sides, strict=True))
+        site: 1 for site, count in counts.items() if count in rule.birth and site not in cells and holds(space, site)
     }
     for site, state in cells.items():
         if state == 1 and counts[site] in rule.survive:

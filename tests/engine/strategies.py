@@ -4,6 +4,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from life3d.engine import FCC, SQUARE, Box, Pattern, Rule, Slab, Torus, World, cubic, soup
+from life3d.engine.region import Region
 
 lattices = st.sampled_from([cubic(), SQUARE, FCC, *(cubic(f"{n:03b}") for n in range(1, 7))])
 vectors = st.tuples(*[st.integers(-20, 20)] * 3)
@@ -20,16 +21,19 @@ def rules(draw, states=(2, 2, 2, 3, 4, 5, 10, 256)):
 
 
 @st.composite
-def scenes(draw):
+def scenes(draw, spaces=(None, Box, Torus, Slab, Region)):
     """A world, and a soup that belongs in it."""
     rule = draw(rules())
-    kind = draw(st.sampled_from([None, Box, Torus, Slab]))
+    kind = draw(st.sampled_from(spaces))
     size = draw(st.tuples(*[st.integers(1, 5)] * 3))
     if kind is Slab:
         world = World(Rule.parse("5766"), Slab(size[2] + 2))
     elif kind:
         sides = [n + draw(st.sampled_from([0, 1, 3, 4, 12, 30])) for n in size]
-        world = World(rule, kind(*(n + n % 2 if rule.lattice.even else n for n in sides)))
+        grain = 16 if kind is Torus and draw(st.booleans()) else 2 if rule.lattice.even else 1  # tiles need 16
+        sides = [n + -n % grain for n in sides]
+        mask = np.random.default_rng(sum(sides)).random(sides) < 0.8
+        world = World(rule, Region.of(mask) if kind is Region else kind(*sides))
     else:
         world = World(rule)
     lattice, seed = world.rule.lattice, draw(st.integers(0, 1000))
@@ -37,4 +41,5 @@ def scenes(draw):
     limits = [(0, side - n) if side else (-20, 20) for side, n in zip(world.space.sides, size, strict=True)]
     at = np.array([draw(st.integers(*limit)) for limit in limits]) * (1, 1, not lattice.flat)
     states = np.random.default_rng(seed).choice([1, 1, world.rule.states // 2, world.rule.states - 1], len(cells))
-    return world, Pattern(cells + (at // 2 * 2 if lattice.even else at), states)
+    pattern = Pattern(cells + (at // 2 * 2 if lattice.even else at), states)
+    return world, pattern.where(world.space.holds(pattern.cells))

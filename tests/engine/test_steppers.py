@@ -10,6 +10,7 @@ from strategies import rules, scenes
 from life3d.engine import Box, Pattern, Rule, Torus, World, presets, soup
 from life3d.engine import world as world_module
 from life3d.engine.steppers import dense
+from life3d.engine.steppers.base import Load
 from life3d.engine.steppers.dense import Dense
 from life3d.engine.steppers.keys import Keys
 from life3d.engine.steppers.tiles import Tiles
@@ -26,7 +27,7 @@ def using(steppers, call, *args):
 @given(scenes(), st.integers(0, 9))
 def test_steppers_equal_the_oracle(steppers, scene, generations):
     world, seed = scene
-    assume(steppers != (Tiles,) or not world.space.wraps)
+    assume(steppers != (Tiles,) or Tiles.estimate(Load.of(seed), world.rule, world.space)[1] < np.inf)
     generations *= 3 if world.rule.lattice.flat else 1
     expected = oracle.run(seed, world, generations)
     history = using(steppers, world.run, seed, generations)
@@ -47,7 +48,8 @@ def test_the_circuit_is_right_at_every_count(rule, seed):
 @pytest.mark.parametrize(
     ("rule", "size", "space"),
     [("4555", 40, None), ("5766", 30, Box(34, 31, 40)), ("FCC 3333", 16, None), ("B3/S23", 60, None),
-     ("2,6,9/4,6,8-9/10/M", 7, Box(14, 15, 16)), ("B2/S/C3", 6, None)],
+     ("2,6,9/4,6,8-9/10/M", 7, Box(14, 15, 16)), ("B2/S/C3", 6, None), ("5766", 32, Torus(32, 40, 32)),
+     ("B3/S23", 48, Torus(64, 48))],
 )  # fmt: skip
 def test_long_runs_agree_while_tiles_sleep_and_grids_regrow(rule, size, space):
     world = World(Rule.parse(rule), space)
