@@ -1,6 +1,7 @@
 """Cells grouped by nearness, and the shapes of the groups, for many generations at once."""
 
 from itertools import product
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -88,21 +89,25 @@ def clusters(cells: Cells, reach: int, space: Space, joined: Array | None = None
     keys, owners = keys[order], owners[order]
 
     # Lines of cells along the last axis that has any extent. Each cell links to the next in its own line, and to
-    # the first in reach in each line nearby. Seen from both sides, that joins whatever is in reach.
+    # the first in reach in each later line. What that misses lies further along, and links back.
     flat = packing.shape[3] == 2 * reach + 1
     *across, along = packing.strides[1:3] if flat else packing.strides[1:]
     lines = np.array(list(product(range(-reach, reach + 1), repeat=len(across)))) @ across
     starts = np.where(lines == 0, along, lines - reach * along)[:, None]
-    spans = np.where(lines == 0, reach - 1, 2 * reach)[:, None] * along
-    padded = np.append(keys, np.iinfo(np.int64).max)
+    spans = np.where(lines > 0, 2 * reach, reach - 1)[:, None] * along
+    padded, volume = np.append(keys, np.iinfo(np.int64).max), prod(packing.shape)
+    # In a crowd, a table of how many cells come before each site is quicker than searching.
+    table = None
+    if volume < 200 * len(keys) > 200_000:
+        table = np.arange(len(keys) + 1, dtype=np.int32).repeat(np.diff(keys, prepend=-1, append=volume))
     a, b = [], []
     batch = max(1, 20_000 // len(keys))
     for first in range(0, len(lines), batch):
         wanted = keys + starts[first : first + batch]
-        found = keys.searchsorted(wanted)
-        hits = np.flatnonzero(padded[found] - wanted <= spans[first : first + batch])
-        a.append(owners[hits % len(keys) if batch > 1 else hits])
-        b.append(owners[found.ravel()[hits]])
+        found = keys.searchsorted(wanted) if table is None else table.take(wanted)
+        hits = np.flatnonzero(padded.take(found) - wanted <= spans[first : first + batch])
+        a.append(owners.take(hits % len(keys) if batch > 1 else hits))
+        b.append(owners.take(found.take(hits)))
     merged: Array = connect(int(labels.max()) + 1, np.concatenate(a), np.concatenate(b))[labels]
     return merged
 
@@ -160,10 +165,16 @@ class Shapes:
         """The rows of a group's cells, in the order of its pattern's."""
         return self.rows[self.starts[group] : self.starts[group] + self.sizes[group]]
 
-    def pattern(self, group: int) -> Pattern:
-        """A group's cells, counted from its corner."""
-        rows = slice(self.starts[group], self.starts[group] + self.sizes[group])
+    def pattern(self, group: int, some: Array | slice = slice(None)) -> Pattern:
+        """A group's cells, or `some` of them, counted from its corner."""
+        rows = np.arange(self.starts[group], self.starts[group] + self.sizes[group])[some]
         return Pattern(self.columns[:, rows].T, self.states[rows] if self.states[rows].max() > 1 else None)
+
+    def spread(self, values: Array) -> Array:
+        """A value for each group as one for each cell."""
+        spread = np.empty(len(self.rows), values.dtype)
+        spread[self.rows] = values.repeat(self.sizes)
+        return spread
 
     def cells(self, groups: Array) -> Cells:
         """The cells of some groups, each counted from its corner. `when` is the place in `groups`."""
