@@ -1,0 +1,136 @@
+"""List every way in which a glider can hit a glider, an oscillator or a still life."""
+
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ...engine import LifeError, Pattern, Rule, World, presets
+from ...engine.encounters import Collision, Outcome, colliding, grouped
+from ...engine.encounters.cast import cast
+from ...engine.encounters.search import BUDGET, PATIENCE
+from ...engine.scenario import Scenario
+from ..console import Report, table, with_progress
+from ..output import add_output, output_of
+from ..searching import SAVED_AS, add_jobs, check_saving, save_scenario, species_data, workers
+from ..source import load_source
+
+ROWS = 20
+ORDERS: dict[str, Callable[[Collision], float]] = {
+    "interest": lambda hit: hit.interest,
+    "duration": lambda hit: hit.duration,
+    "peak": lambda hit: hit.peak,
+    "debris": lambda hit: sum(relic.species.population for relic in hit.relics),
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    what = "a preset, a file, one part of either as SOURCE:PART, or a named object such as blinker"
+    parser.add_argument("a", metavar="A", help=what)
+    parser.add_argument("b", metavar="B", help="likewise")
+    parser.add_argument("--rule", help="the rule, if neither A nor B has one or to use another")
+    outcomes = [outcome.value for outcome in Outcome]
+    parser.add_argument("--outcome", choices=outcomes, action="append", help="only this outcome; may be repeated")
+    parser.add_argument("--leaves", metavar="TEXT", default="", help="only if the Leaves column holds this text")
+    parser.add_argument("--min-duration", type=int, default=0, metavar="N", help="only if it lasts N generations")
+    parser.add_argument("--sort", choices=ORDERS, default="interest", help="largest first (default: interest)")
+    parser.add_argument("--all", action="store_true", help="a row for every collision, not one for each ending")
+    parser.add_argument("--top", type=int, metavar="N", help=f"how many rows (default: {ROWS}, or all as JSON)")
+    parser.add_argument("--pick", type=int, metavar="NO", help="only the collision with this number")
+    parser.add_argument("--limit", type=int, default=PATIENCE, metavar="N", help="generations to wait for each")
+    parser.add_argument("--budget", type=int, default=BUDGET, metavar="N", help="cells that each may gain")
+    add_jobs(parser)
+    add_output(parser, f"save the first one listed, with a run-up, as {SAVED_AS}")
+
+
+def execute(args: Namespace) -> Report:
+    if output := output_of(args):
+        check_saving(output)
+    if args.top is not None and args.top < 1:
+        raise LifeError(f"--top is 1 or more, not {args.top}")
+    rule, a, b = _entrants(args)
+    with workers(args.jobs) as executor:
+        hits = with_progress("Searching", colliding(a, b, World(rule), args.limit, args.budget, executor))
+    numbers = {id(hit): number for number, hit in enumerate(hits, 1)}
+    if args.pick is not None and not 1 <= args.pick <= len(hits):
+        raise LifeError(f"The collisions are numbered 1 to {len(hits):,}, so there is no {args.pick}")
+    chosen = [hit for hit in hits if _wanted(hit, args) and args.pick in (None, numbers[id(hit)])]
+    chosen.sort(key=ORDERS[args.sort], reverse=True)
+    if output:
+        if not chosen:
+            raise LifeError("No collision is left by these filters, so there is nothing to save")
+        save_scenario(output, chosen[0].scenario())
+    if args.json:
+        return Report("", [_data(hit, numbers[id(hit)]) for hit in chosen[: args.top]])
+    groups = [[hit] for hit in chosen] if args.all else grouped(chosen)
+    rows = [(numbers[id(hit)], hit.label, hit.duration, hit.peak, len(rest), hit.leaves) for hit, *rest in groups]
+    lines, top = [_summary(hits, rule), ""], args.top or ROWS
+    lines.append(table(("No.", "Outcome", "Lasts", "Peak", "Alike", "Leaves"), rows[:top]) if rows else "None matches.")
+    lines += [f"... and {len(rows) - top:,} more; --top shows them"] * (len(rows) > top)
+    lines += [f"Saved no. {rows[0][0]} as {output}"] if output else []
+    return Report("\n".join(lines), None)
+
+
+def _entrants(args: Namespace) -> tuple[Rule, Pattern, Pattern]:
+    """Once the rule is known, a name means that rule's object, even if another rule has a preset so called."""
+    rule, found = None if args.rule is None else Rule.parse(args.rule), {}
+    for text in sorted({args.a: 0, args.b: 0}, key=lambda text: not _is_source(text)):
+        names = {_plain(name): body for name, body in cast(rule).items()} if rule else {}
+        if _plain(text) in names:
+            found[text] = names[_plain(text)].phases[0]
+            continue
+        if not _is_source(text) and (names or not rule):
+            others = f"Rule {rule} has: {', '.join(names)}" if rule else "For a named object, add --rule"
+            raise LifeError(f'"{text}" is no preset, file or named object. {others}')
+        scenario, found[text] = _opened(text, rule)
+        if args.rule is None and rule not in (None, scenario.world.rule):
+            raise LifeError(f"One runs under {rule} and the other under {scenario.world.rule}: choose with --rule")
+        rule = rule or scenario.world.rule
+    assert rule
+    return rule, found[args.a], found[args.b]
+
+
+def _plain(name: str) -> str:
+    return "-".join(name.lower().replace("'", "").replace("-", " ").split())
+
+
+def _is_source(text: str) -> bool:
+    return any(name in presets.names() or Path(name).suffix or Path(name).is_file() for name in (text, _split(text)[0]))
+
+
+def _split(text: str) -> tuple[str, str]:
+    """A colon may also belong to a path, as in C:\\gun.rle."""
+    source, _, part = text.rpartition(":")
+    return (source, part) if len(source) > 1 and not Path(text).exists() else (text, "")
+
+
+def _opened(text: str, rule: Rule | None) -> tuple[Scenario, Pattern]:
+    source, wanted = _split(text)
+    scenario = load_source(source, rule)
+    if not wanted:
+        return scenario, scenario.pattern
+    for number, part in enumerate(scenario.parts, 1):
+        if _plain(wanted) in (_plain(part.name), str(number)):
+            return scenario, part.pattern
+    raise LifeError(f'{source} has no part "{wanted}", only: {", ".join(part.name for part in scenario.parts[:12])}')
+
+
+def _wanted(hit: Collision, args: Namespace) -> bool:
+    fits = hit.outcome in (args.outcome or Outcome) and hit.duration >= args.min_duration
+    return fits and (not args.leaves or args.leaves.lower() in hit.leaves.lower())
+
+
+def _summary(hits: list[Collision], rule: Rule) -> str:
+    ways: Counter[Outcome] = Counter()
+    for hit in hits:
+        ways[hit.outcome] += hit.ways
+    shares = ", ".join(f"{count / ways.total():.1%} {outcome}" for outcome, count in ways.most_common())
+    return f"Rule {rule}: {len(hits):,} distinct collisions" + f" of {ways.total():,} in all\n{shares}" * bool(hits)
+
+
+def _data(hit: Collision, number: int) -> dict[str, Any]:
+    data: dict[str, Any] = {"number": number, "rule": str(hit.world.rule), "leaves": hit.leaves}
+    data |= {key: getattr(hit, key) for key in ("outcome", "impact", "settled", "peak", "ways", "interest", "gliders")}
+    data["census"] = [species_data(species) | {"count": count} for species, count in hit.census.items()]
+    return data | {"start": hit.start.cells.tolist()}

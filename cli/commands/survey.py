@@ -1,0 +1,113 @@
+"""Run many soups of a rule and tally what they leave, or weigh the rule against Bays's Definition 1."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from ...engine import LifeError, Rule, World
+from ...engine.definition import Evidence, examining
+from ...engine.placing import GENERATIONS
+from ...engine.scenario import Part, Scenario
+from ...engine.survey import DENSITY, PATIENCE, SIZE, SOUPS, Recipe, Survey, surveying
+from ..console import Report, table, with_progress
+from ..output import add_output, output_of
+from ..searching import SAVED_AS, add_jobs, check_saving, save_scenario, species_data, workers
+
+ROWS = 20
+FATES = ("died", "settled", "grew", "unsettled")
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("rule", metavar="RULE", help='such as 4555 or "FCC 3333"')
+    parser.add_argument("--definition", action="store_true", help="is growth bounded, and do gliders appear?")
+    parser.add_argument("-n", "--soups", type=int, metavar="N", help=f"how many (default: {SOUPS:,})")
+    parser.add_argument("--size", type=int, metavar="N", help=f"the side of each (default: {SIZE})")
+    parser.add_argument("--density", type=float, metavar="D", help=f"from 0 to 1 (default: {DENSITY})")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="another seed gives other soups")
+    parser.add_argument("--limit", type=int, metavar="N", help=f"generations to wait (default: {PATIENCE:,})")
+    parser.add_argument("--budget", type=int, metavar="N", help="cells at which a soup counts as growing")
+    parser.add_argument("--top", type=int, metavar="N", help=f"rows besides gliders (default: {ROWS})")
+    parser.add_argument("--pick", type=int, metavar="NO", help="run no survey, but save the soup with this number")
+    add_jobs(parser)
+    add_output(parser, f"save the soup of --pick, or else the first to leave a glider, as {SAVED_AS}")
+
+
+def execute(args: Namespace) -> Report:
+    rule, output = Rule.parse(args.rule), output_of(args)
+    if args.definition:
+        for option in ("size", "density", "limit", "budget", "pick", "output"):
+            if getattr(args, option) is not None:
+                raise LifeError(f"--definition chooses its own soups, so it takes no --{option}")
+        with workers(args.jobs) as executor:
+            return _evidence(with_progress("Examining", examining(rule, args.soups, args.seed, executor)))
+    if output:
+        check_saving(output)
+    usual: dict[str, Any] = {"soups": SOUPS, "size": SIZE, "density": DENSITY, "limit": PATIENCE, "top": ROWS}
+    soups, size, density, limit, top = (usual[key] if (given := getattr(args, key)) is None else given for key in usual)
+    recipe = Recipe(rule, size, density, args.seed)
+    if args.pick is not None:
+        if not output:
+            raise LifeError("--pick saves a soup, so it needs -o FILE")
+        save_scenario(output, _scenario(recipe, args.pick))
+        return Report(f"Saved soup {args.pick} as {output}", {"soup": args.pick, "output": str(output)})
+    with workers(args.jobs) as executor:
+        found = with_progress("Surveying", surveying(recipe, soups, limit, args.budget, executor))
+    report = _tally(found, top)
+    if output:
+        if not found.gliders:
+            raise LifeError("No soup left a glider, so none was saved. Choose one with --pick")
+        number = min(found.first[species] for species in found.gliders)
+        save_scenario(output, _scenario(recipe, number))
+        return Report(f"{report.text}\nSaved soup {number} as {output}", report.data | {"output": str(output)})
+    return report
+
+
+def _scenario(recipe: Recipe, number: int) -> Scenario:
+    credit = f"Life3D's soup survey: size {recipe.size}, density {recipe.density}, seed {recipe.seed}"
+    parts, world = (Part("Soup", recipe.soup(number)),), World(recipe.rule)
+    return Scenario(parts=parts, world=world, generations=GENERATIONS, title=f"Soup {number}", credit=credit)
+
+
+def _fates(found: Survey) -> dict[str, Any]:
+    recipe = {key: getattr(found.recipe, key) for key in ("size", "density", "seed")}
+    return recipe | {key: getattr(found, key) for key in ("soups", *FATES, "with_gliders")}
+
+
+def _tally(found: Survey, top: int) -> Report:
+    ranked = found.species.most_common()
+    species = [
+        species_data(kind) | {"count": count, "soups": found.found_in[kind], "first": found.first[kind]}
+        for kind, count in ranked
+    ]
+    rows = [
+        (count, found.found_in[kind], found.first[kind], kind.population, kind.name or kind.code, kind.description)
+        for place, (kind, count) in enumerate(ranked)
+        if place < top or kind.speed
+    ]
+    recipe = found.recipe
+    lines = [f"Rule {recipe.rule}: {found.soups:,} soups of side {recipe.size} at density {recipe.density}"]
+    lines.append(", ".join(f"{getattr(found, fate):,} {fate}" for fate in FATES))
+    lines[-1] += f"; {found.with_gliders:,} left a glider"
+    lines += ["", table(("Count", "Soups", "First", "Cells", "Species", "Kind"), rows)] * bool(rows)
+    lines += [f"... and {len(ranked) - len(rows):,} rarer; --top shows them"] * (len(ranked) > len(rows))
+    return Report("\n".join(lines), {"rule": str(recipe.rule), **_fates(found), "species": species})
+
+
+def _evidence(evidence: Evidence) -> Report:
+    trials, gliders = [_fates(found) for found in evidence.surveys], evidence.gliders
+    growth = {
+        True: f"every one of {evidence.soups:,} soups died or settled",
+        False: f"{evidence.grew:,} of {evidence.soups:,} soups grew past their budget",
+        None: f"none of {evidence.soups:,} soups grew past its budget, but {evidence.unsettled:,} had not settled",
+    }[evidence.bounded]
+    names = ", ".join(map(str, gliders[:3])) + f" and {len(gliders) - 3} more" * (len(gliders) > 3)
+    columns = ("size", "density", "soups", *FATES, "with_gliders")
+    lines = [
+        table([key.removeprefix("with_").title() for key in columns], ([row[c] for c in columns] for row in trials)),
+        "",
+        f"Gliders: in {evidence.with_gliders:,} of {evidence.soups:,} soups" + f" ({names})" * bool(gliders),
+        f"Growth: {growth}",
+        f"Definition 1, as evidence and not as proof: {evidence.rule} {evidence.verdict}",
+    ]
+    data = {key: getattr(evidence, key) for key in ("verdict", "bounded", "soups", "grew", "unsettled", "with_gliders")}
+    data |= {"rule": str(evidence.rule), "gliders": [species_data(kind) for kind in gliders], "trials": trials}
+    return Report("\n".join(lines), data)

@@ -1,0 +1,59 @@
+"""What the commands that search share: worker processes, and saving what they find."""
+
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..engine import LifeError
+from ..engine.authoring import as_toml
+from ..engine.formats import WRITERS, write
+from ..engine.formats.saving import save
+from ..engine.formats.writing import writer_for
+from ..engine.scenario import Scenario
+from ..engine.species import Species
+
+MAX_JOBS = 61  # the most that Windows can wait for
+SAVED_AS = f"a preset (.toml) or a pattern ({', '.join(WRITERS)})"
+
+
+def add_jobs(parser: ArgumentParser) -> None:
+    parser.add_argument("-j", "--jobs", type=int, default=1, metavar="N", help="worker processes (default: 1)")
+
+
+@contextmanager
+def workers(jobs: int) -> Iterator[Executor | None]:
+    if not 1 <= jobs <= MAX_JOBS:
+        raise LifeError(f"--jobs is from 1 to {MAX_JOBS}, not {jobs}")
+    if jobs == 1:
+        yield None
+        return
+    from concurrent.futures import ProcessPoolExecutor  # slow to import, and seldom needed
+
+    with ProcessPoolExecutor(jobs) as pool:
+        yield pool
+
+
+def check_saving(path: Path) -> None:
+    if path.suffix.lower() != ".toml":
+        try:
+            writer_for(path)
+        except LifeError:
+            raise LifeError(f"{path}: a result is saved as {SAVED_AS}") from None
+
+
+def save_scenario(path: Path, scenario: Scenario) -> None:
+    if path.suffix.lower() == ".toml":
+        save(path, as_toml(scenario).encode())
+        return
+    about = {"title": scenario.title, "credit": scenario.credit, "story": scenario.story}
+    for note in write(path, scenario.pattern, scenario.world.rule, scenario.world.space, **about):
+        print(f"life3d: {path}: {note}", file=sys.stderr)
+
+
+def species_data(species: Species) -> dict[str, Any]:
+    keys = ("name", "code", "kind", "period", "population", "displacement")
+    return {key: getattr(species, key) for key in keys}

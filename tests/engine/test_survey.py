@@ -1,0 +1,110 @@
+"""The soup survey and Definition 1."""
+
+import json
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+
+import pytest
+
+from life3d.cli import main
+from life3d.engine import LifeError, Rule, World, presets
+from life3d.engine.definition import examine
+from life3d.engine.encounters import collisions
+from life3d.engine.objects import census
+from life3d.engine.survey import Recipe, survey, surveying
+
+
+@pytest.mark.parametrize("name", ["4555-glider", "5766-glider", "fcc-little-glider"])
+def test_gliders_arise_from_nothing(name):
+    glider = presets.load(name)
+    (species,) = census(glider.pattern, glider.world)
+    found = survey(glider.rule)
+    assert found.gliders == [species]
+    assert 0 < found.with_gliders == found.found_in[species] < found.soups / 1000
+    assert species in census(glider.world.advance(found.recipe.soup(found.first[species]), 200), glider.world)
+
+
+@pytest.mark.parametrize(("rule", "size", "soups"), [("5766", 7, 150), ("FCC 3333", 5, 300), ("B3/S23", 4, 40)])
+def test_the_tally_equals_one_soup_at_a_time(rule, size, soups):
+    world = World(Rule.parse(rule))
+    found = survey(world.rule, soups, size, seed=4)
+    ashes = [census(world.advance(found.recipe.soup(number), 1500), world) for number in range(soups)]
+    assert found.species == sum(ashes, Counter())
+    assert found.found_in == Counter(species for ash in ashes for species in ash)
+    assert found.first == {
+        species: next(n for n, ash in enumerate(ashes) if species in ash) for species in found.species
+    }
+    assert (found.died, found.settled) == (ashes.count(Counter()), soups - ashes.count(Counter()))
+    assert found.settled > 3
+
+
+def test_workers_change_nothing_and_seeds_do():
+    rule = Rule.parse("5766")
+    alone = survey(rule, 17_000, size=4)
+    with ProcessPoolExecutor(2) as pool:
+        spread = survey(rule, 17_000, size=4, executor=pool)
+    assert spread == alone
+    assert spread.species.most_common() == alone.species.most_common()
+    assert survey(rule, 17_000, size=4, seed=1).species != alone.species
+
+
+def test_closing_the_job_cancels_what_has_not_started():
+    with ProcessPoolExecutor(1) as pool:
+        job = surveying(Recipe(Rule.parse("4555"), 6, 0.3, 0), 10**9, executor=pool)
+        assert next(job) == 0
+        job.close()
+    with pytest.raises(StopIteration):
+        next(job)
+
+
+@pytest.mark.parametrize(
+    ("rule", "bounded", "gliders", "verdict"),
+    [
+        ("5766", True, ["Glider"], "passes"),
+        ("5655", True, [], "fails: no glider"),
+        ("4526", False, [], "fails: soups"),
+    ],
+)
+def test_definition_1(rule, bounded, gliders, verdict):
+    evidence = examine(Rule.parse(rule), 9000 if bounded else 30)
+    assert (evidence.bounded, list(map(str, evidence.gliders))) == (bounded, gliders)
+    assert evidence.verdict.startswith(verdict)
+
+
+def test_soups_that_have_not_settled_are_not_counted():
+    found = survey(Rule.parse("B3/S23"), 20, size=16, limit=10)
+    assert (found.unsettled, found.species) == (20, Counter())
+
+
+@pytest.mark.parametrize("bad", [{"soups": 0}, {"size": 65}, {"size": 2.5}, {"density": 2}, {"seed": -1}, {"limit": 0}])
+def test_bad_input_is_refused(bad):
+    with pytest.raises(LifeError):
+        survey(Rule.parse("4555"), **bad)
+
+
+def test_the_command_tallies_and_saves_a_soup(tmp_path, capsys):
+    path = tmp_path / "soup.toml"
+    assert main(["survey", "5766", "-n", "8000", "--json", "-o", str(path)]) == 0
+    data = json.loads(capsys.readouterr().out)
+    assert data["died"] + data["settled"] == 8000
+    (glider,) = (row for row in data["species"] if row["kind"] == "glider")
+    saved = presets.parse(path.read_text("utf-8"), "soup")
+    assert saved.title == f"Soup {glider['first']}"
+    assert glider["code"] in {species.code for species in census(saved.world.advance(saved.pattern, 99), saved.world)}
+
+    assert main(["survey", "4526", "--definition", "-n", "3"]) == 0
+    assert "not as proof: 4526 fails: soups grew past their budget" in capsys.readouterr().out
+    assert main(["survey", "4555", "--definition", "--size", "9"]) == 1
+    assert "takes no --size" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_dask_gives_the_same_results():
+    distributed = pytest.importorskip("distributed")
+    glider = presets.load("5766-glider")
+    options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with distributed.LocalCluster(n_workers=2, **options) as cluster, distributed.Client(cluster) as client:
+        spread = survey(glider.rule, 17_000, size=4, executor=client.get_executor())
+        hits = collisions(glider.pattern, glider.pattern, glider.world, executor=client.get_executor())
+    assert spread == survey(glider.rule, 17_000, size=4)
+    assert hits == collisions(glider.pattern, glider.pattern, glider.world)
