@@ -3,12 +3,13 @@
 
 def register() -> None:
     """Called by Blender. The add-on is imported here so that the package works without bpy."""
-    from . import addon, cli
+    from . import cli
+    from .addon import registration
 
-    addon.register(cli.main)
+    registration.register(cli.main)
 
 
 def unregister() -> None:
-    from . import addon
+    from .addon import registration
 
-    addon.unregister()
+    registration.unregister()

@@ -1,0 +1,110 @@
+"""Making runs, and simulating them again."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+
+from ...engine import Rule, Space
+from ...engine.jobs import Job
+from ...engine.placing import rehoused
+from ...engine.scenario import Scenario
+from .. import storage, timing
+from ..bake import Bake, baking
+from ..instancing import modifier
+from ..materials import surface
+from ..properties.declaring import quietly
+from ..properties.run import restack, restyle
+from ..staging import stage
+from ..storage import settings
+from ..view import View
+
+# The hints of a view that are a run's settings, and those that are its modifier's inputs.
+_HINTED = ("shape", "colour", "palette", "look", "frames", "stack")
+_INPUTS = {"trails": int, "bonds": bool, "cutaway": float}
+
+
+def active(context: Any) -> Any:
+    """The run that the sidebar is about: the active object, its parent, or a staged scene's own. Or None."""
+    chosen = context.view_layer.objects.active
+    return next(filter(storage.is_run, (chosen, chosen and chosen.parent)), None) or stage.star(context.scene)
+
+
+def create(bake: Bake, collection: Any, start: int = 1) -> Any:
+    """A new run, with generation 0 on frame `start`. Nothing else changes."""
+    timing.pace(0, bake.table.generations, start, bake.view.frames)  # refuse before anything is made
+    run = bpy.data.objects.new(bake.scenario.title, bpy.data.meshes.new(bake.scenario.title))
+    collection.objects.link(run)
+    with quietly():
+        settings(run).start = start
+    update(run, bake, restyled=True)
+    return run
+
+
+def add(context: Any, bake: Bake) -> Any:
+    """A new run at the 3D cursor, selected as any added object is."""
+    editable = context.collection and context.collection.is_editable
+    run = create(bake, context.collection if editable else context.scene.collection, context.scene.frame_start)
+    run.location = context.scene.cursor.location
+    select(run, context.view_layer)
+    return run
+
+
+def select(run: Any, view_layer: Any) -> None:
+    view_layer.update()
+    if run.name in view_layer.objects:
+        for other in view_layer.objects.selected[:]:
+            other.select_set(False, view_layer=view_layer)
+        run.select_set(True, view_layer=view_layer)
+        view_layer.objects.active = run
+
+
+def edited(run: Any) -> Scenario:
+    """The run's scenario, with the rule, space and generations that the sidebar shows now."""
+    scenario, stored = storage.scenario(run), settings(run)
+    space = None if stored.space == str(scenario.world.space) else Space.parse(stored.space)
+    return replace(rehoused(scenario, Rule.parse(stored.rule), space), generations=stored.generations)
+
+
+def rebaking(run: Any, scenario: Scenario) -> Job[Bake]:
+    """Bake a scenario to go in this run. The job holds nothing of Blender's."""
+    storage.check(run)
+    return baking(scenario, settings(run).colour, storage.origin(run), settings(run).budget)
+
+
+def update(run: Any, bake: Bake, restyled: bool = False) -> None:
+    """Put a bake in a run. Its looks and the user's keys stay, unless `restyled` takes the bake's view."""
+    storage.check(run)
+    storage.write(run, bake)
+    stored, scenario = settings(run), bake.scenario
+    stored.rule, stored.space, stored.generations = (
+        str(scenario.world.rule),
+        str(scenario.world.space),
+        scenario.generations,
+    )
+    remade = modifier.ensure(run)
+    if restyled:
+        _take(run, bake.view)
+    restyle(run)
+    restack(run)
+    stage.refresh(run, timing_too=remade and not timing.curve(run))
+
+
+def _take(run: Any, view: View) -> None:
+    stored = settings(run)
+    repaint = stored.palette != view.palette
+    with quietly():
+        for name in _HINTED:
+            setattr(stored, name, getattr(view, name))
+    modifier.put(run, {name.title(): kind(getattr(view, name)) for name, kind in _INPUTS.items()})
+    if repaint and stored.surface:
+        restyle(run)
+        surface.apply_palette(run)
+
+
+def as_shown(run: Any) -> Scenario:
+    """The run's scenario, with its present looks as hints."""
+    scenario, stored = storage.scenario(run), settings(run)
+    view = {name: getattr(stored, name) for name in _HINTED}
+    view |= {name: kind(modifier.get(run, name.title())) for name, kind in _INPUTS.items()}
+    return replace(scenario, view={**scenario.view, **view})

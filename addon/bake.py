@@ -1,0 +1,89 @@
+"""The slow half of a simulation. It touches no Blender data, so it can be stopped at any time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..engine import History, LifeError, Pattern
+from ..engine.ancestry import tracing
+from ..engine.jobs import Job, stage
+from ..engine.kinds import Behaviour, Spans, classifying
+from ..engine.lattices import Array, Vector, vector
+from ..engine.packing import Packing, among
+from ..engine.scenario import Scenario
+from ..engine.world import CELL_BUDGET
+from .table import Table, tabulate
+from .view import View
+
+MAX_GENERATIONS = 100_000
+FEW_LIFETIMES = 30_000  # up to here, kinds and ancestry cost too little to wait until they are wanted
+NEAR = 100_000  # sites that a seed may lie from its object's origin
+
+
+@dataclass(frozen=True, eq=False)
+class Bake:
+    scenario: Scenario
+    view: View
+    table: Table
+    analysed: frozenset[str]  # of "kind" and "part": the colourings that the table has data for
+    note: str  # what the user should know about the result, if anything
+
+
+def baking(
+    scenario: Scenario, colour: str | None = None, origin: Vector | None = None, budget: int = CELL_BUDGET
+) -> Job[Bake]:
+    """`colour` overrides the scenario's hint. `origin` is the site to put at the object's origin."""
+    if scenario.generations > MAX_GENERATIONS:
+        raise LifeError(f"A run in Blender has at most {MAX_GENERATIONS:,} generations, not {scenario.generations:,}")
+    colour, world = colour or View.of(scenario).colour, scenario.world
+    slow = colour in ("kind", "part")
+    history = yield from stage(world.running(scenario.pattern, scenario.generations, budget), 0, 0.4 if slow else 0.9)
+    analysed = frozenset(name for name in ("kind", "part") if name == colour or len(history.births) <= FEW_LIFETIMES)
+    barriers = Pattern.union(part.pattern for part in scenario.parts if part.barrier)
+    if "kind" in analysed:
+        spans = _with_decaying((yield from stage(classifying(history, world, barriers), 0.4, 0.9)), history)
+    else:
+        spans = Spans(np.arange(len(history.births)), history.births, history.deaths, _barriers(history, barriers))
+    living = [part.pattern for part in scenario.parts if not part.barrier]
+    if "part" in analysed and len(living) > 1:
+        parts = yield from stage(tracing(history, world, living), 0.4, 0.9)
+    else:
+        parts = np.zeros(len(history.births), np.float32)
+    yield 0.9
+    centre = _centre(scenario.pattern)
+    if origin is None or max(abs(a - b) for a, b in zip(origin, centre, strict=True)) > NEAR:
+        origin = centre
+    view = View.of(scenario, history.generations, int(history.populations.max()))
+    return Bake(scenario, view, tabulate(history, world, origin, spans, parts), analysed, _note(history, budget))
+
+
+def _centre(seed: Pattern) -> Vector:
+    """An even site near the middle, so that FCC sites keep their parity in the object's own space."""
+    x, y, z = ((low + high) // 2 for low, high in zip(*seed.bounds, strict=True))
+    return vector((x + (x + y + z) % 2, y, z))
+
+
+def _with_decaying(spans: Spans, history: History) -> Spans:
+    """Cells that start in decay are never alive, so they have no span, yet need a row."""
+    missing = np.flatnonzero(np.bincount(spans.lifetime, minlength=len(history.births)) == 0)
+    if not len(missing):
+        return spans
+    extra = missing, history.births[missing], history.deaths[missing], np.full(len(missing), Behaviour.ACTIVE)
+    return Spans(*map(np.append, (spans.lifetime, spans.since, spans.until, spans.kind), extra))
+
+
+def _barriers(history: History, barriers: Pattern) -> Array:
+    kinds = np.zeros(len(history.births), np.int8)
+    if barriers:
+        seeded = np.flatnonzero(history.births == 0)
+        packing = Packing(history.sites[seeded].T)
+        kinds[seeded[among(packing.pack(history.sites[seeded].T), packing.pack(barriers.cells.T))]] = Behaviour.BARRIER
+    return kinds
+
+
+def _note(history: History, budget: int) -> str:
+    if not history.complete:
+        return f"Stopped after generation {history.generations:,}, at the budget of {budget:,} cell lifetimes"
+    if not history.populations[0]:
+        return "The seed has no cells"
+    return ""

@@ -1,0 +1,121 @@
+"""Everything that differs between Blender 4.3 and 5.2."""
+
+from typing import Any
+
+import bpy
+
+EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
+_LAYERED_ACTIONS = bpy.app.version >= (4, 4)
+_FIVE = bpy.app.version >= (5, 0)
+
+
+def _input(modifier: Any, name: str) -> tuple[Any, str]:
+    """What holds a Geometry Nodes modifier's input, and the input's path within it."""
+    identifier = next(
+        item.identifier
+        for item in modifier.node_group.interface.items_tree
+        if item.name == name and item.item_type == "SOCKET" and item.in_out == "INPUT"
+    )
+    if hasattr(modifier, "properties"):
+        return getattr(modifier.properties.inputs, identifier), "value"
+    return modifier, f'["{identifier}"]'
+
+
+def get_input(modifier: Any, name: str) -> Any:
+    holder, path = _input(modifier, name)
+    return holder.value if path == "value" else holder.get(path[2:-2])
+
+
+def set_inputs(modifier: Any, values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        holder, path = _input(modifier, name)
+        if path == "value":
+            holder.value = value
+        else:
+            holder[path[2:-2]] = value
+    modifier.id_data.update_tag()
+
+
+def draw_input(layout: Any, modifier: Any, name: str, choices: str = "") -> None:
+    """`choices` names the collection of `bpy.data` that a datablock input picks from."""
+    if choices:
+        layout.prop_search(*_input(modifier, name), bpy.data, choices, text=name)
+    else:
+        layout.prop(*_input(modifier, name), text=name)
+
+
+def input_path(modifier: Any, name: str) -> str:
+    """The path by which the modifier's object animates an input."""
+    holder, path = _input(modifier, name)
+    return str(holder.path_from_id(path) if path == "value" else holder.path_from_id() + path)
+
+
+def fcurves(block: Any) -> Any:
+    """The F-curves that animate a datablock: a collection, or an empty tuple."""
+    data = block.animation_data
+    if not data or not data.action:
+        return ()
+    if not _LAYERED_ACTIONS:
+        return data.action.fcurves
+    strips = [strip for layer in data.action.layers for strip in layer.strips]
+    bag = strips[0].channelbag(data.action_slot) if strips and data.action_slot else None
+    return bag.fcurves if bag else ()
+
+
+def node_tree(block: Any) -> Any:
+    """The emptied shader tree of a material or world."""
+    if not _FIVE:
+        block.use_nodes = True
+    block.node_tree.nodes.clear()
+    return block.node_tree
+
+
+def compositor(scene: Any) -> Any:
+    """The scene's compositor tree, or None."""
+    return scene.compositing_node_group if _FIVE else scene.node_tree
+
+
+def add_bloom(scene: Any) -> None:
+    """Give a scene with no compositor tree one that makes bright things glow."""
+    if _FIVE:
+        tree = scene.compositing_node_group = bpy.data.node_groups.new("Life3D Bloom", "CompositorNodeTree")
+        interface: Any = tree.interface
+        interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
+    else:
+        scene.use_nodes = True
+        tree = scene.node_tree
+        tree.nodes.clear()
+    kinds = "CompositorNodeRLayers", "CompositorNodeGlare", "NodeGroupOutput" if _FIVE else "CompositorNodeComposite"
+    nodes: list[Any] = [tree.nodes.new(kind) for kind in kinds]
+    layers, glare, output = nodes
+    layers.scene, glare.location.x, output.location.x = scene, 320, 560
+    tree.links.new(layers.outputs["Image"], glare.inputs["Image"])
+    tree.links.new(glare.outputs["Image"], output.inputs[0])
+    if _FIVE:
+        glare.inputs["Type"].default_value = "Bloom"
+    else:
+        glare.glare_type = "BLOOM"
+    if "Strength" in glare.inputs:
+        for name, value in {"Threshold": 0.4, "Strength": 0.8, "Size": 0.5}.items():
+            glare.inputs[name].default_value = value
+    else:
+        glare.threshold, glare.mix, glare.size = 0.4, -0.6, 8
+
+
+def set_file_format(scene: Any, file_format: str) -> None:
+    settings = scene.render.image_settings
+    if _FIVE:
+        settings.media_type = "VIDEO" if file_format == "FFMPEG" else "IMAGE"
+    settings.file_format = file_format
+
+
+def strips(scene: Any) -> Any:
+    editor = scene.sequence_editor_create()
+    return editor.strips if _LAYERED_ACTIONS else editor.sequences
+
+
+def has_denoiser() -> bool:
+    """Linux distributions build Blender without one, and 4.3 then fails a render that asks for it."""
+    import _cycles  # type: ignore[import-not-found]
+
+    return bool(_cycles.with_openimagedenoise)

@@ -1,0 +1,1 @@
+"""The Geometry Nodes modifier that turns a run's table into cells."""

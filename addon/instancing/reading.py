@@ -1,0 +1,67 @@
+"""Node groups that find the cells of one moment in a run's table."""
+
+from ..nodes import Socket, Tree, shared
+from ..table import Header
+
+
+def header(table: Socket, place: int | Socket) -> Socket:
+    return table.sample(table.tree.attribute("index", "INT"), place)
+
+
+def header_vector(table: Socket, place: int) -> Socket:
+    index = table.tree.attribute("index", "INT")
+    return table.tree.xyz(*(table.sample(index, place + axis) for axis in range(3)))
+
+
+def column(table: Socket, name: str, row: Socket, data_type: str = "INT") -> Socket:
+    return table.sample(table.tree.attribute(name, data_type), row)
+
+
+def _rows(table: Socket, now: Socket, reach: Socket) -> Socket:
+    """A point for each row of the chunks from `reach` generations ago until `now`."""
+    tree = table.tree
+    first = header(table, (now - reach).max(0) * 2 + int(Header.ENTRIES))
+    end = header(table, now * 2 + int(Header.ENTRIES + 1))
+    return tree.add("GeometryNodePoints", end - first).store(life_row=tree.add("GeometryNodeInputIndex") + first)
+
+
+@shared("Life3D Moment")
+def moment(tree: Tree) -> None:
+    """A point for each cell that shows at a time, and for each that left a trail."""
+    table, time, trails = tree.input("Table", "Geometry"), tree.input("Time", "Float"), tree.input("Trails", "Int")
+    with tree.frame("Read this chunk"):
+        now = time.rounded("CEILING")
+        points = _rows(table, now, trails)
+    with tree.frame("Keep what shows"):
+        row = tree.attribute("life_row", "INT")
+        left = column(table, "death", row) - (time - header(table, Header.DECAY))
+        current = (column(table, "since", row) <= now) & (now < column(table, "until", row))
+        points = points.where(current & (left > trails * -1))
+    with tree.frame("Place and grow"):
+        points = tree.add(
+            "GeometryNodeSetPosition", points, Position=column(table, "position", row, "FLOAT_VECTOR")
+        ).store(life_age=time - column(table, "birth", row), life_left=left)
+        tree.output("Points", points)
+
+
+@shared("Life3D Stack")
+def stack(tree: Tree) -> None:
+    """A point for each cell of each generation so far, with time as height."""
+    table, time, layers = tree.input("Table", "Geometry"), tree.input("Time", "Float"), tree.input("Layers", "Int")
+    with tree.frame("Read every chunk so far"):
+        now = time.rounded("CEILING")
+        points = _rows(table, now, layers)
+    with tree.frame("One point a generation"):
+        row = tree.attribute("life_row", "INT")
+        gone = column(table, "death", row) + header(table, Header.DECAY)
+        first = column(table, "since", row).max(now - layers + 1)
+        count = (column(table, "until", row).min(gone).min(now + 1) - first).max(0)
+        points = tree.add("GeometryNodeDuplicateElements", points, Amount=count)
+        layer = first + points["Duplicate Index"]
+    with tree.frame("Place and grow"):
+        place = column(table, "position", row, "FLOAT_VECTOR") + tree.xyz(z=layer)
+        points = tree.add("GeometryNodeSetPosition", points, Position=place).store(
+            life_age=(layer - column(table, "birth", row)) * 1.0,
+            life_left=(now > layer).pick((time - layer + 1).clamp(), (gone - layer) * 1.0),
+        )
+        tree.output("Points", points)

@@ -1,0 +1,49 @@
+"""Keyframes that we may write again, until the user has changed them."""
+
+from collections.abc import Sequence
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+
+from . import compat
+
+_MARKS = "life3d_keys"
+
+
+def curve(block: Any, path: str, index: int = 0) -> Any:
+    return next((c for c in compat.fcurves(block) if (c.data_path, c.array_index) == (path, index)), None)
+
+
+def write(block: Any, name: str, path: str, frames: Any, values: Any, index: int = -1, smooth: bool = False) -> None:
+    """Replace one property's keys. `name` identifies it to `untouched`, since paths change."""
+    data = block.animation_data
+    if data and data.action and (data.action.users > 1 + data.action.use_fake_user or data.action.library):
+        data.action = data.action.copy()
+    block.keyframe_insert(path, index=index)
+    fcurve = curve(block, path, max(index, 0))
+    points = fcurve.keyframe_points
+    points.clear()
+    points.add(len(frames))
+    for point, frame, value in zip(points, frames, values, strict=True):
+        point.co = frame, value
+        point.interpolation = "BEZIER" if smooth else "LINEAR"
+        point.handle_left_type = point.handle_right_type = "AUTO_CLAMPED"
+    fcurve.update()
+    block[_MARKS] = {**block.get(_MARKS, {}), name: _digest(fcurve)}
+
+
+def untouched(block: Any, name: str, path: str, index: int = 0) -> bool:
+    """Whether a property's keys are as `write` left them, or it has never written any."""
+    return block.get(_MARKS, {}).get(name) == _digest(curve(block, path, index))
+
+
+def _digest(fcurve: Any) -> str | None:
+    if not fcurve:
+        return None
+    shape: Sequence[Any] = [
+        (*point.co, point.interpolation, point.handle_left_type, point.handle_right_type)
+        for point in fcurve.keyframe_points
+    ]
+    numbers = np.array([key[:2] for key in shape], "<f4").tobytes()
+    return str(crc32(numbers + repr([key[2:] for key in shape] + [len(fcurve.modifiers)]).encode()))

@@ -1,0 +1,62 @@
+"""The looks and palettes, as data. Colours are sRGB, written as on the web."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+def linear(colour: str) -> tuple[float, ...]:
+    """Blender's linear RGBA for a colour such as "ff8800"."""
+    channels = [byte / 255 for byte in bytes.fromhex(colour)]
+    return *(c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels), 1.0
+
+
+class Palette(NamedTuple):
+    gradient: tuple[str, ...]  # evenly spaced, from young to old
+    kinds: tuple[str, ...]  # in the order of `Behaviour`, without barriers
+
+
+_FOUNDALIS = ("f5392f", "2450e0", "19d2ee", "35d05a", "ffdd33", "ff9420", "a450ff")
+PALETTES = {
+    "ember": Palette(("ffd75e", "ff8f33", "f0436a", "a336c4", "3d48d6"), _FOUNDALIS),
+    "lagoon": Palette(("e4fa9a", "4fe0a8", "14b4cc", "1f74d8", "3039a8"), _FOUNDALIS),
+    # Samples of van der Walt and Smith's viridis, and Okabe and Ito's set.
+    "safe": Palette(
+        ("fde725", "5ec962", "21918c", "3b528b", "482475"),
+        ("d55e00", "0072b2", "56b4e9", "009e73", "f0e442", "e69f00", "cc79a7"),
+    ),
+}
+BARRIER = "8fa3bd"
+
+
+class Sun(NamedTuple):
+    azimuth: float  # degrees from the camera, towards its right
+    elevation: float
+    strength: float
+    colour: str
+    softness: float  # degrees across
+
+
+@dataclass(frozen=True)
+class Look:
+    centre: str  # the backdrop, in the middle of the frame
+    corner: str
+    floor: str
+    gloss: float  # of the floor
+    marks: str
+    ink: str  # captions
+    ambient: float
+    suns: tuple[Sun, Sun, Sun]  # key, fill and rim
+    view_transform: str = "Khronos PBR Neutral"
+    bloom: bool = False
+
+
+def _suns(key: float, fill: float, rim: float) -> tuple[Sun, Sun, Sun]:
+    return Sun(-50, 58, key, "fff4e6", 16), Sun(65, 15, fill, "d5e3ff", 45), Sun(150, 38, rim, "e6eeff", 14)
+
+
+LOOKS = {
+    "studio": Look("2b3346", "11141d", "3a4358", 0.0, "5a6785", "e8ecf4", 0.3, _suns(3.2, 0.8, 1.6)),
+    "neon": Look("0a0916", "000000", "191826", 0.4, "2a2c58", "d8dcff", 0.03, _suns(0.5, 0.1, 0.4), bloom=True),
+    "glass": Look("dfe5ee", "a3afc2", "c9d1de", 0.0, "8391a8", "1d2433", 0.7, _suns(2.0, 0.5, 0.8)),
+    "print": Look("ffffff", "ffffff", "ffffff", 0.0, "aab0ba", "15181e", 0.55, _suns(1.9, 0.3, 0.0), "Standard"),
+}

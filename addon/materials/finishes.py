@@ -1,0 +1,76 @@
+"""A shader group for each look, which turns a colour into a surface."""
+
+from ..nodes import Socket, Tree, shared
+
+_SHADER = "ShaderNodeTree"
+
+
+def cell_attribute(tree: Tree, name: str) -> Socket:
+    """Instances and real geometry hold their attributes apart; the one that is absent reads 0."""
+    instanced, real = (
+        tree.add("ShaderNodeAttribute", attribute_name=name, attribute_type=kind) for kind in ("INSTANCER", "GEOMETRY")
+    )
+    return tree.math("ADD", *(Socket(tree, found.raw.node.outputs[2]) for found in (instanced, real)))
+
+
+def blend(factor: Socket | float, first: object, second: object, mode: str = "MIX") -> Socket:
+    tree = next(value.tree for value in (factor, first, second) if isinstance(value, Socket))
+    return tree.add("ShaderNodeMix", factor, first, second, data_type="RGBA", blend_type=mode)
+
+
+@shared("Life3D Studio", _SHADER)
+def studio(tree: Tree) -> None:
+    """Satin plastic, with enough glow to keep its colour in the shade."""
+    colour = tree.input("Colour", "Color")
+    surface = tree.add(
+        "ShaderNodeBsdfPrincipled", Base_Color=colour, Roughness=0.34, Emission_Color=colour, Emission_Strength=0.07
+    )
+    tree.output("Surface", surface)
+
+
+@shared("Life3D Neon", _SHADER)
+def neon(tree: Tree) -> None:
+    """A dim body whose edges and outline glow."""
+    colour = tree.input("Colour", "Color")
+    with tree.frame("How near an edge of the cube"):
+        axes = tree.add("ShaderNodeSeparateXYZ", tree.math("ABSOLUTE", tree.add("ShaderNodeTexCoord")["Object"]))
+        middle = axes.min(axes["Y"]).max(axes.max(axes["Y"]).min(axes["Z"]))
+        edge = middle.remap(0.33, 0.45, curve="SMOOTHSTEP") * cell_attribute(tree, "life_edged")
+    with tree.frame("How near the outline"):
+        outline = tree.add("ShaderNodeLayerWeight", 0.5)["Facing"].remap(0.15, 0.85, curve="SMOOTHSTEP")
+        outline *= 1 - cell_attribute(tree, "life_edged")
+    glow = (edge + outline) * 2.6 + 0.16
+    body = blend(0.85, colour, (0, 0, 0, 1))
+    surface = tree.add(
+        "ShaderNodeBsdfPrincipled", Base_Color=body, Roughness=0.25, Emission_Color=colour, Emission_Strength=glow
+    )
+    tree.output("Surface", surface)
+
+
+@shared("Life3D Glass", _SHADER)
+def glass(tree: Tree) -> None:
+    """Tinted glass that casts a tinted shadow, since real caustics would be all noise."""
+    colour = tree.input("Colour", "Color")
+    tint = blend(0.12, colour, (1, 1, 1, 1))
+    body = tree.add(
+        "ShaderNodeBsdfPrincipled",
+        Base_Color=tint,
+        Roughness=0.04,
+        IOR=1.35,
+        Transmission_Weight=1.0,
+        Emission_Color=colour,
+        Emission_Strength=0.1,
+    )
+    shadow = tree.add("ShaderNodeBsdfTransparent", blend(0.45, colour, (1, 1, 1, 1)))
+    tree.output(
+        "Surface", tree.add("ShaderNodeMixShader", tree.add("ShaderNodeLightPath")["Is Shadow Ray"], body, shadow)
+    )
+
+
+@shared("Life3D Print", _SHADER)
+def matt(tree: Tree) -> None:
+    """Matt, like ink."""
+    tree.output("Surface", tree.add("ShaderNodeBsdfDiffuse", tree.input("Colour", "Color")))
+
+
+FINISHES = {"studio": studio, "neon": neon, "glass": glass, "print": matt}

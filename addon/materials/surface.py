@@ -1,0 +1,121 @@
+"""A run's own shader group, with its colour ramps, and the swatch materials that all use it.
+
+The swatches render alike. They differ only in the colour that Solid mode shows.
+"""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...engine.kinds import Behaviour
+from .. import compat
+from ..instancing import modifier
+from ..instancing.shapes import SWATCHES, TONES
+from ..looks import BARRIER, PALETTES, linear
+from ..nodes import TAG, Tree, intact
+from ..storage import settings
+from .finishes import FINISHES, blend, cell_attribute
+
+_PARTS = {"Gradient", "Kinds", "Choice", "Finish"}
+
+
+def ramp(run: Any) -> Any:
+    """The Color Ramp node that colours the run, or None if it was deleted."""
+    surface = settings(run).surface
+    return surface.nodes.get("Kinds" if settings(run).colour == "kind" else "Gradient") if surface else None
+
+
+def dress(run: Any) -> None:
+    """Make the run's surface follow its look and colouring. What is missing or shared is made anew."""
+    stored = settings(run)
+    before = [swatch.material for swatch in stored.swatches]
+    if not stored.surface or not set(stored.surface.nodes.keys()) >= _PARTS:
+        stored.surface = _surface(run.name)
+        apply_palette(run)
+    elif stored.surface.library or any(o != run and settings(o).surface == stored.surface for o in bpy.data.objects):
+        stored.surface = stored.surface.copy()
+    nodes = stored.surface.nodes
+    nodes["Choice"].inputs[0].default_value = stored.colour == "kind"
+    finish = nodes["Finish"].node_tree
+    if not finish or not intact(finish) or finish.get(TAG) not in (None, f"Life3D {stored.look.title()}"):
+        nodes["Finish"].node_tree = FINISHES[stored.look]()
+    while len(stored.swatches) < len(SWATCHES):
+        stored.swatches.add()
+    for swatch in stored.swatches:
+        if not swatch.material or not any(
+            node.type == "GROUP" and node.node_tree == stored.surface for node in swatch.material.node_tree.nodes
+        ):
+            swatch.material = _swatch(stored.surface)
+    # A material that the user put on the modifier stays.
+    vacant = [name for name in SWATCHES if modifier.get(run, name, None) in (None, *before)]
+    modifier.put(run, {name: material for name, material in _materials(run).items() if name in vacant})
+    match_swatches(run)
+
+
+def apply_material(run: Any) -> None:
+    modifier.put(run, _materials(run))
+
+
+def apply_palette(run: Any) -> None:
+    stored = settings(run)
+    gradient, kinds = PALETTES[stored.palette]
+    _fill(stored.surface.nodes["Gradient"], gradient, len(gradient) - 1)
+    _fill(stored.surface.nodes["Kinds"], kinds, len(kinds))
+
+
+def stale_swatches(run: Any) -> list[tuple[Any, Any]]:
+    """Each swatch whose Solid colour no longer matches the ramp, with the colour it should have."""
+    if not (node := ramp(run)):
+        return []
+    colours = [node.color_ramp.evaluate((tone + 0.5) / TONES) for tone in range(TONES)] + [linear(BARRIER)]
+    return [
+        (swatch.material, colour)
+        for swatch, colour in zip(settings(run).swatches, colours, strict=False)
+        if swatch.material and not np.allclose(swatch.material.diffuse_color, colour, atol=1e-4)
+    ]
+
+
+def match_swatches(run: Any) -> None:
+    for material, colour in stale_swatches(run):
+        material.diffuse_color = colour
+
+
+def _materials(run: Any) -> dict[str, Any]:
+    stored = settings(run)
+    return {name: stored.material or swatch.material for name, swatch in zip(SWATCHES, stored.swatches, strict=False)}
+
+
+def _surface(name: str) -> Any:
+    group = bpy.data.node_groups.new(f"{name} Surface", "ShaderNodeTree")
+    with Tree(group) as tree:
+        with tree.frame("Attributes"):
+            tone, kind = cell_attribute(tree, "life_tone"), cell_attribute(tree, "life_kind")
+        with tree.frame("Colour"):
+            gradient, kinds = (
+                tree.add("ShaderNodeValToRGB", tone, name=n, label=n, width=190) for n in ("Gradient", "Kinds")
+            )
+            kinds.raw.node.color_ramp.interpolation = "CONSTANT"
+            colour = blend(0.0, gradient, kinds)
+            colour.raw.node.name = "Choice"
+            colour = blend(tree.math("GREATER_THAN", kind, Behaviour.BARRIER - 0.5), colour, linear(BARRIER))
+        tree.output("Surface", tree.group(FINISHES["studio"](), colour, name="Finish"))
+    return group
+
+
+def _swatch(surface: Any) -> Any:
+    material: Any = bpy.data.materials.new(".Life3D Swatch")  # the dot keeps it out of menus
+    material.roughness, material.use_raytrace_refraction = 0.35, True
+    material.cycles.emission_sampling = "NONE"  # or every cell would be a lamp to sample
+    with Tree(compat.node_tree(material)) as tree:
+        tree.add("ShaderNodeOutputMaterial", tree.group(surface))
+    return material
+
+
+def _fill(node: Any, colours: tuple[str, ...], steps: int) -> None:
+    elements = node.color_ramp.elements
+    while len(elements) > 1:
+        elements.remove(elements[-1])
+    elements[0].position = 0
+    for index, colour in enumerate(colours):
+        (elements.new(index / steps) if index else elements[0]).color = linear(colour)

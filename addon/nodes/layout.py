@@ -1,0 +1,27 @@
+"""Lays nodes out from left to right, frame by frame."""
+
+from collections import defaultdict
+from typing import Any
+
+_COLUMN, _GAP, _ROW = 220, 100, 23
+
+
+def arrange(tree: Any, frames: dict[Any, list[Any]]) -> None:
+    """`frames` maps each frame, or None, to its nodes. Both are in the order they were made."""
+    readers = defaultdict(list)
+    for link in tree.links:
+        readers[link.from_node].append(link.to_node)
+    loose = frames.pop(None, [])
+    inputs = [node for node in loose if node.type == "GROUP_INPUT"]
+    left = 0
+    for frame, nodes in [(None, inputs), *frames.items(), (None, [node for node in loose if node not in inputs])]:
+        # A node stands just left of its earliest reader.
+        steps = dict.fromkeys(nodes, 0)
+        for node in nodes[::-1] * 2:
+            steps[node] = max((steps[reader] + 1 for reader in readers[node] if reader in steps), default=0)
+        width = max(steps.values(), default=0)
+        tops: dict[int, int] = defaultdict(int)
+        for node, step in steps.items():
+            node.parent, node.location = frame, (left + (width - step) * _COLUMN, tops[step])
+            tops[step] -= 110 + _ROW * sum(socket.enabled for socket in [*node.inputs, *node.outputs])
+        left += (width + 1) * _COLUMN + _GAP

@@ -1,0 +1,155 @@
+"""Starting a run from a preset, and simulating one again."""
+
+from dataclasses import replace
+from typing import Any
+
+from bpy.props import EnumProperty, IntProperty, StringProperty
+
+from ...engine import Rule
+from ...engine.jobs import Job
+from ...engine.placing import rehoused
+from ...engine.scenario import Scenario
+from .. import catalogue
+from ..actions import runs, scenes
+from ..bake import Bake, baking
+from ..properties import picker
+from ..staging import stage
+from ..storage import settings
+from .base import Action, Task, changeable_run, held, in_object_mode
+
+
+class _FromPreset:
+    preset: StringProperty(
+        name="Preset", description="A preset's name; by default, the one picked in the sidebar", options={"SKIP_SAVE"}
+    )
+    rule: StringProperty(name="Rule", description="Run it under this rule instead", options={"SKIP_SAVE"})
+    generations: IntProperty(
+        name="Generations", description="How many; -1 for the preset's own", default=-1, min=-1, options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def ready(cls, context: Any) -> None:
+        in_object_mode(context)
+
+    def start(self, context: Any) -> Job[Bake]:
+        scenario = self._chosen(settings(context.window_manager))
+        scenario = rehoused(scenario, Rule.parse(self.rule) if self.rule else None)
+        return baking(scenario if self.generations < 0 else replace(scenario, generations=self.generations))
+
+    def _chosen(self, chosen: Any) -> Scenario:
+        if self.preset:
+            return catalogue.load(self.preset).scenario
+        if not self.rule and (preset := picker.chosen_preset(chosen)):
+            return preset.scenario
+        return catalogue.soup_under(Rule.parse(self.rule or str(picker.chosen_rule(chosen))))
+
+
+class LIFE3D_OT_new_scene(_FromPreset, Task):
+    """Make a scene for this preset, with camera, lights and frame range. Your own scene stays as it is"""
+
+    bl_idname = "life3d.new_scene"
+    bl_label = "New Scene"
+
+    def finish(self, context: Any, bake: Bake) -> str:
+        scenes.show(scenes.create(bake), context.window or context.window_manager.windows[0])
+        return bake.note
+
+
+class LIFE3D_OT_add(_FromPreset, Task):
+    """Add this preset at the 3D cursor, and change nothing else in the scene"""
+
+    bl_idname = "life3d.add"
+    bl_label = "Add"
+
+    def finish(self, context: Any, bake: Bake) -> str:
+        in_object_mode(context)
+        runs.add(context, bake)
+        return bake.note
+
+
+class LIFE3D_OT_simulate(Task):
+    """Compute the run again with these settings, keeping your materials and keys"""
+
+    bl_idname = "life3d.simulate"
+    bl_label = "Simulate"
+
+    @classmethod
+    def ready(cls, context: Any) -> None:
+        changeable_run(context)
+
+    def start(self, context: Any) -> Job[Bake]:
+        run = changeable_run(context)
+        self._run = held(run)
+        return runs.rebaking(run, runs.edited(run))
+
+    def finish(self, _context: Any, bake: Bake) -> str:
+        runs.update(self._run(), bake)
+        return bake.note
+
+
+class LIFE3D_OT_stage(Task):
+    """Make a new scene for a copy of this run, with camera, lights and frame range"""
+
+    bl_idname = "life3d.stage"
+    bl_label = "Stage in New Scene"
+
+    @classmethod
+    def ready(cls, context: Any) -> None:
+        changeable_run(context)
+
+    def start(self, context: Any) -> Job[Bake]:
+        run = changeable_run(context)
+        return baking(runs.as_shown(run), budget=settings(run).budget)
+
+    finish = LIFE3D_OT_new_scene.finish
+
+
+class LIFE3D_OT_reset_timing(Action):
+    """Replace the Generation keys that you edited with even ones"""
+
+    bl_idname = "life3d.reset_timing"
+    bl_label = "Reset Timing"
+
+    @classmethod
+    def ready(cls, context: Any) -> None:
+        changeable_run(context)
+
+    def act(self, context: Any) -> None:
+        stage.refresh(changeable_run(context), timing_too=True)
+
+
+class LIFE3D_OT_find_preset(Action):
+    """Search all presets by group, title or rule"""
+
+    bl_idname = "life3d.find_preset"
+    bl_label = "Find Preset"
+    bl_property = "preset"
+    bl_options = set()
+
+    preset: EnumProperty(
+        name="Preset",
+        description="The one to pick",
+        items=lambda _self, _context: picker.menu("search", catalogue.entries(), True),
+    )
+
+    def invoke(self, context: Any, _event: Any) -> set[Any]:
+        context.window_manager.invoke_search_popup(self)
+        return {"RUNNING_MODAL"}
+
+    def act(self, context: Any) -> None:
+        chosen = settings(context.window_manager)
+        chosen.wanted = self.preset
+        if self.preset not in (preset.name for preset in picker.offered(chosen)):
+            chosen.rule = picker.ALL
+        if context.area:
+            context.area.tag_redraw()
+
+
+CLASSES = (
+    LIFE3D_OT_new_scene,
+    LIFE3D_OT_add,
+    LIFE3D_OT_simulate,
+    LIFE3D_OT_stage,
+    LIFE3D_OT_reset_timing,
+    LIFE3D_OT_find_preset,
+)

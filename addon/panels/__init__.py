@@ -1,0 +1,1 @@
+"""The sidebar's Life 3D tab."""

@@ -1,0 +1,44 @@
+"""Pick a rule and a preset."""
+
+from typing import Any
+
+from ..operators.base import running
+from ..properties import picker
+from ..storage import settings
+from .base import Sidebar, paragraph
+
+
+class LIFE3D_PT_start(Sidebar):
+    bl_label = "Presets"
+    bl_order = 0
+
+    def fill(self, context: Any, layout: Any) -> None:
+        chosen = settings(context.window_manager)
+        row = layout.row(align=True)
+        row.prop(chosen, "rule", text="")
+        row.operator("life3d.find_preset", text="", icon="VIEWZOOM")
+        if chosen.rule == picker.TYPED:
+            layout.prop(chosen, "typed", text="")
+        picker.chosen_rule(chosen)
+        if preset := picker.chosen_preset(chosen):
+            layout.template_icon_view(chosen, "preset", show_labels=True, scale=5, scale_popup=4)
+            paragraph(context, layout, preset.title)
+            paragraph(context, layout, preset.story).active = False
+        else:
+            paragraph(context, layout, "No preset has this rule, so it starts from a random soup.").active = False
+        row = layout.row(align=True)
+        row.scale_y = 1.3
+        row.operator("life3d.new_scene", icon="SCENE_DATA")
+        row.operator("life3d.add", icon="ADD")
+        draw_progress(layout, rendering=False)
+
+
+def draw_progress(layout: Any, rendering: bool) -> None:
+    for task, progress in running.items():
+        if (progress.label == "Rendering") == rendering:
+            row = layout.row(align=True)
+            row.progress(factor=progress.done, text=f"{progress.label} {progress.done:.0%}")
+            row.operator("life3d.stop", text="", icon="X").task = task
+
+
+CLASSES = (LIFE3D_PT_start,)

@@ -1,0 +1,1 @@
+"""Settings, on runs, scenes and the window manager."""

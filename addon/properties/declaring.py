@@ -1,0 +1,40 @@
+"""Shorthands for declaring settings."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from bpy.props import EnumProperty
+
+from ...engine import LifeError
+
+_quiet: list[None] = []
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Set several settings without each one's update."""
+    _quiet.append(None)
+    try:
+        yield
+    finally:
+        _quiet.pop()
+
+
+def on_change(apply: Callable[[Any], None]) -> dict[str, Any]:
+    """Options for a setting that calls `apply` with its object or scene.
+
+    It cannot be keyed, since the keys would need the add-on. The sidebar shows why a run cannot change.
+    """
+
+    def update(settings: Any, _context: Any) -> None:
+        if not _quiet:
+            with suppress(LifeError):
+                apply(settings.id_data)
+
+    return {"update": update, "options": set()}
+
+
+def choice(name: str, description: str, values: Mapping[str, str], **options: Any) -> Any:
+    items = [(value, value.title(), tooltip) for value, tooltip in values.items()]
+    return EnumProperty(name=name, description=description, items=items, **{"options": set()} | options)

@@ -1,0 +1,153 @@
+"""`Object.life3d`: what a run is and how it looks."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+
+from ...engine.rules import NAMED_RULES
+from ...engine.world import CELL_BUDGET
+from .. import storage
+from ..bake import MAX_GENERATIONS
+from ..instancing import modifier
+from ..materials import surface
+from ..staging import stage
+from ..view import CHOICES
+from .declaring import choice, on_change
+
+MAX_STACKED = 2_000_000  # cells
+
+
+def restyle(run: Any) -> None:
+    """Make the modifier and the materials follow the settings."""
+    storage.check(run)
+    stored = storage.settings(run)
+    modifier.put(run, {name.title(): list(CHOICES[name]).index(getattr(stored, name)) for name in ("shape", "colour")})
+    surface.dress(run)
+
+
+def restack(run: Any) -> None:
+    layers = 0
+    if storage.settings(run).stack:
+        populations = storage.table(run).history.populations
+        whole = populations.sum() <= MAX_STACKED
+        layers = len(populations) if whole else max(1, MAX_STACKED // int(np.max(populations)))
+    modifier.put(run, {"Stack": layers})
+
+
+def _relight(run: Any) -> None:
+    restyle(run)
+    for scene in stage.scenes_of(run):
+        stage.light(scene)
+
+
+def _repaint(run: Any) -> None:
+    restyle(run)
+    surface.apply_palette(run)
+    surface.match_swatches(run)
+
+
+def _recoat(run: Any) -> None:
+    restyle(run)
+    surface.apply_material(run)
+
+
+def _retime(run: Any) -> None:
+    storage.check(run)
+    restack(run)
+    stage.refresh(run)
+
+
+def named_rules(_settings: Any, _context: Any, _text: str) -> list[tuple[str, str]]:
+    return [(text, name) for name, text in NAMED_RULES.items()]
+
+
+class Swatch(bpy.types.PropertyGroup):
+    material: PointerProperty(type=bpy.types.Material, description="One step of the colour ramp")
+
+
+class RunSettings(bpy.types.PropertyGroup):
+    # What `storage` keeps.
+    format: IntProperty(options={"HIDDEN"}, description="The version of the stored run; 0 if this is no run")
+    stamp: StringProperty(options={"HIDDEN"}, description="Tells this simulation from every other")
+    scenario: StringProperty(options={"HIDDEN"}, subtype="BYTE_STRING", description="The seed, rule and space")
+    origin: StringProperty(options={"HIDDEN"}, description="The site at the object's origin")
+    vertices: IntProperty(options={"HIDDEN"}, description="How many vertices the simulation wrote")
+    note: StringProperty(options={"HIDDEN"}, description="What to know about the last simulation")
+    analysed: EnumProperty(
+        items=[("kind", "Kind", ""), ("part", "Part", "")],
+        options={"HIDDEN", "ENUM_FLAG"},
+        description="The colourings that the run has data for",
+    )
+    surface: PointerProperty(type=bpy.types.NodeTree, options={"HIDDEN"}, description="The run's shader group")
+    swatches: CollectionProperty(type=Swatch, options={"HIDDEN"}, description="The run's own materials")
+
+    # These wait for Simulate.
+    rule: StringProperty(
+        name="Rule",
+        description="A rule's name, or any notation: 4555, FCC 3333, B3/S23, 3D4,5/5, 4/4/5/M",
+        search=named_rules,
+        search_options={"SUGGESTION"},
+    )
+    space: StringProperty(name="Space", description="unbounded, box 40x40x20, torus 64, or slab 4 for endless barriers")
+    generations: IntProperty(
+        name="Generations", description="How many to simulate", min=0, max=MAX_GENERATIONS, soft_max=2000, options=set()
+    )
+    budget: IntProperty(
+        name="Cell Budget",
+        description="Stop once this many cells have lived. Each million takes about 200 MB",
+        default=CELL_BUDGET,
+        min=1000,
+        max=100_000_000,
+        soft_max=4 * CELL_BUDGET,
+        options=set(),
+    )
+
+    # These act at once.
+    frames: FloatProperty(
+        name="Frames Each",
+        description="Frames per generation. Below 1, each frame skips generations",
+        default=6,
+        min=0.001,
+        max=1000,
+        soft_min=1,
+        soft_max=24,
+        step=100,
+        precision=2,
+        **on_change(_retime),
+    )
+    start: IntProperty(name="Start Frame", description="The frame of generation 0", default=1, **on_change(_retime))
+    stack: BoolProperty(
+        name="Time as Height", description="Pile up the generations of a 2D run as a sculpture", **on_change(_retime)
+    )
+    shape: choice("Shape", "What a cell is drawn as", CHOICES["shape"], **on_change(restyle))
+    colour: choice("Colour By", "What a cell's colour shows", CHOICES["colour"], **on_change(restyle))
+    palette: choice("Palette", "Fill the ramps with these colours", CHOICES["palette"], **on_change(_repaint))
+    look: choice("Look", "The cells' finish, and a staged scene's lighting", CHOICES["look"], **on_change(_relight))
+    material: PointerProperty(
+        name="Material",
+        description="A material of yours to use instead of the look's",
+        type=bpy.types.Material,
+        **on_change(_recoat),
+    )
+
+
+CLASSES = (Swatch, RunSettings)
+
+
+def register() -> None:
+    bpy.types.Object.life3d = PointerProperty(type=RunSettings)  # type: ignore[attr-defined]
+
+
+def unregister() -> None:
+    del bpy.types.Object.life3d  # type: ignore[attr-defined]
+    storage.forget()

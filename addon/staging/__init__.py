@@ -1,0 +1,1 @@
+"""A scene made for one run: camera, lights, backdrop, guides and captions."""

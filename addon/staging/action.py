@@ -1,0 +1,87 @@
+"""What the camera should keep in view, moment by moment."""
+
+from itertools import pairwise
+from math import ceil, floor
+
+import numpy as np
+
+from ...engine.kinds import Behaviour
+from ...engine.lattices import Array
+from ...engine.scenario import Scenario
+from ..table import Header, Table
+
+_SAMPLE = 6000  # rows of a moment that are enough to find its outline
+_GLIDER_REACH = 7
+
+
+def moments(table: Table, generations: Array, move: str, stack: int) -> list[Array]:
+    """For each time, the cells worth seeing from the time before it to the time after. None is empty."""
+    around = np.concatenate([generations[:1], (generations[1:] + generations[:-1]) / 2, generations[-1:]])
+    rows = [_rows(table, *sorted(span), stack) for span in pairwise(around)]
+    if stack:
+        places = [_stacked(table, found, ceil(now), stack) for found, now in zip(rows, around[1:], strict=True)]
+    elif move == "follow":
+        places = _followed(table, rows)
+    elif move == "collision":
+        places = [table.position[found] for found in rows]
+    else:
+        places = _leashed(table, rows)
+    latest = next((cells for cells in places if len(cells)), np.zeros((1, 3)))
+    return [latest := cells if len(cells) else latest for cells in places]
+
+
+def paths(table: Table, scenario: Scenario, impact: int) -> Array:
+    """The way that each part comes into a collision, and the way that any gliders leave it."""
+    if not 0 <= impact <= table.generations or not len(rows := table.rows(impact)):
+        return np.empty((0, 3))
+    ends = [part.pattern.cells.mean(axis=0) - table.origin for part in scenario.parts if part.pattern]
+    last = table.rows(table.generations)
+    if len(leaving := last[table.kind[last] == Behaviour.GLIDER]):
+        ends.append(table.position[leaving].mean(axis=0))
+    ways: Array = np.array(ends) - table.position[rows].mean(axis=0)
+    return ways
+
+
+def _rows(table: Table, early: float, late: float, stack: int) -> Array:
+    first, last = max(0, floor(early) - stack), ceil(late)
+    start, stop = table.index[Header.ENTRIES + 2 * first], table.index[Header.ENTRIES + 2 * last + 1]
+    rows = np.arange(start, stop, 1 + (stop - start) // (4 * _SAMPLE))
+    rows = rows[np.minimum(table.until[rows], table.death[rows] + table.index[Header.DECAY]) > first]
+    living: Array = rows[table.kind[rows] != Behaviour.BARRIER]
+    kept = living if len(living) else rows
+    return kept[:: 1 + len(kept) // _SAMPLE]
+
+
+def _stacked(table: Table, rows: Array, now: int, stack: int) -> Array:
+    ends = np.maximum(table.birth[rows], now - stack), np.minimum(table.death[rows] - 1, now)
+    return np.concatenate([table.position[rows] + np.outer(end, (0, 0, 1)) for end in ends])
+
+
+def _leashed(table: Table, rows: list[Array]) -> list[Array]:
+    """Gliders count until they are well clear of everything else, or the rest would shrink to a dot."""
+    staying = np.concatenate([table.position[found[table.kind[found] != Behaviour.GLIDER]] for found in rows])
+    places = [table.position[found] for found in rows]
+    if not len(staying):
+        return places
+    low, high = staying.min(axis=0), staying.max(axis=0)
+    leash = 6 + 0.25 * (high - low).max()
+    near = [cells[((cells >= low - leash) & (cells <= high + leash)).all(axis=1)] for cells in places]
+    return [kept if len(kept) else cells for kept, cells in zip(near, places, strict=True)]
+
+
+def _followed(table: Table, rows: list[Array]) -> list[Array]:
+    """The last glider seen, tracked back through whatever made it; everything, if all of it glides."""
+    places = [table.position[found] for found in rows]
+    gliding = [table.kind[found] == Behaviour.GLIDER for found in rows]
+    seen = [index for index, mask in enumerate(gliding) if mask.any()]
+    if not seen or all(mask.all() for mask in gliding):
+        return places
+    start = seen[-1]
+    for order in (range(start, -1, -1), range(start, len(rows))):
+        centre = places[start][0] if order.step > 0 else places[start][gliding[start]][0]
+        for index in order:
+            if len(cells := places[index]):
+                distances = np.abs(cells - centre).max(axis=1)
+                places[index] = cells[distances <= distances.min() + _GLIDER_REACH]
+                centre = places[index].mean(axis=0)
+    return places

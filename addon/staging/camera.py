@@ -1,0 +1,60 @@
+"""The camera rig: an empty that moves and turns with the action, and a camera that backs away from it."""
+
+from math import cos, pi, sin
+from typing import Any
+
+import bpy
+import numpy as np
+
+from .. import keys
+from . import crew
+from .shots import Shot
+
+FOCUS, CAMERA = "Focus", "Camera"
+_CHANNELS = (
+    *((FOCUS, "location", axis) for axis in range(3)),
+    (FOCUS, "rotation_euler", 2),
+    (CAMERA, "location", 1),
+    (CAMERA, "location", 2),
+)
+
+
+def rig(scene: Any) -> tuple[Any, Any]:
+    """The focus and the camera, made if the scene lacks them."""
+    if not (focus := crew.find(scene, FOCUS)):
+        focus = crew.hire(scene, FOCUS)
+        focus.empty_display_size = 0.01
+    if not (camera := crew.find(scene, CAMERA)):
+        camera = crew.hire(scene, CAMERA, bpy.data.cameras.new(CAMERA))
+        camera.data.lens, camera.data.passepartout_alpha = 50, 0.85
+        scene.camera = scene.camera or camera
+    camera.parent = focus
+    return focus, camera
+
+
+def lens(scene: Any, camera: Any) -> tuple[float, float]:
+    """The tangents of half the camera's horizontal and vertical fields of view."""
+    x, y, z = camera.data.view_frame(scene=scene)[0]
+    return abs(x / z), abs(y / z)
+
+
+def is_ours(scene: Any) -> bool:
+    """False once the user has deleted the rig or edited its keys."""
+    members = {role: crew.find(scene, role) for role in (FOCUS, CAMERA)}
+    return all(members.values()) and all(
+        keys.untouched(members[role], f"{path}{axis}", path, axis) for role, path, axis in _CHANNELS
+    )
+
+
+def direct(scene: Any, shot: Shot) -> None:
+    focus, camera = rig(scene)
+    back, up = -cos(shot.elevation) * shot.distance, sin(shot.elevation) * shot.distance
+    for (role, path, axis), values in zip(_CHANNELS, (*shot.focus.T, shot.azimuth, back, up), strict=True):
+        member = focus if role == FOCUS else camera
+        # A steady change needs two keys, and a camera is easier to edit with few.
+        straight = np.allclose(values, np.linspace(values[0], values[-1], len(values)), atol=1e-4)
+        kept = sorted({0, len(values) - 1}) if straight else slice(None)
+        smooth = shot.smooth or not straight
+        keys.write(member, f"{path}{axis}", path, shot.frames[kept], values[kept], axis, smooth)
+    camera.location.x, camera.rotation_euler = 0, (pi / 2 - shot.elevation, 0, 0)
+    camera.data.clip_start, camera.data.clip_end = shot.distance.min() / 20, shot.distance.max() * 60

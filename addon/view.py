@@ -1,0 +1,103 @@
+"""How a run is shown: a scenario's hints, checked, with a good default for each that it leaves out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from math import ceil
+
+from ..engine import LifeError
+from ..engine.scenario import Scenario
+
+# For each hint: {value: tooltip}. Files store a choice by its position, so new ones go last.
+CHOICES = {
+    "shape": {
+        "cube": "Bevelled cubes",
+        "sphere": "Smooth spheres that touch their nearest neighbours",
+        "dodecahedron": "Rhombic dodecahedra, which fill space on the FCC lattice",
+        "points": "Blender's own points: spheres that take little memory, for a million cells and more",
+        "object": "Any object of yours, fitted to the cell",
+    },
+    "colour": {
+        "age": "How many generations a cell has lived",
+        "kind": "What a cell belongs to: a still life, an oscillator, a glider, or something still active",
+        "state": "How far a cell has decayed, under a multi-state rule",
+        "neighbours": "How many live neighbours a cell has",
+        "height": "How high a cell is",
+        "part": "Which part of the seed a cell descends from",
+    },
+    "palette": {
+        "ember": "Gold through rose to indigo",
+        "lagoon": "Mint through turquoise to deep blue",
+        "safe": "Colours that stay apart under colour blindness",
+    },
+    "look": {
+        "studio": "Satin cells on a dark stage",
+        "neon": "Glowing cells on black",
+        "glass": "Tinted glass on a pale stage",
+        "print": "Matt cells on white, for a figure",
+    },
+    "camera": {
+        "orbit": "Circle the action, moving in and out to keep it large",
+        "still": "Stand where the whole run can be seen",
+        "follow": "Travel with a glider",
+        "collision": "Watch from where every path is clear, move in, and slow time at the impact",
+    },
+    "guide": {
+        "floor": "A floor that marks the lattice and catches shadows",
+        "lattice": "Lattice points all around, which show motion in any direction",
+        "cage": "A floor, and a frame around the space or the run",
+        "none": "Only the cells",
+    },
+}
+MAX_TRAILS = 200
+MANY_CELLS = 300_000  # above this, instances take Cycles gigabytes
+_RANGES = {"frames": (0.001, 1000), "trails": (0, MAX_TRAILS), "cutaway": (0, 1), "impact": (-1, 10**7)}
+
+
+@dataclass(frozen=True)
+class View:
+    shape: str
+    colour: str
+    camera: str
+    frames: float
+    trails: int
+    palette: str = "ember"
+    look: str = "studio"
+    guide: str = ""  # empty leaves the choice to the camera
+    impact: int = -1
+    bonds: bool = False
+    stack: bool = False
+    cutaway: float = 0.0
+    captions: bool = False
+    loop: bool = False
+    blur: bool = False
+
+    @staticmethod
+    def of(scenario: Scenario, generations: int | None = None, peak: int = 0) -> View:
+        """`generations` and `peak` population are the run's, once it is known."""
+        hints = {field.name: scenario.view[field.name] for field in fields(View) if field.name in scenario.view}
+        for name, value in hints.items():
+            _check(name, value)
+        rule, collision = scenario.world.rule, hints.get("impact", -1) >= 0
+        length = max(1, scenario.generations if generations is None else generations)
+        defaults = {
+            "shape": "points" if peak > MANY_CELLS else "sphere" if rule.lattice.even else "cube",
+            "colour": "state" if rule.states > 2 else "kind" if collision else "age",
+            "camera": "collision" if collision else "orbit",
+            "frames": max(1, min(8, 240 // length)) / ceil(length / 720),
+            "trails": 12 if hints.get("camera") == "follow" or collision else 0,
+        }
+        return View(**defaults | hints)
+
+
+def _check(name: str, value: object) -> None:
+    if name in CHOICES:
+        if not isinstance(value, str) or value not in CHOICES[name]:
+            raise LifeError(f'There is no {name} "{value}". Choose from {", ".join(CHOICES[name])}')
+    elif name in _RANGES:
+        low, high = _RANGES[name]
+        whole = name in ("trails", "impact")
+        if not isinstance(value, int if whole else int | float) or not low <= value <= high:  # type: ignore[operator]
+            raise LifeError(f"The view's {name} is a {'whole ' * whole}number from {low} to {high}, not {value}")
+    elif not isinstance(value, bool):
+        raise LifeError(f"The view's {name} is true or false, not {value}")
