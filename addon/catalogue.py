@@ -1,11 +1,13 @@
 """The presets that the sidebar offers, and their pictures."""
 
-from functools import cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 import bpy.utils.previews
 
-from ..engine import Rule, World, presets, soup
+from ..engine import LifeError, Rule, World, presets, soup
+from ..engine.authoring import own_presets
 from ..engine.presets import Preset
 from ..engine.scenario import Part, Scenario
 
@@ -13,13 +15,35 @@ DEFAULT = "figure-10"
 _SOUP_SIDE, _SOUP_DENSITY, _SOUP_GENERATIONS = 20, 0.25, 40
 
 
+def own_folder() -> Path:
+    """Where the user's own presets are. Blender keeps it when the extension is upgraded."""
+    return Path(bpy.utils.extension_path_user(__package__.rpartition(".")[0], path="presets"))
+
+
 def load(name: str) -> Preset:
-    return presets.load(name)
+    path = next((path for path in own_presets(own_folder()) if path.stem == name), None)
+    return _own(path, path.stat().st_mtime_ns) if path and name not in presets.names() else presets.load(name)
+
+
+@lru_cache(maxsize=1024)
+def _own(path: Path, _modified: int) -> Preset:
+    return presets.parse(path.read_text("utf-8-sig", "replace"), path.stem)
+
+
+def own() -> tuple[list[Preset], list[str]]:
+    """The user's own presets, and what is wrong with any that cannot be read."""
+    found, faults = [], []
+    for path in own_presets(own_folder()):
+        try:
+            found.append(_own(path, path.stat().st_mtime_ns))
+        except (LifeError, OSError) as error:
+            faults.append(f"{path.name}: {error}")
+    return found, faults
 
 
 def entries(rule: Rule | None = None) -> list[Preset]:
     """By group, with collisions first, and then by title."""
-    found = [preset for preset in map(presets.load, presets.names()) if rule in (None, preset.rule)]
+    found = [preset for preset in (*map(presets.load, presets.names()), *own()[0]) if rule in (None, preset.rule)]
     return sorted(found, key=lambda preset: (preset.group != "Collisions", preset.group, preset.title))
 
 

@@ -16,8 +16,10 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "life
 _SUITES = {"4.3": "trixie", "5.2": "sid"}
 # Debian's Blender does not depend on what its extension manager imports, nor on an OpenGL.
 _APPLICATION = "blender python3-numpy python3-requests python3-cattr libgl1 libopengl0 libegl1 libgl1-mesa-dri"
-_MODULE = "python3.11 libstdc++6 libgl1 libegl1 libsm6 libx11-6 libxi6 libxt6 libxfixes3 libxrender1 "
-    "libxxf86vm1 libxkbcommon0"
+_MODULE = (
+    "python3.11 libstdc++6 libgl1 libegl1 libsm6 libx11-6 libxi6 libxt6 libxfixes3 libxrender1 libxxf86vm1 "
+    "libxkbcommon0"
+)
 
 
 def fetch(name: str) -> Path:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from .. import catalogue
 from ..operators.base import running
 from ..properties import picker
 from ..storage import settings
@@ -31,6 +32,8 @@ class LIFE3D_PT_start(Sidebar):
         row.operator("life3d.new_scene", icon="SCENE_DATA")
         row.operator("life3d.add", icon="ADD")
         draw_progress(layout, rendering=False)
+        for fault in catalogue.own()[1]:
+            paragraph(context, layout, fault, "ERROR")
 
 
 def draw_progress(layout: Any, rendering: bool) -> None:
