@@ -10,6 +10,7 @@ from .errors import LifeError
 from .pattern import Pattern
 
 MAX_SIDE = 2000
+MAX_LAYERS = 100
 RIM = 7  # life must stay this far inside a finite barrier's outline
 
 # One corner of the rim, counted inward from the outside: the sheet's own plane, then the plane
@@ -47,11 +48,19 @@ def barrier(width: int, height: int, z: int = 0) -> Pattern:
     return Pattern.from_grid(corner[np.ix_(x, y)], (0, 0, z - 1))
 
 
-def sandwich(width: int, height: int, gap: int = 4) -> Pattern:
-    """Two finite barriers with `gap` planes between them. Life may use planes 0 to gap - 3."""
+def sandwich(width: int, height: int, gap: int = 4, layers: int = 1) -> Pattern:
+    """Two finite barriers with `gap` planes between them. Life may use planes 0 to gap - 3.
+
+    Each further layer adds a barrier, and room for life `gap + 1` planes higher.
+    """
     if gap < 4:
         raise LifeError(f"Finite barriers need a gap of 4 planes or more, not {gap}")
-    return barrier(width, height, -2) | barrier(width, height, gap - 1)
+    if not 1 <= layers <= MAX_LAYERS or (layers + 1) * width * height > 2 * MAX_SIDE**2:
+        raise LifeError(
+            f"A stack has 1 to {MAX_LAYERS} layers, and barriers of {2 * MAX_SIDE**2:,} sites in all at most"
+        )
+    lowest = barrier(width, height, -2)
+    return Pattern.union(lowest.shift(0, 0, level * (gap + 1)) for level in range(layers + 1))
 
 
 def lift(flat: Pattern) -> Pattern:

@@ -27,7 +27,7 @@ from .pattern import Pattern
 from .recognition import alone
 from .sightings import Flight, Pieces, flight, flying, intervals
 from .spaces import BARRIER_RULE, Slab, Space
-from .species import known
+from .species import nameable
 from .world import World
 
 LARGEST = 2000  # cells in a shape that is tried alone
@@ -209,7 +209,8 @@ class _Sight:
         if not self.sighted:
             # Looks are few here, so a glider must be known the first time that it shows.
             self._objects(np.flatnonzero(self.history.deaths >= len(self.history)), self.history.generations)
-            if library := known(self.world.rule).values():
+            room = self.trials[0].space
+            if library := [cells for cells in nameable(self.world.rule).values() if room.holds(cells.cells).all()]:
                 cells = Cells.of(*library)
                 self._try(Shapes(cells, cells.when, self.trials[0]), np.arange(len(library)))
         ends = start, min(stop, self.history.generations)

@@ -59,8 +59,9 @@ def splitting(pattern: Pattern, world: World, limit: int = LIMIT) -> Job[list[Lo
     check_limit(limit)
     world.check(pattern)
     search = _Search(pattern, world, limit)
-    yield from stage(search.apart(), 0, 0.5)
-    yield from stage(search.together(), 0.5, 1)
+    yield from stage(search.apart(), 0, 0.4)
+    yield from stage(search.together(), 0.4, 0.9)
+    yield from stage(search.hassled(), 0.9, 1)
     return search.objects()
 
 
@@ -127,15 +128,14 @@ class _Search:
         self.pattern, self.world, self.limit = pattern, world, limit
         self.cells = Cells.of(pattern)
         self.owners = np.full(len(pattern), -1)
+        self.doubts = np.ones(len(pattern), bool)  # no owner yet, or one that may be part of something larger
         self.found: list[Member] = []
-
-    def loose(self) -> Array:
-        return np.flatnonzero(self.owners < 0)
+        self.corners: list[Array] = []  # from which the sites of each count
 
     def apart(self) -> Job[None]:
         """Find the objects that stand clear of others, then those that are near others but not yet disturbed."""
         for bonded in (False, True, False):
-            rows = self.loose()
+            rows = np.flatnonzero(self.doubts)
             if not len(rows):
                 return
             labels = clusters(self.cells.take(rows), SHARING, self.world.space)
@@ -146,37 +146,69 @@ class _Search:
                 labels = bonds(self.cells.take(rows), self.world)
             yield from self._claim(rows, labels)
 
+    def hassled(self) -> Job[None]:
+        """Try oscillators again with what they come near in other phases: together they may be one."""
+        current = ((owner, self.found[owner]) for owner in distinct(self.owners[self.owners >= 0]).tolist())
+        resting = [owner for owner, member in current if not any(member.displacement) and not member.species.emits]
+        if len(resting) < 2 or all(self.found[owner].species.period == 1 for owner in resting):
+            return
+        sizes = [len(self.found[owner].sites) for owner in resting]
+        sites = np.concatenate([self.found[owner].sites for owner in resting])
+        sites += np.array(self.corners)[resting].repeat(sizes, axis=0)
+        if self.world.space.wraps:
+            sites %= np.array(self.world.space.sides)
+        which = np.arange(len(resting)).repeat(sizes)
+        regions = np.full(len(self.found) + 1, -1)
+        regions[np.array(resting)[which]] = clusters(Cells(sites.T, which, 0 * which), SHARING, self.world.space, which)
+        labels = regions[self.owners]
+        if len(rows := np.flatnonzero((labels >= 0) & (np.bincount(regions + 1)[labels + 1] > 1))):
+            self.doubts[:] = False
+            self.doubts[rows] = True
+            yield from self._claim(rows, labels[rows])
+            yield from self.together()
+
     def together(self) -> Job[None]:
         """Find the objects with wide gaps inside, such as shuttles and guns, by seeing which cells meet."""
         for with_gliders in (False, True):
             flying = np.array([any(member.displacement) for member in self.found] + [False])[self.owners]
-            if not len(self.loose()) or (with_gliders and not flying.any()):
+            if not self.doubts.any() or (with_gliders and not flying.any()):
                 return
             rows = np.flatnonzero(~flying | with_gliders)
-            if len(self.loose()) > CROWD:
+            if self.doubts.sum() > CROWD:
                 return
             seed = self._pattern(rows)
             history = yield from self.world.running(seed, self.limit, len(seed) + EFFORT // 4)
             tried: set[bytes] = set()
             for horizon in (2, 8, 32, self.limit):
-                if not len(self.loose()):
+                if not self.doubts.any():
                     return
                 early = history.births <= horizon
                 visited = Pattern(history.sites[early])
                 regions = clusters(Cells.of(visited), SHARING, self.world.space)
                 packing = Packing(visited.cells.T)
                 labels = regions[packing.pack(visited.cells.T).searchsorted(packing.pack(seed.cells.T))]
-                wanted = among(labels, distinct(labels[self.owners[rows] < 0]))
+                wanted = self._wanted(rows, labels)
                 yield from self._claim(rows[wanted], labels[wanted])
-                wanted = among(labels, distinct(labels[self.owners[rows] < 0]))
+                wanted = self._wanted(rows, labels)
                 yield from self._claim_in_place(rows[wanted], labels[wanted], history, tried)
 
+    def _wanted(self, rows: Array, labels: Array) -> Array:
+        """For each row, whether its group has a doubt in it, and is more than one object that is known already."""
+        owners = self.owners[rows]
+        sample = np.empty(labels.max() + 1, int)
+        sample[labels] = owners
+        new = distinct(labels[(owners < 0) | (owners != sample[labels])])
+        wanted: Array = among(labels, distinct(labels[self.doubts[rows]])) & among(labels, new)
+        return wanted
+
     def _claim(self, rows: Array, labels: Array) -> Job[None]:
+        if not len(rows):
+            return
         shapes = Shapes(self.cells.take(rows), labels, self.world)
         results = yield from members(shapes, np.arange(len(shapes.sizes)), self.world, self.limit)
         for group, result in enumerate(results):
             if result and all(self._fits(member, shapes.corners[:, group]) for member in result):
-                self._assign(rows[shapes.members(group)], result)
+                self._assign(rows[shapes.members(group)], result, shapes.corners[:, group])
 
     def _fits(self, member: Member, corner: Array) -> bool:
         """Whether the walls or seams leave it to do what it does alone."""
@@ -189,10 +221,12 @@ class _Search:
         # A glider is on its way to a wall, which may be near.
         return bool(space.holds(corner + member.sites).all()) or any(member.displacement)
 
-    def _assign(self, rows: Array, result: tuple[Member, ...]) -> None:
+    def _assign(self, rows: Array, result: tuple[Member, ...], corner: Array | Vector = AT_REST) -> None:
+        self.doubts[rows] = False
         for member in result:
             self.owners[rows[member.cells]] = len(self.found)
             self.found.append(member)
+            self.corners.append(np.asarray(corner))
 
     def _claim_in_place(self, rows: Array, labels: Array, history: History, tried: set[bytes]) -> Job[None]:
         """Try groups one by one where they lie, if the run shows their cells again or there are few of them."""
@@ -219,7 +253,7 @@ class _Search:
         return Pattern.from_sorted(self.pattern.cells[rows], self.pattern.states[rows])
 
     def objects(self) -> list[Located]:
-        if len(rows := self.loose()):
+        if len(rows := np.flatnonzero(self.owners < 0)):
             self.owners[rows] = len(self.found) + clusters(self.cells.take(rows), SHARING, self.world.space)
         order = self.owners.argsort(kind="stable")
         starts = np.flatnonzero(firsts(self.owners[order])).tolist()
@@ -253,7 +287,7 @@ def _returns(history: History, cells: Cells, shapes: Shapes) -> list[int]:
 
 
 def _gun(pattern: Pattern, world: World, period: int) -> Species | None:
-    """The species of a pattern that comes back every `period` generations, with nothing added but gliders."""
+    """The species of a pattern that comes back every `period` generations, with gliders added, and has none of its own."""
     frames = list(generations(pattern, world, 3 * period))
     if len(frames) <= 3 * period or not (shot := frames[period] - pattern):
         return None
@@ -263,7 +297,7 @@ def _gun(pattern: Pattern, world: World, period: int) -> Species | None:
             return None
         stream = shot | world.advance(stream, period)
     emitted = _gliders(shot, world, period)
-    if sum(len(glider.pattern) for glider in emitted) < len(shot):
+    if sum(len(glider.pattern) for glider in emitted) < len(shot) or _gliders(pattern, world, period):
         return None
     phases = [
         frame - Pattern.union(glider.pattern for glider in _gliders(frame, world, period))

@@ -10,17 +10,24 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from .barriers import sandwich
 from .errors import LifeError
 from .pattern import Pattern
+from .recipes import TABLE, TEXT, Check, check_recipe, check_table, made, whole
 from .rules import Rule
-from .scenario import Part, Scenario
-from .soups import soup
+from .scenario import Scenario
 from .spaces import Space
-from .world import World
+from .world import MAX_GENERATIONS, World
 
 FORMAT = 1
 FOLDER = Path(__file__).parent.parent / "presets"
+
+_KEYS = dict.fromkeys(("title", "group", "story", "credit", "rule", "space"), TEXT) | {
+    "format": whole(FORMAT, FORMAT),
+    "generations": whole(0, MAX_GENERATIONS),
+    "parts": Check("a list of [[parts]]", lambda parts: isinstance(parts, list) and all(map(TABLE.passes, parts))),
+    "view": TABLE,
+    "expect": TABLE,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +48,12 @@ class Preset:
 
     @cached_property
     def scenario(self) -> Scenario:
+        try:
+            parts = tuple(made(recipe, self.world) for recipe in self.recipes)
+        except LifeError as error:
+            raise LifeError(f'Preset "{self.name}": {error}') from None
         return Scenario(
-            parts=tuple(_part(recipe, self.rule) for recipe in self.recipes),
+            parts=parts,
             world=self.world,
             generations=self.generations,
             title=self.title,
@@ -73,28 +84,41 @@ def load(name: str) -> Preset:
     return parse((FOLDER / f"{name}.toml").read_text("utf-8"), name)
 
 
+def search(words: str = "") -> list[Preset]:
+    """The presets that mention each of the words, in any case, by group."""
+
+    def text(preset: Preset) -> str:
+        return f"{preset.name} {preset.title} {preset.group} {preset.rule} {preset.story} {preset.credit}".casefold()
+
+    found = (preset for preset in map(load, names()) if all(map(text(preset).__contains__, words.casefold().split())))
+    return sorted(found, key=lambda preset: preset.group)
+
+
 def parse(text: str, name: str) -> Preset:
-    data = tomllib.loads(text)
+    """Read a preset's file. A fault in it raises a `LifeError` that names the key."""
+    try:
+        data = tomllib.loads(text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise LifeError(f'Preset "{name}" is not valid TOML: {error}') from None
+    try:
+        if isinstance(data.get("format"), int) and data["format"] > FORMAT:
+            raise LifeError(f"It has format {data['format']}, from a newer Life3D. This one reads format {FORMAT}")
+        check_table(data, _KEYS, "", ("format", "rule", "generations", "parts"))
+        for recipe in data["parts"]:
+            check_recipe(recipe)
+        world = World(Rule.parse(data["rule"]), Space.parse(data["space"]) if "space" in data else None)
+    except LifeError as error:
+        raise LifeError(f'Preset "{name}": {error}') from None
     return Preset(
         name=name,
-        title=data["title"],
-        group=data["group"],
-        story=data["story"],
-        credit=data["credit"],
-        rule=Rule.parse(data["rule"]),
-        space=Space.parse(data["space"]) if "space" in data else None,
+        title=data.get("title", name),
+        group=data.get("group", "Other"),
+        story=data.get("story", ""),
+        credit=data.get("credit", ""),
+        rule=world.rule,
+        space=world.space if "space" in data else None,
         generations=data["generations"],
         recipes=data["parts"],
         view=data.get("view", {}),
         expect=data.get("expect", {}),
     )
-
-
-def _part(recipe: Mapping[str, Any], rule: Rule) -> Part:
-    if "soup" in recipe:
-        pattern = soup(**recipe["soup"], lattice=rule.lattice)
-    elif "barriers" in recipe:
-        pattern = sandwich(**recipe["barriers"])
-    else:
-        pattern = Pattern(recipe["cells"], recipe.get("states"))
-    return Part(recipe["name"], pattern.shift(recipe.get("at", (0, 0, 0))), "barriers" in recipe)

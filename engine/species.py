@@ -129,13 +129,17 @@ def known(rule: Rule) -> dict[str, Pattern]:
     return {name: drawn(entry) for name, entry in _library().get(rule, {}).items()}
 
 
+@cache
+def nameable(rule: Rule) -> dict[str, Pattern]:
+    """The `known` objects and, under 5766, Conway's in two planes. Some of those live only between barriers."""
+    lifted = {name: lift(cells) for name, cells in known(CONWAY).items()} if rule == BARRIER_RULE else {}
+    return lifted | known(rule)
+
+
 def named(name: str, rule: Rule) -> Pattern:
-    """A known object. Under 5766, one of Conway's comes in two planes."""
-    if name in known(rule):
-        return known(rule)[name]
-    if rule == BARRIER_RULE and name in known(CONWAY):
-        return lift(known(CONWAY)[name])
-    raise LifeError(f'Rule {rule} has no object called "{name}"')
+    if name not in nameable(rule):
+        raise LifeError(f'Rule {rule} has no object called "{name}"')
+    return nameable(rule)[name]
 
 
 def drawn(entry: Mapping[str, Any]) -> Pattern:

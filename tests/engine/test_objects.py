@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import scenes
 
-from life3d.engine import Box, LifeError, Pattern, Rule, Slab, Torus, World, soup, species
+from life3d.engine import Box, LifeError, Pattern, Rule, Slab, Torus, World, presets, soup, species
 from life3d.engine.clusters import Cells, clusters
 from life3d.engine.objects import census, split
 from life3d.engine.species import drawn, known, named
@@ -78,6 +78,12 @@ def test_near_neighbours_that_are_independent():
 
 def test_islands_that_need_each_other():
     assert names(drawn({"rows": "OO.. OO.. .... OOOO O..O"})) == {"10-cell still life": 1}
+
+
+def test_oscillators_that_work_together_are_one():
+    preset = presets.load("toad-sucker")
+    for generation in (0, 7, 21):
+        assert [found.period for found in census(LIFE.advance(preset.pattern, generation), LIFE).elements()] == [60]
 
 
 def test_a_glider_is_one_until_it_hits():

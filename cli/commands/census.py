@@ -1,0 +1,41 @@
+"""Count objects by species: those of a file, or those at the end of a preset's run."""
+
+from argparse import ArgumentParser, Namespace
+
+from ...engine import LifeError, Pattern, presets
+from ...engine.formats.saving import write_csv
+from ...engine.lifting import splitting_between
+from ...engine.recognition import LIMIT, check_limit
+from ...engine.tally import HEADING, census_rows
+from ..console import Report, table, with_progress
+from ..output import add_output, output_of
+from ..source import add_source, scenario_of
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_source(parser)
+    parser.add_argument("--limit", type=int, default=LIMIT, metavar="N", help=f"longest period (default {LIMIT})")
+    add_output(parser, "also save the table as a .csv file")
+
+
+def execute(args: Namespace) -> Report:
+    output, scenario = output_of(args), scenario_of(args)
+    if output and output.suffix.lower() != ".csv":
+        raise LifeError(f"A census is saved as .csv, which {output.name} is not")
+    check_limit(args.limit)
+    world, generation = scenario.world, scenario.generations
+    if args.generations is None and args.source not in presets.names() and not args.source.lower().endswith(".toml"):
+        generation = 0
+    pattern = with_progress("Running", world.advancing(scenario.pattern, generation))
+    barriers = Pattern.union(part.pattern for part in scenario.parts if part.barrier)
+    objects = with_progress("Counting", splitting_between(pattern, world, barriers, args.limit))
+    rows, population = census_rows(objects), sum(len(found.pattern) for found in objects)
+    if output:
+        write_csv(output, HEADING, rows)
+    text = f"{scenario.title}, rule {world.rule}: {population:,} cells at generation {generation:,}"
+    text += ", besides the barriers" * (population < len(pattern))
+    data = {"rule": str(world.rule), "generation": generation, "population": population}
+    return Report(
+        f"{text}\n{table([name.title() for name in HEADING], rows)}" if rows else text,
+        data | {"species": [dict(zip(HEADING, row, strict=True)) for row in rows]},
+    )

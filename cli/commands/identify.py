@@ -1,0 +1,41 @@
+"""Tell whether a whole pattern dies, stands, oscillates or travels."""
+
+from argparse import ArgumentParser, Namespace
+
+from ...engine.objects import splitting
+from ...engine.recognition import LIMIT, identifying
+from ..console import Report, table, with_progress
+from ..source import add_source, scenario_of
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_source(parser)
+    parser.add_argument("--limit", type=int, default=LIMIT, metavar="N", help=f"generations to wait (default {LIMIT})")
+
+
+def execute(args: Namespace) -> Report:
+    scenario, start = scenario_of(args), args.generations or 0
+    world = scenario.world
+    pattern = with_progress("Running", world.advancing(scenario.pattern, start))
+    found = with_progress("Identifying", identifying(pattern, world, args.limit))
+    name = ""
+    if found.period:
+        settled = with_progress("Settling", world.advancing(pattern, found.settles))
+        objects = with_progress("Naming", splitting(settled, world, found.period))
+        name = objects[0].species.name if len(objects) == 1 else ""
+    data = {
+        "rule": str(world.rule),
+        "kind": str(found.kind),
+        "name": name or None,
+        "period": found.period or None,
+        "displacement": found.displacement if found.period else None,
+        "speed": found.speed or None,
+        "settles": None if found.kind == "unresolved" else start + found.settles,
+    }
+    given = {key.title(): str(value) for key, value in data.items() if value is not None}
+    text = table(list(given), [list(given.values())])
+    if found.kind == "unresolved":
+        text += (
+            f"\nAs a whole it does not repeat within {args.limit:,} generations. Try --limit, or the census command."
+        )
+    return Report(text, data)

@@ -1,0 +1,53 @@
+"""The identify, census and presets commands."""
+
+import json
+
+import pytest
+
+from life3d.cli import main
+
+
+@pytest.fixture
+def life3d(capsys):
+    def run(*arguments, status=0):
+        assert main(list(map(str, arguments))) == status
+        out, err = capsys.readouterr()
+        return err if status else json.loads(out) if "--json" in arguments else out
+
+    return run
+
+
+def test_identify(life3d):
+    assert life3d("identify", "4555-glider", "--json") == {
+        "rule": "4555", "kind": "glider", "name": "Glider", "period": 4, "displacement": [0, 1, 1],
+        "speed": "c/4 diagonal", "settles": 0,
+    }  # fmt: skip
+    assert "c/2 orthogonal" in life3d("identify", "lwss")
+    assert life3d("identify", "diehard", "-g", 100, "--json")["settles"] == 130
+    assert life3d("identify", "diehard", "--limit", 100, "--json")["kind"] == "unresolved"
+    assert "limit" in life3d("identify", "lwss", "--limit", 0, status=1)
+
+
+def test_census_of_a_preset_is_at_the_end_of_its_run(life3d):
+    found = life3d("census", "b-heptomino", "--json")
+    assert [(row["name"], row["count"]) for row in found["species"]] == [("Block", 3), ("Glider", 2), ("Ship", 1)]
+    assert "7 active cells" in life3d("census", "b-heptomino", "-g", 0)
+    assert "besides the barriers" in life3d("census", "parallel-universes")
+
+
+def test_census_of_a_file_is_of_what_it_holds_and_saves_as_csv(life3d, tmp_path):
+    source, table = tmp_path / "pair.cells", tmp_path / "census.csv"
+    source.write_text("OO.....O\nOO\n")
+    assert life3d("census", source, "-o", table, "--json")["population"] == 5
+    assert [line.split(",")[:3] for line in table.read_text().splitlines()] == [
+        ["count", "name", "kind"], ["1", "Block", "still"], ["1", "1 active cell", "unresolved"],
+    ]  # fmt: skip
+    assert "--force" in life3d("census", source, "-o", table, status=1)
+    assert ".csv" in life3d("census", source, "-o", tmp_path / "census.rle", status=1)
+
+
+def test_presets(life3d):
+    found = life3d("presets", "gun", "--rule", "5766", "--json")
+    assert {row["rule"] for row in found} == {"5766"}
+    assert "gun-in-slab" in {row["name"] for row in found}
+    assert "pulsar" in life3d("presets")

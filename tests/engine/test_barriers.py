@@ -1,0 +1,96 @@
+"""Time-space barriers, and Conway's Life lifted between them."""
+
+from dataclasses import replace
+
+import pytest
+
+from life3d.engine import LifeError, Pattern, Rule, Slab, Torus, World, barrier, presets, sandwich, soup
+from life3d.engine.barriers import lift, project, sheet
+from life3d.engine.jobs import finish
+from life3d.engine.lifting import breaking, lifting, splitting_between
+
+OPEN = World(Rule.parse("5766"))
+
+
+def conway(name, generations):
+    return replace(presets.load(name).scenario, generations=generations)
+
+
+@pytest.mark.parametrize("gap", [3, 4, 5, 6, 9])
+def test_a_slab_equals_real_barriers_on_a_torus(gap):
+    seed = soup((14, 14, gap - 2), 0.6 if gap == 3 else 0.3, gap).shift(17, 17, 0)
+    wall = sheet(48, 48, gap - 1)  # the torus makes it the floor too
+    real = World(OPEN.rule, Torus(48, 48, gap + 1)).run(seed | wall, 16)
+    ideal = World(OPEN.rule, Slab(gap)).run(seed, 16)
+    assert ideal[1]
+    assert list(real) == [frame | wall for frame in ideal]
+
+
+@pytest.mark.parametrize("sides", [(14, 14), (17, 26), (41, 20)])
+def test_finite_barriers_stand(sides):
+    for pattern in (barrier(*sides), sandwich(*sides), sandwich(*sides, gap=6), sandwich(*sides, layers=3)):
+        assert pattern.size[:2] == sides
+        assert OPEN.advance(pattern) == pattern
+
+
+@pytest.mark.parametrize("arguments", [(15, 14), (11, 14), (2003, 14), (14, 14, 3), (14, 14, 4, 0), (2000, 2000, 4, 9)])
+def test_impossible_barriers_are_refused(arguments):
+    with pytest.raises(LifeError):
+        sandwich(*arguments)
+
+
+def test_lift_and_project():
+    flat = presets.load("acorn").pattern
+    assert project(lift(flat).shift(0, 0, 7)) == flat
+    assert project(lift(flat) - Pattern(flat.cells[:1])) is None
+    with pytest.raises(LifeError, match="z = 0"):
+        lift(lift(flat))
+
+
+@pytest.mark.parametrize("barriers", ["finite", "endless"])
+@pytest.mark.parametrize("name", ["gosper-gun", "r-pentomino", "hwss"])
+def test_a_lifted_run_is_conways(name, barriers):
+    flat = conway(name, 150)
+    lifted = finish(lifting([flat], barriers))
+    walls = Pattern.union(part.pattern for part in lifted.parts if part.barrier)
+    assert bool(walls) == (barriers == "finite")
+    for generation in (1, 77, 150):
+        assert (
+            lifted.world.advance(lifted.pattern, generation)
+            == lift(flat.world.advance(flat.pattern, generation)) | walls
+        )
+
+
+def test_without_barriers_it_tells_when_it_breaks():
+    assert finish(breaking(presets.load("gosper-gun").pattern)) == 1
+    assert "at generation 1." in finish(lifting([conway("gosper-gun", 30)], "none")).story
+    assert "needs no barriers" in finish(lifting([conway("conway-glider", 30)], "none")).story
+
+
+def test_a_stack_of_universes_and_its_census():
+    universes = [conway("pulsar", 10), conway("lwss", 40), conway("gosper-gun", 20)]
+    stack = finish(lifting(universes))
+    walls, end = stack.parts[-1].pattern, stack.world.advance(stack.pattern, stack.generations)
+    layers = (lift(flat.world.advance(flat.pattern, 40)).shift(0, 0, 5 * k) for k, flat in enumerate(universes))
+    assert end == Pattern.union(layers) | walls
+    objects = finish(splitting_between(end, stack.world, walls))
+    assert {str(found.species) for found in objects} == {
+        "Pulsar",
+        "Lightweight spaceship",
+        "Gosper glider gun",
+        "Glider",
+    }
+    assert Pattern.union(found.pattern for found in objects) == end - walls
+
+
+def test_what_cannot_be_lifted():
+    glider = conway("conway-glider", 9000)
+    for universes, barriers, message in [
+        ([presets.load("4555-glider").scenario], "finite", "Only Conway's Life"),
+        ([replace(glider, world=World(glider.world.rule, Torus(9, 9)))], "finite", "unbounded space"),
+        ([glider, glider], "endless", "several between finite"),
+        ([glider], "finite", "use endless ones"),
+        ([glider], "thick", "finite, endless, none"),
+    ]:
+        with pytest.raises(LifeError, match=message):
+            finish(lifting(universes, barriers))
