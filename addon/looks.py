@@ -25,7 +25,7 @@ PALETTES = {
         ("d55e00", "0072b2", "56b4e9", "009e73", "f0e442", "e69f00", "cc79a7"),
     ),
 }
-BARRIER = "8fa3bd"
+BARRIER = "65748f"
 
 
 class Sun(NamedTuple):
@@ -55,8 +55,8 @@ def _suns(key: float, fill: float, rim: float) -> tuple[Sun, Sun, Sun]:
 
 
 LOOKS = {
-    "studio": Look("2b3346", "11141d", "3a4358", 0.0, "5a6785", "e8ecf4", 0.3, _suns(3.2, 0.8, 1.6)),
-    "neon": Look("0a0916", "000000", "191826", 0.4, "2a2c58", "d8dcff", 0.03, _suns(0.5, 0.1, 0.4), bloom=True),
-    "glass": Look("dfe5ee", "a3afc2", "c9d1de", 0.0, "8391a8", "1d2433", 0.7, _suns(2.0, 0.5, 0.8)),
-    "print": Look("ffffff", "ffffff", "ffffff", 0.0, "aab0ba", "15181e", 0.55, _suns(1.9, 0.3, 0.0), "Standard"),
+    "studio": Look("2b3346", "11141d", "3a4358", 0.0, "5a6785", "e8ecf4", 0.3, _suns(2.7, 0.55, 1.3)),
+    "neon": Look("0a0916", "000000", "24233a", 0.22, "3a3c70", "d8dcff", 0.03, _suns(0.6, 0.1, 0.0), bloom=True),
+    "glass": Look("cdd6e4", "8996ad", "c9d1de", 0.0, "8e9bb1", "1d2433", 0.45, _suns(2.2, 0.5, 0.9)),
+    "print": Look("ffffff", "ffffff", "ffffff", 0.0, "c3c8d0", "15181e", 0.45, _suns(2.3, 0.2, 0.0), "Standard"),
 }

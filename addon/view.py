@@ -84,7 +84,7 @@ class View:
             "shape": "points" if peak > MANY_CELLS else "sphere" if rule.lattice.even else "cube",
             "colour": "state" if rule.states > 2 else "kind" if collision else "age",
             "camera": "collision" if collision else "orbit",
-            "frames": max(1, min(8, 240 // length)) / ceil(length / 720),
+            "frames": max(1, min(8, 216 // length)) / ceil(length / 720),
             "trails": 12 if hints.get("camera") == "follow" or collision else 0,
         }
         return View(**defaults | hints)

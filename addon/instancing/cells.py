@@ -36,7 +36,7 @@ def cells(tree: Tree) -> None:
     form, colour = _choice(tree, "Shape"), _choice(tree, "Colour")
     custom = tree.input("Object", "Object", "The object to use as a cell")
     own = tree.input("Own Materials", "Bool", "Show the object's own materials instead of the run's colours")
-    size = tree.input("Size", "Float", "How much of its site a cell fills", default_value=0.94, **_SHARE)
+    size = tree.input("Size", "Float", "How much of its site a cell fills", default_value=0.92, **_SHARE)
     hold = tree.input(
         "Hold", "Float", "The share of each generation for which the cells stand still", default_value=0.3, **_SHARE
     )
@@ -49,13 +49,16 @@ def cells(tree: Tree) -> None:
     bonded = tree.input("Bonds", "Bool", "Shrink the cells, and join those that touch with rods")
     cutaway = tree.input("Cutaway", "Float", "How deep to cut a corner out of the run, to see inside", **_SHARE)
     layers = tree.input("Stack", "Int", "How many generations to pile up, with time as height", min_value=0)
-    barrier_size = tree.input("Barrier Size", "Float", "The size of a barrier's cells", default_value=0.16, **_SHARE)
+    barrier_size = tree.input("Barrier Size", "Float", "The size of a barrier's cells", default_value=0.14, **_SHARE)
     limit = tree.input(
         "Viewport Limit",
         "Int",
         "Above this many cells the viewport shows a lighter shape, and above ten times as many, points",
         default_value=15_000,
         min_value=0,
+    )
+    render_limit = tree.input(
+        "Render Limit", "Int", "Above this many cells, renders use the lighter shape", default_value=10**6, min_value=0
     )
     clock = tree.input("Clock", "Bool", "Add a lone vertex that tells captions the generation")
     materials = [tree.input(name, "Material", "One step of the colour ramp", "Materials") for name in SWATCHES]
@@ -86,13 +89,13 @@ def cells(tree: Tree) -> None:
     with tree.frame("Cells"):
         even = header(table, Header.EVEN)
         count = tree.add("GeometryNodeAttributeDomainSize", alive, component="POINTCLOUD")
-        count *= tree.add("GeometryNodeIsViewport")
-        mesh = tree.group(shape(), form, custom, even, count > limit)
+        viewport = tree.add("GeometryNodeIsViewport")
+        mesh = tree.group(shape(), form, custom, even, count > viewport.pick(render_limit, limit))
         as_is = tree.add("GeometryNodeInstanceOnPoints", alive, Instance=mesh, Scale=scale)
         shown = (own & _is(form, "shape", "object")).pick(instance(alive, mesh, scale), as_is)
         dots = tree.add("GeometryNodeSetPointRadius", alive, Radius=scale * tree.math("SQRT", even + 1.0) / 2)
         dots = tree.add("GeometryNodeSetMaterial", dots, Material=materials[TONES // 2])
-        shown = (count // 10 > limit).pick(_is(form, "shape", "points").pick(shown, dots), dots)
+        shown = (viewport & (count // 10 > limit)).pick(_is(form, "shape", "points").pick(shown, dots), dots)
     with tree.frame("Trails"):
         marks = trailing.pick(None, _trails(points, trails, instance))
     with tree.frame("Bonds"):
@@ -120,5 +123,5 @@ def _trails(points: Socket, trails: Socket, instance: Callable[[Socket, Socket, 
     left = tree.attribute("life_left")
     fade = left.remap(0, trails * -1)
     dying = points.where((left < 1.0) & (tree.attribute("life_age") > 0.0)).store(life_fade=fade)
-    bead = tree.add("GeometryNodeSetShadeSmooth", tree.add("GeometryNodeMeshUVSphere", 8, 5, 0.1))
+    bead = tree.add("GeometryNodeSetShadeSmooth", tree.add("GeometryNodeMeshUVSphere", 8, 5, 0.085))
     return tree.add("GeometryNodeRealizeInstances", instance(dying, bead, 1 - fade))

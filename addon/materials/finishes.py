@@ -28,18 +28,21 @@ def studio(tree: Tree) -> None:
     tree.output("Surface", surface)
 
 
+def _outline(tree: Tree, edge: float, rim: float) -> Socket:
+    """1 on a cube's edges from `edge` outward, and on any other shape's outline from `rim` outward."""
+    with tree.frame("Edges and outline"):
+        cube = cell_attribute(tree, "life_edged")
+        axes = tree.add("ShaderNodeSeparateXYZ", tree.math("ABSOLUTE", tree.add("ShaderNodeTexCoord")["Object"]))
+        middle = axes.min(axes["Y"]).max(axes.max(axes["Y"]).min(axes["Z"]))
+        facing = tree.add("ShaderNodeLayerWeight", 0.5)["Facing"].remap(rim, 0.85, curve="SMOOTHSTEP")
+        return middle.remap(edge, 0.46, curve="SMOOTHSTEP") * cube + facing * (1 - cube)
+
+
 @shared("Life3D Neon", _SHADER)
 def neon(tree: Tree) -> None:
     """A dim body whose edges and outline glow."""
     colour = tree.input("Colour", "Color")
-    with tree.frame("How near an edge of the cube"):
-        axes = tree.add("ShaderNodeSeparateXYZ", tree.math("ABSOLUTE", tree.add("ShaderNodeTexCoord")["Object"]))
-        middle = axes.min(axes["Y"]).max(axes.max(axes["Y"]).min(axes["Z"]))
-        edge = middle.remap(0.33, 0.45, curve="SMOOTHSTEP") * cell_attribute(tree, "life_edged")
-    with tree.frame("How near the outline"):
-        outline = tree.add("ShaderNodeLayerWeight", 0.5)["Facing"].remap(0.15, 0.85, curve="SMOOTHSTEP")
-        outline *= 1 - cell_attribute(tree, "life_edged")
-    glow = (edge + outline) * 2.6 + 0.16
+    glow = _outline(tree, 0.39, 0.1) * 2.0 + 0.14
     body = blend(0.85, colour, (0, 0, 0, 1))
     surface = tree.add(
         "ShaderNodeBsdfPrincipled", Base_Color=body, Roughness=0.25, Emission_Color=colour, Emission_Strength=glow
@@ -51,15 +54,15 @@ def neon(tree: Tree) -> None:
 def glass(tree: Tree) -> None:
     """Tinted glass that casts a tinted shadow, since real caustics would be all noise."""
     colour = tree.input("Colour", "Color")
-    tint = blend(0.12, colour, (1, 1, 1, 1))
+    tint = blend(_outline(tree, 0.36, 0.3), blend(0.2, colour, (1, 1, 1, 1)), colour)
     body = tree.add(
         "ShaderNodeBsdfPrincipled",
         Base_Color=tint,
-        Roughness=0.04,
-        IOR=1.35,
-        Transmission_Weight=1.0,
+        Roughness=0.06,
+        IOR=1.45,
+        Transmission_Weight=0.92,
         Emission_Color=colour,
-        Emission_Strength=0.1,
+        Emission_Strength=0.06,
     )
     shadow = tree.add("ShaderNodeBsdfTransparent", blend(0.45, colour, (1, 1, 1, 1)))
     tree.output(
@@ -69,8 +72,9 @@ def glass(tree: Tree) -> None:
 
 @shared("Life3D Print", _SHADER)
 def matt(tree: Tree) -> None:
-    """Matt, like ink."""
-    tree.output("Surface", tree.add("ShaderNodeBsdfDiffuse", tree.input("Colour", "Color")))
+    """Matt, with an inked edge."""
+    colour = blend(_outline(tree, 0.43, 0.55) * 0.7, tree.input("Colour", "Color"), (0, 0, 0, 1))
+    tree.output("Surface", tree.add("ShaderNodeBsdfDiffuse", colour))
 
 
 FINISHES = {"studio": studio, "neon": neon, "glass": glass, "print": matt}

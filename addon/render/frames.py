@@ -7,7 +7,8 @@ import bpy
 from ...engine import LifeError
 from ...engine.jobs import Job
 from .. import compat
-from ..staging import crew, guide, lighting
+from ..staging import crew, guide
+from . import draft
 from .order import FRAME, VIDEOS, Order
 
 _GOOD_SAMPLES = 24
@@ -53,10 +54,10 @@ def _prepare(scene: Any, order: Order) -> None:
 
     scene.cycles.use_denoising &= compat.has_denoiser()
     if order.quality == "draft":
-        render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "5"
-        lighting.solid_lighting(scene)
+        draft.prepare(scene)
     elif order.quality == "final" or render.engine == "BLENDER_WORKBENCH":
         render.engine = "CYCLES"
     if order.quality == "good":
         scene.cycles.samples = min(scene.cycles.samples, _GOOD_SAMPLES)
+        scene.cycles.adaptive_threshold = max(scene.cycles.adaptive_threshold, 0.02)
         scene.eevee.taa_render_samples = min(scene.eevee.taa_render_samples, _GOOD_SAMPLES)

@@ -15,6 +15,7 @@ from . import crew
 from .shots import Shot
 
 GUIDE = "Guide"
+FADE = 1.15  # radii from the focus, where the floor is gone
 _FLOOR_MARKS, _LATTICE_POINTS = 22, 6  # each way from the focus
 
 
@@ -39,7 +40,11 @@ def _group(tree: Tree) -> None:
     with tree.frame("Floor"):
         snapped = tree.math("SNAP", focus, spacing) + 0.5  # between sites
         below = focus * (1, 1, 0) + tree.xyz(z=level)
-        sheet = tree.add("GeometryNodeMeshGrid", radius * 80, radius * 80, 2, 2).store(life_reach=position / radius)
+        sheet = tree.add("GeometryNodeMeshGrid", radius * 80, radius * 80, 2, 2)
+        uv = position / (radius * (2 * FADE)) + (0.5, 0.5, 0)
+        sheet = tree.add(
+            "GeometryNodeStoreNamedAttribute", sheet, None, "UVMap", uv, data_type="FLOAT2", domain="CORNER"
+        )
         sheet = tree.add(
             "GeometryNodeSetMaterial", tree.add("GeometryNodeSetPosition", sheet, Offset=below), Material=ground
         )
@@ -53,8 +58,8 @@ def _group(tree: Tree) -> None:
         count = 2 * _LATTICE_POINTS + 1
         index = tree.add("GeometryNodeInputIndex")
         steps = tree.xyz(index % count, index // count % count, index // count**2) - _LATTICE_POINTS
-        bead = tree.add("GeometryNodeSetShadeSmooth", tree.add("GeometryNodeMeshUVSphere", 6, 4, 0.018))
-        lattice = scattered(tree.add("GeometryNodePoints", count**3, steps * spacing), focus, snapped, bead)
+        star = tree.join(*(tree.add("GeometryNodeMeshCube", tuple(size)) for size in 0.007 + 0.09 * np.eye(3)))
+        lattice = scattered(tree.add("GeometryNodePoints", count**3, steps * spacing), focus, snapped, star)
     with tree.frame("Cage"):
         box = tree.add("GeometryNodeSetPosition", tree.add("GeometryNodeMeshCube", high - low), Offset=(low + high) / 2)
         edges = tree.add(
@@ -72,13 +77,13 @@ def _group(tree: Tree) -> None:
 
 def build(scene: Any, focus: Any) -> None:
     guide = crew.hire_nodes(scene, GUIDE, _group())
-    guide.visible_shadow = False
+    guide.visible_shadow = guide.visible_diffuse = False
     compat.set_inputs(crew.nodes_of(guide), {"Focus": focus})
 
 
 def fitting(shot: Shot, level: float) -> str:
     """A floor, unless it would be too far below to see."""
-    return "floor" if ((shot.focus[:, 2] - level) < 0.42 * shot.distance).all() else "lattice"
+    return "floor" if ((shot.focus[:, 2] - level) < 0.3 * shot.distance.max()).all() else "lattice"
 
 
 def place(scene: Any, style: str, shot: Shot, level: float, cage: Array, loop: Array | None) -> None:
@@ -128,13 +133,14 @@ def _floor(material: Any, look: Look) -> None:
     """It fades into the backdrop, so there is no horizon."""
     material.diffuse_color = linear(look.floor)
     with Tree(compat.node_tree(material)) as tree:
-        reach = tree.math("LENGTH", tree.add("ShaderNodeAttribute", attribute_name="life_reach")["Vector"])
+        uv = tree.add("ShaderNodeAttribute", attribute_name="UVMap")["Vector"]
+        reach = tree.math("DISTANCE", uv, (0.5, 0.5, 0))
         solid = tree.add("ShaderNodeBsdfDiffuse", linear(look.floor))
         if look.gloss:
             solid = tree.add(
                 "ShaderNodeMixShader", look.gloss, solid, tree.add("ShaderNodeBsdfAnisotropic", Roughness=0.12)
             )
-        fade = reach.remap(0.1, 1.15, curve="SMOOTHSTEP")
+        fade = reach.remap(0, 0.5, curve="SMOOTHSTEP")
         tree.add(
             "ShaderNodeOutputMaterial",
             tree.add("ShaderNodeMixShader", fade, solid, tree.add("ShaderNodeBsdfTransparent")),

@@ -11,16 +11,16 @@ from ..materials.finishes import blend
 from ..nodes import TAG, Tree
 from . import crew
 
-_SUNS = ("Key Light", "Fill Light", "Rim Light")
+SUNS = ("Key Light", "Fill Light", "Rim Light")
 
 
 def build(scene: Any, focus: Any) -> None:
     scene.world = bpy.data.worlds.new("Life3D Backdrop")
     scene.world[TAG] = True
-    for role in _SUNS:
+    for role in SUNS:
         sun = crew.hire(scene, role, bpy.data.lights.new(role, "SUN"), focus)
         sun.location.z = 10_000  # a sun's place changes nothing, and its icon would hide the cells
-    solid_lighting(scene)
+    scene.world.cycles.sampling_method = "NONE"  # an even sky has no bright spots to look for
     scene.eevee.use_raytracing = True
     cycles = scene.cycles
     cycles.samples, cycles.adaptive_threshold, cycles.use_denoising = 128, 0.01, compat.has_denoiser()
@@ -30,17 +30,10 @@ def build(scene: Any, focus: Any) -> None:
     scene.render.use_persistent_data = True
 
 
-def solid_lighting(scene: Any) -> None:
-    """Make the Workbench engine, which renders drafts, show shape and depth."""
-    shading = scene.display.shading
-    shading.light, shading.color_type, shading.studio_light = "STUDIO", "MATERIAL", "paint.sl"
-    shading.show_shadows, shading.shadow_intensity = True, 0.25
-    scene.display.light_direction = (-0.3, 0.25, 0.92)
-
-
 def apply(scene: Any, look: Look) -> None:
-    for role, sun in zip(_SUNS, look.suns, strict=True):
+    for role, sun in zip(SUNS, look.suns, strict=True):
         if lamp := crew.find(scene, role):
+            lamp.hide_render = not sun.strength
             lamp.rotation_euler = radians(90 - sun.elevation), 0, radians(sun.azimuth)
             lamp.data.energy, lamp.data.color, lamp.data.angle = (
                 sun.strength,

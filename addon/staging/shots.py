@@ -126,12 +126,12 @@ def _direction(cells: Array, brief: Brief) -> tuple[float, float, bool]:
         gaps = (paths[:4, None] - paths[:4]).reshape(-1, 3)
         ways = np.vstack([paths, gaps[np.linalg.norm(gaps, axis=1) > 0.3]])
         clear = (np.linalg.norm(ways @ axes[:2].T, axis=1) / np.linalg.norm(ways, axis=1)).min(initial=1)
-        usual = 1 + 0.04 * np.cos(np.radians(angles[0] - 28)) - 0.003 * angles[1]
+        usual = 1 + 0.04 * np.cos(np.radians(angles[0] - 28)) - 0.008 * abs(angles[1] - 24)
         return float(size * clear**2 * usual)
 
     # Along an axis or a diagonal, cells hide one another and cubes look flat.
     azimuth, elevation = max(
-        product([turn + a for turn in range(0, 360, 90) for a in (28, 62)], (20, 32, 46)), key=merit
+        product([turn + a for turn in range(0, 360, 90) for a in (28, 62)], (14, 24, 38)), key=merit
     )
     return np.radians(azimuth), np.radians(elevation), False
 

@@ -1,0 +1,69 @@
+"""Makes the Workbench engine, which ignores lamps and shaders, come near to a look."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Vector
+
+from ...engine import LifeError
+from .. import compat, storage
+from ..instancing import modifier
+from ..looks import LOOKS, Look, linear
+from ..staging import crew, guide, lighting, stage
+
+_DETAILED, _SHADOWED = 400, 4000  # cells; without a graphics card, faces and their shadows are what takes time
+# Direction from the camera's point of view, diffuse, specular, and how far the light wraps around.
+_LIGHTS = (
+    ((-0.38, 0.8, 0.46), (0.92, 0.89, 0.84), 0.35, 0.1),
+    ((-0.55, 0.05, 0.83), (0.3, 0.3, 0.3), 0.04, 0.2),
+    ((0.85, -0.1, 0.5), (0.1, 0.12, 0.17), 0.02, 0.5),
+    ((0.6, 0.6, -0.5), (0.12, 0.14, 0.18), 0.25, 0.0),
+)
+
+
+def prepare(scene: Any) -> None:
+    scene.render.engine = "BLENDER_WORKBENCH"
+    shading = scene.display.shading
+    shading.light, shading.color_type, shading.shadow_intensity = "STUDIO", "TEXTURE", 0.35
+    _light(bpy.context.preferences)
+    runs = list(filter(storage.is_run, scene.objects))
+    for run in runs:
+        modifier.put(run, {"Render Limit": _DETAILED})
+    cells = sum(map(_most, runs))
+    shading.show_shadows, scene.display.render_aa = cells < _SHADOWED, "5" if cells < _DETAILED else "FXAA"
+    key = crew.find(scene, lighting.SUNS[0])
+    x, y, z = (key.matrix_world.col[2].xyz if key else Vector((-0.4, -0.4, 1))).normalized()
+    scene.display.light_direction = x, z, -y  # Workbench takes it with Y up
+    star, nodes = stage.star(scene), crew.nodes_of(crew.find(scene, guide.GUIDE))
+    if star and nodes and (floor := compat.get_input(nodes, "Floor")):
+        _fade(floor, LOOKS[storage.settings(star).look])
+
+
+def _most(run: Any) -> int:
+    try:
+        populations = storage.table(run).history.populations
+    except LifeError:  # a run that we cannot read may still play
+        return len(run.data.vertices)
+    return int(populations.sum() if modifier.get(run, "Stack") else populations.max())
+
+
+def _light(preferences: Any) -> None:
+    """Custom studio lights are a preference, which this Blender must therefore never save."""
+    preferences.use_preferences_save, preferences.system.use_studio_light_edit = False, True
+    preferences.system.light_ambient = (0.11, 0.11, 0.13)
+    for light, (direction, diffuse, specular, wrap) in zip(preferences.system.solid_lights, _LIGHTS, strict=True):
+        light.use, light.direction, light.smooth = True, direction, wrap
+        light.diffuse_color, light.specular_color = diffuse, (specular,) * 3
+
+
+def _fade(floor: Any, look: Look, side: int = 128) -> None:
+    """Workbench shows a material's active image, so the floor's fade is painted into one."""
+    x, y = np.meshgrid(*[np.linspace(-guide.FADE, guide.FADE, side)] * 2)
+    outward = np.clip(np.hypot(x, y) / guide.FADE, 0, 1)[..., None]
+    outward = outward**2 * (3 - 2 * outward)
+    image = bpy.data.images.new("Floor", side, side, float_buffer=True)
+    pixels = (1 - outward) * linear(look.floor) + outward * linear(look.corner)
+    image.pixels.foreach_set(pixels.astype(np.float32).ravel())  # type: ignore[attr-defined]
+    node = floor.node_tree.nodes.active = floor.node_tree.nodes.new("ShaderNodeTexImage")
+    node.image, node.extension = image, "EXTEND"
