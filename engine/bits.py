@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .lattices import Array, Vector, vector
+from .lattices import Array, Bounds, Vector, vector
 from .packing import unravel
 
 LANES = 8
@@ -86,8 +86,8 @@ class Bits(NamedTuple):
         lanes = range(LANES) if len(self.words) > 1 else ()
         return max([1, *(int(_states(self.words, lane).max()) for lane in lanes)])
 
-    def bounds(self) -> tuple[Vector, Vector] | None:
-        """The least and greatest coordinate on each axis, if there are any cells."""
+    def bounds(self) -> Bounds | None:
+        """None if there are no cells."""
         words = self._occupied()
         by_plane = np.bitwise_or.reduce(words, axis=(1, 2))
         if not by_plane.any():

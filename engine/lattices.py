@@ -14,6 +14,7 @@ MAX_STATES = 256  # of a site, the empty one included: a state is one byte
 
 Array: TypeAlias = NDArray[Any]
 Vector: TypeAlias = tuple[int, int, int]
+Bounds: TypeAlias = tuple[Vector, Vector]  # the least and greatest coordinate on each axis
 Symmetry: TypeAlias = tuple[Vector, Vector, Vector]  # the rows of a signed permutation matrix
 
 

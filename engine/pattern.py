@@ -11,7 +11,7 @@ import numpy as np
 
 from .bits import Bits, slab_shape
 from .errors import LifeError
-from .lattices import FCC, MAX_STATES, Array, Symmetry, Vector, vector
+from .lattices import FCC, MAX_STATES, Array, Bounds, Symmetry, Vector, vector
 from .packing import Packing, among, distinct, firsts
 
 MAX_COORDINATE = 10**18
@@ -83,12 +83,12 @@ class Pattern:
         return bool(FCC.holds(self.cells).all())
 
     @property
-    def bounds(self) -> tuple[Vector, Vector]:
+    def bounds(self) -> Bounds:
         """The least and greatest coordinate on each axis; zeros if there are no cells."""
         return self._bounds or ((0, 0, 0), (0, 0, 0))
 
     @cached_property
-    def _bounds(self) -> tuple[Vector, Vector] | None:
+    def _bounds(self) -> Bounds | None:
         if not self:
             return None
         x, y, z = self.cells.T
@@ -112,7 +112,7 @@ class Pattern:
         return grid
 
     def bits(self, origin: Vector, shape: Vector, digits: int) -> Bits:
-        """A window that holds the whole pattern, as bits that must not be changed."""
+        """A window as bits, which must not be changed."""
         return Bits.of(self.grid, origin, shape, digits)
 
     def where(self, keep: Array) -> Pattern:
@@ -195,7 +195,7 @@ class GridPattern(Pattern):
         return _frozen(*self._bits.cells())
 
     @cached_property
-    def _bounds(self) -> tuple[Vector, Vector] | None:
+    def _bounds(self) -> Bounds | None:
         return self._bits.bounds()
 
     @cached_property
@@ -215,7 +215,7 @@ class GridPattern(Pattern):
 
     def bits(self, origin: Vector, shape: Vector, digits: int) -> Bits:
         same = self._bits.origin == origin and self._bits.words.shape == (digits, *slab_shape(shape))
-        return self._bits if same else super().bits(origin, shape, digits)
+        return self._bits if same and self.bounds[1][0] < origin[0] + shape[0] else super().bits(origin, shape, digits)
 
     def _shifted(self, step: Array) -> Pattern:
         return GridPattern(Bits(self._bits.words, vector(step + self._bits.origin)))
@@ -234,6 +234,8 @@ def _integers(cells: Any) -> Array:
         raise LifeError("Cells are rows of three integers: x, y, z") from None
     if array.shape in ((0,), (0, 3)):
         return np.empty((0, 3), np.int64)
+    if array.dtype == object and all(isinstance(value, int) for value in array.flat):
+        array = array.clip(-(2**62), 2**62).astype(np.int64)  # too large for numpy, and refused below
     if array.ndim != 2 or array.shape[1] != 3 or array.dtype.kind not in "iuf":
         raise LifeError("Cells are rows of three integers: x, y, z")
     if array.dtype.kind == "f" and (array != np.round(array)).any():

@@ -30,35 +30,35 @@ class Recorder:
     def __init__(self, seed: Pattern, budget: int, decay: int) -> None:
         self._budget, self._decay = budget, decay
         self._batches: list[_Batch] = []
-        self.room = 2 * budget  # a lifetime has two flips at most, so one more than this breaks the budget
-        self.full = False
+        self.flips, self.full = 0, False
         for state in range(2, seed.top_state + 1):
             decaying = seed.cells.T.compress(seed.states == state, axis=1)
             self.add(np.tile(decaying, 2), [2 - state] * 2, [decaying.shape[1]] * 2)
-            self.room -= 2 * decaying.shape[1]
-        self.room -= self._add_living(seed, 0)
+        self._add_living(seed, 0)
 
-    def _add_living(self, pattern: Pattern, generation: int) -> int:
+    def _add_living(self, pattern: Pattern, generation: int) -> None:
         sites = (pattern.where(pattern.states == 1) if pattern.top_state > 1 else pattern).cells.T
         self.add(sites, [generation], [sites.shape[1]])
-        return len(sites.T)
 
     def admits(self, flips: int) -> bool:
-        """Ask before adding. After a refusal the run is over, and must not take the generation in question."""
+        """Whether so many more fit. After a refusal the run is over, and must not take the generation in question."""
         self.full = flips > self.room
-        if not self.full:
-            self.room -= flips
         return not self.full
 
     def add(self, sites: Array, times: Sequence[int], counts: Sequence[int]) -> None:
         """`sites` has rows x, y and z. The first `counts[0]` of them flip at generation `times[0]`, and so on."""
         if sites.size:
             self._batches.append(_Batch(sites, times, counts))
+            self.flips += sites.shape[1]
+
+    @property
+    def room(self) -> int:
+        """One more flip than this must break the budget, as a lifetime has two at most."""
+        return 2 * self._budget - self.flips
 
     @property
     def used(self) -> float:
-        """The share of the room that is taken."""
-        return 1 - self.room / max(2 * self._budget, 1)
+        return self.flips / max(2 * self._budget, 1)
 
     def finishing(self, last: Pattern, generations: int) -> Job[History]:
         """The history of a run that reached `last` after `generations`."""

@@ -17,6 +17,7 @@ from .rules import Rule
 from .spaces import UNBOUNDED, Space
 from .steppers.base import BEAT, Load, Stepper
 from .steppers.dense import MAX_BITS, Dense
+from .steppers.focus import Focus
 from .steppers.kernel import depth
 from .steppers.keys import Keys
 from .steppers.tiles import Tiles
@@ -25,9 +26,10 @@ CELL_BUDGET = 5_000_000  # lifetimes in a recorded run
 POPULATION_BUDGET = 20_000_000  # cells in one generation of `advance`
 MAX_GENERATIONS = 10_000_000
 
-STEPPERS: tuple[type[Stepper], ...] = (Keys, Dense, Tiles)
+STEPPERS: tuple[type[Stepper], ...] = (Keys, Dense, Focus, Tiles)
 _SLICE = 20e6  # work between two reports of progress, in the steppers' nanoseconds
-_REVIEW = 2e6  # the least work between two looks for a better stepper
+_FLIP = 20  # the work of recording a birth or death
+_REVIEW = 1e6  # the least work between two looks for a better stepper
 _HORIZON = 200  # generations for which a pattern is taken to stay as it is
 
 
@@ -90,16 +92,17 @@ class World:
         self, pattern: Pattern, goal: int, budget: float, recorder: Recorder | None
     ) -> Job[tuple[Pattern, int]]:
         """The last pattern and its generation, which is `goal` unless the recorder fills."""
-        generation, goal, busy = 0, int(goal), len(pattern)
+        generation, goal, load = 0, int(goal), Load.of(pattern)
         while generation < goal and pattern:
-            load = Load.of(pattern)._replace(busy=busy)
+            load = load._replace(population=len(pattern), bounds=pattern.bounds)
             kind, cost = self._cheapest(load, goal - generation)
             if cost == inf or load.population > budget:
                 raise BudgetError(
                     f"By generation {generation:,} the pattern has {load.population:,} cells, "
                     + ("too many for so large a space" if cost == inf else f"past the budget of {budget:,}")
                 )
-            stepper = kind(pattern, self.rule, self.space, generation, recorder)
+            stepper = kind(self.rule, self.space, generation, recorder)
+            stepper.start(pattern, load)
             del pattern
             for _ in self._leg(stepper, goal, budget):
                 yield max(stepper.generation / goal, recorder.used if recorder else 0)
@@ -107,28 +110,29 @@ class World:
             if recorder and recorder.full:
                 return pattern, generation
             if generation < goal:
-                busy = stepper.load().busy
+                load = stepper.load()
             del stepper
         return pattern, goal
 
     def _leg(self, stepper: Stepper, goal: int, budget: float) -> Generator[None, None, None]:
         """Drive a stepper, pausing between slices of work, for as long as it is the right one."""
         work = paused_at = reviewed_at = 0.0
-        recorder = stepper.recorder
-        reviewed_cost, before = inf, stepper.generation
+        recorder, reviewed_cost, before = stepper.recorder, inf, stepper.generation
         while stepper.step(goal - before) and stepper.generation < goal and not (recorder and recorder.full):
             work += stepper.cost * (stepper.generation - before)
             reviewed_cost, before = min(reviewed_cost, stepper.cost), stepper.generation
-            if work > paused_at + _SLICE:
-                paused_at = work
+            if (spent := work + (_FLIP * recorder.flips if recorder else 0)) > paused_at + _SLICE:
+                paused_at = spent
                 yield
             if work - reviewed_at >= max(_REVIEW, BEAT * stepper.cost, work / 8) or stepper.cost > 3 * reviewed_cost:
                 load = stepper.load()
                 if not 0 < load.population <= budget:
                     break
+                if not load.busy and not recorder:
+                    before = stepper.generation = goal - 1 - (goal - 1 - before) % (2 * BEAT)
                 kind, cost = self._cheapest(load, goal - before)
                 # A new grid may be smaller. Any other layout would come out the same.
-                if (kind is Dense or kind is not type(stepper)) and cost < 0.75 * stepper.cost:
+                if (issubclass(kind, Dense) or kind is not type(stepper)) and cost < 0.75 * stepper.cost:
                     break
                 reviewed_at, reviewed_cost = work, stepper.cost
         yield

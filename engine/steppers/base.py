@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from ..lattices import Vector
+from ..lattices import Bounds
 from ..pattern import Pattern
 from ..recorder import Recorder
 from ..rules import Rule
@@ -16,13 +16,13 @@ class Load(NamedTuple):
     """Rough measures of a pattern, from which each stepper predicts its cost."""
 
     population: int
-    busy: int  # sites that differ from a beat before
-    low: Vector
-    high: Vector
+    busy: int  # sites that differ from a beat before; 0 only if the pattern repeats every two beats
+    bounds: Bounds
+    stirring: Bounds | None = None  # of the sites that changed in the last generation: exact, if known
 
     @staticmethod
     def of(pattern: Pattern) -> "Load":
-        return Load(len(pattern), len(pattern), *pattern.bounds)
+        return Load(len(pattern), len(pattern), pattern.bounds)
 
 
 class Stepper(ABC):
@@ -30,9 +30,8 @@ class Stepper(ABC):
 
     cost: float = 0.0  # of a generation as things stand
 
-    def __init__(self, pattern: Pattern, rule: Rule, space: Space, generation: int, recorder: Recorder | None) -> None:
+    def __init__(self, rule: Rule, space: Space, generation: int, recorder: Recorder | None) -> None:
         self.rule, self.space, self.generation, self.recorder = rule, space, generation, recorder
-        self.start(pattern)
 
     @staticmethod
     @abstractmethod
@@ -40,8 +39,8 @@ class Stepper(ABC):
         """The cost of starting, and the `cost` to expect: infinite if this layout cannot hold the pattern."""
 
     @abstractmethod
-    def start(self, pattern: Pattern) -> None:
-        """Lay out a pattern that is not empty."""
+    def start(self, pattern: Pattern, load: Load) -> None:
+        """Lay out a pattern that is not empty. Its bounds in `load` are exact."""
 
     @abstractmethod
     def step(self, most: int) -> bool:

@@ -117,11 +117,13 @@ class _Builder:
         """The sum and carry of two or three wires."""
         if c is None:
             return self.gate("xor", a, b), self.both(a, b)
-        left, step = self.gate("xor", a, c), _moved(c.offset, a.offset, -1)
-        # Three in a row: the right pair is the next site's left pair. Along x, the next site may be far off in memory.
-        sliding = a.gate == b.gate == c.gate and b.offset == _moved(c.offset, step, 1) and not step[0]
-        right = Wire(left.gate, step) if sliding else self.gate("xor", c, b)
-        return self.gate("xor", left, b), self.gate("xor", c, self.both(left, right))
+        step = _moved(c.offset, a.offset, -1)
+        if a.gate == b.gate == c.gate and b.offset == _moved(c.offset, step, 1) and not step[0]:
+            # Three in a row: the right pair is the next site's left pair. (Along x, that is too far off in memory.)
+            left = self.gate("xor", a, c)
+            return self.gate("xor", left, b), self.gate("xor", c, self.both(left, Wire(left.gate, step)))
+        total, carry = self.adder(a, b)
+        return self.gate("xor", total, c), self.either(carry, self.both(total, c))
 
     def decide(self, rows: dict[tuple[int, ...], bool], inputs: Sequence[Wire]) -> Wire | bool:
         """A wire that agrees with a partial truth table, by splitting on its first input."""

@@ -22,7 +22,7 @@ class Keys(Stepper):
         cost = _cost(load.population, rule, space) if load.population <= MAX_CELLS else np.inf
         return 60_000 + 30 * load.population, cost
 
-    def start(self, pattern: Pattern) -> None:
+    def start(self, pattern: Pattern, load: Load) -> None:
         columns, wraps = pattern.cells.T, self.space.wraps
         self._walled = any(self.space.sides) and not wraps
         if wraps:
@@ -53,6 +53,7 @@ class Keys(Stepper):
         first, work = self.generation, 0.0
         stop = min(first + most, self._safe_until)
         flips: list[Array] = []
+        self._pending = 0  # flips that the recorder has not been given yet
         while self.generation < stop and work < _BURST and self._generate(flips):
             self.generation += 1
             if (self.generation - self._started) % BEAT == 0:
@@ -85,9 +86,10 @@ class Keys(Stepper):
             lives &= ~among(sites, self._decaying)
         if self.recorder:
             flipped = sites[lives != alive]
-            if not self.recorder.admits(len(flipped)):
+            if not self.recorder.admits(len(flipped) + self._pending):
                 return False
             flips.append(flipped)
+            self._pending += len(flipped)
         if self.rule.states > 2:
             self._decay(sites[alive > lives])
         self._live = sites[lives]
@@ -102,7 +104,8 @@ class Keys(Stepper):
 
     def load(self) -> Load:
         before, after = self._beats
-        return Load.of(self.pattern())._replace(busy=len(before) + len(after) - 2 * int(among(after, before).sum()))
+        changed = len(before) + len(after) - 2 * int(among(after, before).sum())
+        return Load.of(self.pattern())._replace(busy=max(changed, self.rule.states - 2))  # decay was not compared
 
     def pattern(self) -> Pattern:
         if not len(self._decaying):

@@ -57,12 +57,12 @@ class Tiles(Stepper):
         seamless = not space.wraps or not any((length or 0) % side for length in space.sides[: 3 - flat])
         if not seamless or isinstance(space, Region) or load.population > MAX_CELLS:
             return np.inf, np.inf
-        most = prod((high - low) // side + 2 for low, high in zip(load.low[: 3 - flat], load.high, strict=False))
+        most = prod((high - low) // side + 2 for low, high in list(zip(*load.bounds, strict=True))[: 3 - flat])
         used, awake = (min(most, cells * (0.5 if flat else 1.2)) for cells in (load.population, load.busy / 2))
         # Everything is awake for the first two epochs.
         return 1.5e6 + 100 * load.population + side * (_cost(used, rule) - _cost(awake, rule)), _cost(awake, rule)
 
-    def start(self, pattern: Pattern) -> None:
+    def start(self, pattern: Pattern, load: Load) -> None:
         flat, side = self.rule.lattice.flat, _side(self.rule)
         self._side, self._dtype = side, np.uint32 if flat else np.uint16
         self._sides = np.array([side, side, 1 if flat else side])[:, None]
@@ -92,9 +92,6 @@ class Tiles(Stepper):
 
     def step(self, most: int) -> bool:
         side, parity = self._side, self._epochs & 1
-        if not len(self._changed) and most >= side and not any(flips.size for flips in self._replays):
-            self.generation += most // side * side  # everything sleeps, and there is nothing to record
-            return True
         generations = min(most, side // 2)
         source, target = self._layers[parity], self._layers[1 - parity]
         replay = self._replays[1 - parity]
@@ -122,7 +119,6 @@ class Tiles(Stepper):
             replay = self._replays[1 - parity] = replay.take(replay[3].argsort(kind="stable"), axis=1)
             times = range(self.generation + 1, self.generation + generations + 1)
             self.recorder.add(replay[:3].copy(), times, np.bincount(replay[3], minlength=generations).tolist())
-            self.cost += (100_000 + 40 * count) / generations
         # The first layer was given, not computed, so its windows cannot be assumed to repeat it.
         self._changed = np.concatenate(changed if self._epochs else [*changed, self._seeded])
         self._layers[1 - parity] = target
@@ -193,7 +189,7 @@ class Tiles(Stepper):
         origins = self._origins(keys, self._epochs)
         population = int(np.count_nonzero(np.unpackbits(np.bitwise_or.reduce(words, axis=1).view(np.uint8))))
         high = (origins + self._sides - 1).max(axis=1)
-        return Load(population, 8 * len(self._changed), vector(origins.min(axis=1)), vector(high))
+        return Load(population, 8 * len(self._changed), (vector(origins.min(axis=1)), vector(high)))
 
     def pattern(self) -> Pattern:
         keys, words = self._layers[self._epochs & 1].occupied()
@@ -214,4 +210,4 @@ def _window_bytes(rule: Rule) -> int:
 
 
 def _cost(windows: float, rule: Rule) -> float:
-    return 200_000 / _side(rule) + step_cost(rule, windows * _window_bytes(rule) * 1.0)
+    return 200_000 / _side(rule) + step_cost(rule, windows * _window_bytes(rule))

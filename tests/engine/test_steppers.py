@@ -1,5 +1,9 @@
 """Every stepper, and the world that switches between them, against the oracle."""
 
+import threading
+from dataclasses import replace
+from math import prod
+
 import numpy as np
 import oracle
 import pytest
@@ -9,11 +13,19 @@ from strategies import rules, scenes
 
 from life3d.engine import Box, Pattern, Rule, Torus, World, presets, soup
 from life3d.engine import world as world_module
-from life3d.engine.steppers import dense
+from life3d.engine.region import Region
+from life3d.engine.steppers import crew, dense
 from life3d.engine.steppers.base import Load
 from life3d.engine.steppers.dense import Dense
+from life3d.engine.steppers.focus import Focus
 from life3d.engine.steppers.keys import Keys
 from life3d.engine.steppers.tiles import Tiles
+
+
+def assert_same(history, expected):
+    assert (history.generations, history.complete) == (expected.generations, expected.complete)
+    for column in ("sites", "births", "deaths"):
+        assert np.array_equal(getattr(history, column), getattr(expected, column))
 
 
 def using(steppers, call, *args):
@@ -22,7 +34,7 @@ def using(steppers, call, *args):
         return call(*args)
 
 
-@pytest.mark.parametrize("steppers", [(Keys,), (Dense,), (Tiles,), (Keys, Dense, Tiles)], ids=str)
+@pytest.mark.parametrize("steppers", [(Keys,), (Dense,), (Tiles,), world_module.STEPPERS], ids=str)
 @settings(max_examples=120)
 @given(scenes(), st.integers(0, 9))
 def test_steppers_equal_the_oracle(steppers, scene, generations):
@@ -56,20 +68,68 @@ def test_long_runs_agree_while_tiles_sleep_and_grids_regrow(rule, size, space):
     seed = soup(size, 0.25, 16, world.rule.lattice)
     expected = using((Keys,), world.run, seed, 203)
     assert expected.populations[-1] > 0
-    for steppers in [(Dense,), (Tiles,), (Keys, Dense, Tiles)]:
+    for steppers in [(Dense,), (Tiles,), world_module.STEPPERS]:
         history = using(steppers, world.run, seed, 203)
-        for column in ("sites", "births", "deaths"):
-            assert np.array_equal(getattr(history, column), getattr(expected, column))
+        assert_same(history, expected)
         assert using(steppers, world.advance, seed, 203) == expected[203]
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "5766", "B3/S23/C3"])
+@pytest.mark.parametrize("kind", [None, Box, Torus, Region])
+@pytest.mark.parametrize("corner", [2, 150])
+def test_a_focus_on_the_action_leaves_the_scenery_right(rule, kind, corner, monkeypatch):
+    """A glider crosses a field of blocks and hits one, or the edge of the space."""
+    rule = Rule.parse(rule)
+    layers = 1 if rule.lattice.flat else 2
+    flat = {(corner + x, 56 + y) for x, y in [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]}
+    flat |= {(x + a, y + b) for x in range(21, 170, 27) for y in range(20, 170, 27) for a in (0, 1) for b in (0, 1)}
+    seed = Pattern((x, y, z) for x, y in flat for z in range(layers))
+    sides = (171, 170, 1 if rule.lattice.flat else 20)
+    mask = np.indices(sides).sum(axis=0) < 340
+    world = World(rule, Region.of(mask) if kind is Region else kind and kind(*sides))
+    starts, start = [], Focus.start
+    monkeypatch.setattr(Focus, "start", lambda *args: starts.append(start(*args)))
+    monkeypatch.setattr(world_module, "_REVIEW", 0)
+    monkeypatch.setattr(dense, "_cost", lambda shape, _: 1e3 * prod(shape))
+    expected, history = using((Keys,), world.run, seed, 150), using((Dense, Focus), world.run, seed, 150)
+    assert starts
+    assert_same(history, expected)
+    assert using((Dense, Focus), world.advance, seed, 150) == expected[150]
+
+
+@pytest.mark.parametrize("steppers", [(Keys,), (Dense,), (Tiles,)], ids=str)
+@pytest.mark.parametrize("generations", [9_999_999, 10_000_000])
+def test_a_settled_pattern_skips_to_the_end_in_the_right_phase(steppers, generations):
+    world, blinker = World(Rule.parse("B3/S23")), Pattern([(0, 0, 0), (1, 0, 0), (2, 0, 0)])
+    assert using(steppers, world.advance, blinker, generations) == world.advance(blinker, generations % 2)
 
 
 def test_threads_and_blocks_change_nothing(monkeypatch):
     world, seed = World(Rule.parse("4555"), Torus(45, 30, 33)), soup((45, 30, 33), 0.2, 3)
     expected = using((Keys,), world.advance, seed, 5)
-    monkeypatch.setattr(dense, "THREAD_BYTES", 100)
+    monkeypatch.setattr(crew, "SHARE_BYTES", 100)
     monkeypatch.setattr(dense, "BLOCK_BYTES", 300)
-    monkeypatch.setattr(dense, "_cores", lambda: 3)
+    monkeypatch.setattr(crew, "cores", lambda: 3)
     assert using((Dense,), world.advance, seed, 5) == expected
+
+
+def test_no_thread_outlives_a_slice_of_work(monkeypatch):
+    monkeypatch.setattr(crew, "cores", lambda: 2)
+    before = threading.active_count()
+    job = World(Rule.parse("4555"), Torus(160, 160, 160)).advancing(soup(160), 60)
+    assert {threading.active_count() for _ in job} == {before}
+
+
+@pytest.mark.parametrize("steppers", [(Keys,), (Dense,), (Tiles,), world_module.STEPPERS], ids=str)
+@settings(max_examples=30)
+@given(scenes(spaces=(None, Box)), st.integers(0, 150))
+def test_a_run_ends_at_the_last_generation_within_its_budget(steppers, scene, spare):
+    world, seed = scene
+    whole, budget = world.run(seed, 12), max(len(seed) + spare, 1)
+    lived = [np.count_nonzero(whole.births <= generation) for generation in range(13)]
+    last = max(generation for generation in range(13) if lived[generation] <= budget)
+    history = using(steppers, world.run, seed, 12, budget)
+    assert_same(history, replace(world.run(seed, last), complete=last == 12))
 
 
 @pytest.mark.parametrize("steppers", [(Keys,), (Tiles,)], ids=str)
