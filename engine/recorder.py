@@ -65,7 +65,8 @@ class Recorder:
         self._add_living(last, generations + 1)  # now every birth has a death
         batches, self._batches = self._batches, []
         if not batches:
-            return History(np.empty((0, 3), np.int64), *np.empty((2, 0), np.int32), generations, self._decay)
+            never = np.empty(0, np.int32)
+            return History(np.empty((0, 3), np.int64), never, never, generations, self._decay)
         packing = Packing.of_all([batch.sites for batch in batches])
         times = [time for batch in batches for time in batch.times]
         counts = [count for batch in batches for count in batch.counts]

@@ -6,7 +6,7 @@ so a partial sum is computed once and shared by all the sites that need it.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import reduce
 from typing import NamedTuple
 
 from ..lattices import Vector, vector
@@ -40,7 +40,6 @@ class Sum(NamedTuple):
     most: int
 
 
-@lru_cache(maxsize=256)
 def circuit(rule: Rule) -> Circuit:
     """The smallest of a few equivalent circuits. Counting the cell itself often saves gates."""
     choices = [_Builder(rule, centre, order).build() for centre in (True, False) for order in range(3)]

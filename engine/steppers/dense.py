@@ -153,7 +153,8 @@ class Dense(Stepper):
         return Bits(self._inner[0] ^ self._inner[1], self._origin).bounds()
 
     def load(self) -> Load:
-        bits, nowhere = self._bits(), (self._origin, self._origin)
+        middle = vector(start + length // 2 for start, length in zip(self._origin, self._shape, strict=True))
+        bits, nowhere = self._bits(), (middle, middle)
         return Load(_about(bits.words), self._busy, bits.bounds() or nowhere, self._stirring() or nowhere)
 
     def pattern(self) -> Pattern:

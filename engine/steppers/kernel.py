@@ -8,7 +8,8 @@ import numpy as np
 
 from ..lattices import Array
 from ..rules import Rule
-from .circuit import circuit
+from .circuit import Circuit, circuit
+from .polish import polished
 
 Plan: TypeAlias = list[tuple[Callable[..., Any], tuple[Array, ...]]]
 
@@ -108,9 +109,14 @@ def set_bits(words: Array) -> tuple[Array, Array]:
     return found[bits >> width.bit_length() - 1], bits & width - 1
 
 
+@lru_cache(maxsize=256)
+def _circuit(rule: Rule) -> Circuit:
+    return polished(circuit(rule), rule.states)
+
+
 def _flatten(rule: Rule, strides: Sequence[int]) -> tuple[list[tuple[str, list[tuple[int, int]]]], list[int]]:
     """The gates as (op, [(node, distance in words)]), with a shift for each step along the bits."""
-    built = circuit(rule)
+    built = _circuit(rule)
     nodes: list[tuple[str, list[tuple[int, int]]]] = []
     node_of: dict[tuple[int, int], int] = {}
     for index, gate in enumerate(built.gates):
