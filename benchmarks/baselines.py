@@ -1,13 +1,17 @@
 """What a good numpy programmer would write instead of Life3D. They share none of its code."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from life3d.engine import Pattern, Rule
-from life3d.engine.lattices import Array
+if TYPE_CHECKING:  # inside Blender the package has another name
+    from life3d.engine import Pattern, Rule
+    from life3d.engine.lattices import Array
 
 _FIELD = 21  # bits of a key for each coordinate
 

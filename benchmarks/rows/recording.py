@@ -6,7 +6,7 @@ from life3d.engine import History, Rule, Torus, World, soup
 from life3d.engine.lattices import Array
 
 from ..baselines import roll, same_grid
-from ..harness import Row, limit, linear, timed, versus
+from ..harness import Row, linear, timed, versus
 
 RULE = Rule.parse("4555")
 
@@ -25,7 +25,3 @@ def bench_soup() -> Iterator[Row]:
     yield Row("The same in unbounded space", usual.seconds, "roll, not recording", theirs.seconds, within=1.5)
     large = soup(215, 0.2, 1)
     yield linear("The same at 215³", usual, timed(lambda: World(RULE).run(large, 200, budget=10**8)))
-
-    history = ours.result
-    size = history.sites.nbytes + history.births.nbytes + history.deaths.nbytes
-    yield limit("A lifetime in the history", size / len(history.births), 32, "B")

@@ -1,0 +1,219 @@
+"""The benchmarks that run inside Blender, on the installed extension. `rows/blender.py` starts them."""
+
+import json
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import addon_utils
+import bpy
+import numpy as np
+from bl_ext.user_default.life3d.addon import storage, timing
+from bl_ext.user_default.life3d.addon.actions import runs, scenes
+from bl_ext.user_default.life3d.addon.bake import baking
+from bl_ext.user_default.life3d.addon.panels.base import Sidebar
+from bl_ext.user_default.life3d.engine import Pattern, Rule, Torus, World, presets, soup
+from bl_ext.user_default.life3d.engine.jobs import finish
+from bl_ext.user_default.life3d.engine.scenario import Part, Scenario
+
+from .baselines import roll, same_grid
+from .harness import Row, Timing, limit, timed, versus
+
+EXTENSION = "bl_ext.user_default.life3d"
+
+
+def report(rows: Iterable[Row]) -> None:
+    for row in rows:
+        print("\nrow", json.dumps(asdict(row)), flush=True)
+
+
+def _clear() -> None:
+    bpy.ops.wm.read_homefile(use_empty=True)
+
+
+def _soup(rule: str, side: int, generations: int, density: float = 0.2, **view: Any) -> Scenario:
+    world = World(Rule.parse(rule), Torus(side, side, side))
+    seed = soup(side, density, 1, world.rule.lattice)
+    return Scenario(parts=(Part("Soup", seed),), world=world, generations=generations, view=view)
+
+
+def _add(scenario: Scenario, **options: Any) -> Any:
+    """What the Add button does, and the first frame."""
+    run = runs.add(bpy.context, finish(baking(scenario, **options)))
+    bpy.context.scene.frame_set(1)
+    return run
+
+
+def _fresh(call: Callable[[], Any], times: int = 3) -> Timing:
+    """The best of a few calls, each in an empty file."""
+    best = float("inf")
+    for _ in range(times):
+        _clear()
+        started = time.perf_counter()
+        result = call()
+        best = min(best, time.perf_counter() - started)
+    return Timing(best, result)
+
+
+def _frame_time(frames: Sequence[int]) -> float:
+    times = []
+    for frame in frames:
+        started = time.perf_counter()
+        bpy.context.scene.frame_set(frame)
+        times.append(time.perf_counter() - started)
+    return median(times)
+
+
+def _file_size() -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "run.blend")
+        bpy.ops.wm.save_as_mainfile(filepath=str(path), compress=False, copy=True)
+        return path.stat().st_size
+
+
+def _shown(offset: Sequence[int] = (0, 0, 0)) -> Pattern:
+    """The sites at which the evaluated scene has a cell, whether an instance or an object."""
+    found = bpy.context.evaluated_depsgraph_get().object_instances
+    cells = [i.matrix_world.translation[:] for i in found if i.is_instance or i.object.name.startswith("Cell")]
+    return Pattern(np.round(np.reshape(cells, (-1, 3))).astype(int) + offset)
+
+
+def clicks() -> Iterator[Row]:
+    def new_scene(scenario: Scenario) -> Any:
+        scene = scenes.create(finish(baking(scenario)))
+        scene.frame_set(1)
+        return storage.table(scene.view_layers[0].objects.active).history[-1]
+
+    scenario = _soup("4555", 100, 200)
+    grid = scenario.pattern.grid((0, 0, 0), (100, 100, 100))
+    rolled = timed(lambda: roll(grid, scenario.world.rule, 200))
+    for colour, within in (("age", 3), ("kind", 8)):
+        ours = _fresh(partial(new_scene, _soup("4555", 100, 200, colour=colour)), 2)
+        work = f"New Scene: 4555, 100³ torus, 200 generations, colour by {colour}"
+        yield versus(work, ours, "roll, not recording", rolled, same_grid, within=within)
+
+
+def preset_clicks() -> Iterator[Row]:
+    def click(name: str) -> None:
+        bpy.ops.life3d.new_scene(preset=name)
+        bpy.data.scenes[presets.load(name).title].frame_set(1)
+
+    light = [name for name in presets.names() if not presets.load(name).view.get("heavy")]
+    times = {name: _fresh(partial(click, name), 1).seconds for name in light}
+    slowest = max(light, key=times.__getitem__)
+    yield limit(f"New Scene: the median of {len(light)} presets not marked heavy", median(times.values()), 0.5)
+    yield limit(f"New Scene: the slowest of them, `{slowest}`", times[slowest], 0.5)
+
+
+def _objects_per_cell(scenario: Scenario) -> None:
+    """As other add-ons do it: a cube for each site, with a key wherever its visibility changes."""
+    mesh = bpy.data.meshes.new("Cube")
+    mesh.from_pydata(
+        np.argwhere(np.ones((2, 2, 2))) - 0.5,
+        [],
+        [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)],
+    )
+    grids = [scenario.pattern.grid((0, 0, 0), scenario.world.space.sides)]
+    for _ in range(scenario.generations):
+        grids.append(roll(grids[-1], scenario.world.rule, 1))
+    lives = np.stack(grids, axis=-1).astype(int)
+    for site in np.ndindex(grids[0].shape):
+        cell = bpy.data.objects.new(f"Cell {site}", mesh)
+        cell.location = site
+        bpy.context.scene.collection.objects.link(cell)
+        for generation in np.flatnonzero(np.diff(lives[site], prepend=-1)).tolist():
+            cell.hide_viewport = cell.hide_render = not lives[site][generation]
+            for path in ("hide_viewport", "hide_render"):
+                cell.keyframe_insert(path, frame=generation + 1)
+    bpy.context.scene.frame_set(1)
+
+
+def objects() -> Iterator[Row]:
+    scenario, frames = _soup("4555", 24, 50, frames=1), range(2, 52, 4)
+    built, frame, size = _fresh(partial(_add, scenario)), _frame_time(frames), _file_size()
+    bpy.context.scene.frame_set(12)
+    ours = Timing(built.seconds, _shown(storage.origin(built.result)))
+    built, their_frame, their_size = _fresh(partial(_objects_per_cell, scenario), 1), _frame_time(frames), _file_size()
+    bpy.context.scene.frame_set(12)
+    peer = "an object per cell"
+    yield versus("Building 4555, 24³, 50 generations", ours, peer, Timing(built.seconds, _shown()), gain=100)
+    yield Row("A frame of it", frame, peer, their_frame, gain=100)
+    yield Row("Its file", size, peer, their_size, gain=50, unit="B")
+
+
+def frames() -> Iterator[Row]:
+    def playing(scenario: Scenario) -> tuple[float, int]:
+        _clear()
+        run = _add(scenario, budget=20_000_000)
+        generations = np.linspace(0.3 * scenario.generations, scenario.generations - 1, 60).astype(int).tolist()
+        seconds = _frame_time([timing.frame_of(run, generation) + 1 for generation in generations])
+        return seconds, int(storage.table(run).history.populations[generations].mean())
+
+    # This soup never settles on a torus, so its population holds steady.
+    (long, cells), (short, _) = (playing(_soup("FCC 3333", 24, length, frames=4)) for length in (5000, 200))
+    yield Row(f"A frame of {cells:,} cells among 5,000 generations", long, "among 200", short, within=1.5)
+    seconds, cells = playing(_soup("FCC 3333", 102, 40, frames=4, shape="cube"))
+    yield limit(f"A frame of {cells:,} cells, most of them growing or shrinking", seconds, 1 / 30)
+
+
+def enabling() -> Iterator[Row]:
+    def enable() -> None:
+        addon_utils.disable(EXTENSION)
+        for name in [name for name in sys.modules if name.startswith(EXTENSION)]:
+            del sys.modules[name]
+        addon_utils.enable(EXTENSION)
+
+    yield limit("Enabling the add-on, imports included", timed(enable).seconds, 0.25)
+
+
+def drawing() -> None:
+    """In a real window, with every panel open."""
+    spent: list[float] = []
+
+    def clocked(draw: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
+        def timed_draw(panel: Any, context: Any) -> None:
+            started = time.perf_counter()
+            draw(panel, context)
+            spent.append(time.perf_counter() - started)
+
+        return timed_draw
+
+    def steps() -> Iterator[float]:
+        panels = [cls for name in dir(bpy.types) if name.startswith("LIFE3D_PT") for cls in [getattr(bpy.types, name)]]
+        for panel in sorted(panels, key=lambda cls: not hasattr(cls, "bl_parent_id")):
+            bpy.utils.unregister_class(panel)
+        Sidebar.draw = clocked(Sidebar.draw)
+        for panel in sorted(panels, key=lambda cls: hasattr(cls, "bl_parent_id")):
+            panel.bl_options = set()
+            bpy.utils.register_class(panel)
+        window = bpy.context.window_manager.windows[0]
+        scenes.show(scenes.create(finish(baking(_soup("4555", 50, 100)))), window)
+        area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
+        area.spaces.active.show_region_ui, area.spaces.active.show_object_viewport_mesh = True, False
+        yield 0.5
+        sidebar = next(region for region in area.regions if region.type == "UI")
+        sidebar.active_panel_category = Sidebar.bl_category
+        totals: list[float] = []
+        while len(totals) < 10:
+            sidebar.tag_redraw()
+            yield 0.1
+            totals += [sum(spent)] if spent else []
+            count = len(spent)
+            spent.clear()
+        report([limit(f"Drawing the sidebar with {count} panels open", median(totals), 0.01)])
+
+    def tick(job: Iterator[float]) -> float | None:
+        delay = None
+        try:
+            return (delay := next(job, None))
+        finally:
+            if delay is None:
+                bpy.ops.wm.quit_blender()
+
+    bpy.app.timers.register(partial(tick, steps()), first_interval=0.5)

@@ -1,0 +1,66 @@
+"""In Blender.
+
+They use the application that `$BLENDER` names, or else the one on the path, in a throwaway profile.
+"""
+
+import atexit
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+
+from ..harness import Row
+
+ROOT = Path(__file__).parent.parent.parent
+
+
+@cache
+def _installed() -> tuple[str, dict[str, str]]:
+    sys.path.insert(0, str(ROOT / "tools"))
+    from installed import profile
+
+    blender = os.environ.get("BLENDER") or shutil.which("blender") or sys.exit("Set $BLENDER to a Blender")
+    stack = ExitStack()
+    atexit.register(stack.close)
+    return blender, stack.enter_context(profile(blender))
+
+
+def _inside(statement: str, window: bool = False) -> Iterator[Row]:
+    blender, environment = _installed()
+    code = f"import sys; sys.path.append({str(ROOT)!r}); from benchmarks.in_blender import *; {statement}"
+    display = ["xvfb-run", "--auto-servernum"] if window and sys.platform == "linux" else []
+    options = [*["--background"] * (not window), "-noaudio", "--python-exit-code", "1", "--python-expr", code]
+    done = subprocess.run([*display, blender, *options], env=environment, capture_output=True, text=True, timeout=600)
+    rows = [Row(**json.loads(line[4:])) for line in done.stdout.splitlines() if line.startswith("row ")]
+    if done.returncode or not rows:
+        raise RuntimeError(done.stdout[-2000:] + done.stderr[-2000:])
+    yield from rows
+
+
+def bench_clicks() -> Iterator[Row]:
+    return _inside("report(clicks())")
+
+
+def bench_presets() -> Iterator[Row]:
+    return _inside("report(preset_clicks())")
+
+
+def bench_objects() -> Iterator[Row]:
+    return _inside("report(objects())")
+
+
+def bench_frames() -> Iterator[Row]:
+    return _inside("report(frames())")
+
+
+def bench_enabling() -> Iterator[Row]:
+    return _inside("report(enabling())")
+
+
+def bench_drawing() -> Iterator[Row]:
+    return _inside("drawing()", window=True)
