@@ -64,5 +64,7 @@ def keep(scenario: Scenario, folder: Path) -> Path:
     stem = "-".join(["my", *re.findall(r"\w+", scenario.title.lower()[:40])])
     names: Iterable[str] = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
     path = next(path for name in names if not (path := folder / f"{name}.toml").exists())
-    save(path, as_toml(scenario).encode(errors="replace"))
+    text = as_toml(scenario)
+    folder.mkdir(parents=True, exist_ok=True)
+    save(path, text.encode(errors="replace"))
     return path

@@ -12,10 +12,11 @@ import numpy as np
 
 from .errors import LifeError
 from .jobs import Job, finish
+from .packing import unravel
 from .pattern import Pattern
 from .rules import Rule
 from .settling import Fate, check_budget, settling
-from .soups import soup
+from .soups import mirrored, soup
 from .species import Species
 from .spreading import spreading
 from .universes import Universes
@@ -37,6 +38,7 @@ class Recipe:
     size: int
     density: float
     seed: int
+    symmetry: str = "none"
 
     @property
     def sites(self) -> int:
@@ -50,16 +52,19 @@ class Recipe:
     def __post_init__(self) -> None:
         if not isinstance(self.size, Integral) or not 1 <= self.size <= MAX_SIZE:
             raise LifeError(f"The size of a soup in a survey is a whole number from 1 to {MAX_SIZE}, not {self.size}")
-        self.draw(0, 1)  # which refuses a bad density or seed
+        self.draw(0, 1)  # which refuses a bad density, seed or symmetry
 
     def draw(self, piece: int, count: int) -> Universes:
         """The first soups of a piece, cut from one long one."""
-        sides = (count * self.size, self.size, self.size)
-        strip = soup(sides, self.density, self.seed << 32 | piece, self.rule.lattice)
-        columns = strip.cells.T.copy()
-        owners = columns[0] // self.size
-        columns[0] -= owners * self.size & (-2 if self.rule.lattice.even else -1)
-        return Universes.of(owners, columns, strip.states)
+        lattice, side = self.rule.lattice, self.size
+        block = (side, side, 1 if lattice.flat else side)
+        sides = (count * side, *block[1:])
+        grids = soup(sides, self.density, self.seed << 32 | piece, lattice).grid((0, 0, 0), sides).reshape(-1, *block)
+        grids = mirrored(grids, self.symmetry, lattice)
+        rows = unravel(np.flatnonzero(grids != 0), grids.shape)
+        if lattice.even:
+            rows[1] += rows[0] * side & 1  # a block that was cut at an odd x
+        return Universes.of(rows[0], rows[1:], np.ones(rows.shape[1], np.uint8))
 
     def soup(self, number: int) -> Pattern:
         if not 0 <= number < MAX_SOUPS:
@@ -104,12 +109,13 @@ def survey(
     size: int = SIZE,
     density: float = DENSITY,
     seed: int = 0,
+    symmetry: str = "none",
     limit: int = PATIENCE,
     budget: int | None = None,
     executor: Executor | None = None,
 ) -> Survey:
     """Run soups in unbounded space, each for up to `limit` generations and `budget` cells, and tally what is left."""
-    return finish(surveying(Recipe(rule, size, density, seed), soups, limit, budget, executor))
+    return finish(surveying(Recipe(rule, size, density, seed, symmetry), soups, limit, budget, executor))
 
 
 def surveying(

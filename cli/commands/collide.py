@@ -2,27 +2,22 @@
 
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from ...addon.render.order import VIDEOS
 from ...engine import LifeError, Pattern, Rule, World, presets
-from ...engine.encounters import Collision, Outcome, colliding, grouped
+from ...engine.encounters import ORDERS, Collision, Outcome, colliding, grouped
 from ...engine.encounters.cast import cast
 from ...engine.encounters.search import BUDGET, PATIENCE
 from ...engine.scenario import Scenario
 from ..console import Report, table, with_progress
+from ..film import add_film_options, film
 from ..output import add_output, output_of
 from ..searching import SAVED_AS, add_jobs, check_saving, save_scenario, species_data, workers
 from ..source import load_source
 
 ROWS = 20
-ORDERS: dict[str, Callable[[Collision], float]] = {
-    "interest": lambda hit: hit.interest,
-    "duration": lambda hit: hit.duration,
-    "peak": lambda hit: hit.peak,
-    "debris": lambda hit: sum(relic.species.population for relic in hit.relics),
-}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -41,11 +36,14 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--limit", type=int, default=PATIENCE, metavar="N", help="generations to wait for each")
     parser.add_argument("--budget", type=int, default=BUDGET, metavar="N", help="cells that each may gain")
     add_jobs(parser)
-    add_output(parser, f"save the first one listed, with a run-up, as {SAVED_AS}")
+    add_output(parser, f"film the first one listed (.mp4, .webm, .png), or save it as {SAVED_AS}")
+    add_film_options(parser)
 
 
 def execute(args: Namespace) -> Report:
-    if output := output_of(args):
+    output = output_of(args)
+    filmed = output and output.suffix.lower() in (*VIDEOS, ".png")
+    if output and not filmed:
         check_saving(output)
     if args.top is not None and args.top < 1:
         raise LifeError(f"--top is 1 or more, not {args.top}")
@@ -57,10 +55,12 @@ def execute(args: Namespace) -> Report:
         raise LifeError(f"The collisions are numbered 1 to {len(hits):,}, so there is no {args.pick}")
     chosen = [hit for hit in hits if _wanted(hit, args) and args.pick in (None, numbers[id(hit)])]
     chosen.sort(key=ORDERS[args.sort], reverse=True)
-    if output:
-        if not chosen:
-            raise LifeError("No collision is left by these filters, so there is nothing to save")
+    if not chosen and (output or args.blend):
+        raise LifeError("No collision is left by these filters, so there is nothing to save")
+    if output and not filmed:
         save_scenario(output, chosen[0].scenario())
+    if filmed or args.blend:
+        film(chosen[0].scenario(), Namespace(**vars(args) | {"output": output if filmed else None}))
     if args.json:
         return Report("", [_data(hit, numbers[id(hit)]) for hit in chosen[: args.top]])
     groups = [[hit] for hit in chosen] if args.all else grouped(chosen)
@@ -68,7 +68,7 @@ def execute(args: Namespace) -> Report:
     lines, top = [_summary(hits, rule), ""], args.top or ROWS
     lines.append(table(("No.", "Outcome", "Lasts", "Peak", "Alike", "Leaves"), rows[:top]) if rows else "None matches.")
     lines += [f"... and {len(rows) - top:,} more; --top shows them"] * (len(rows) > top)
-    lines += [f"Saved no. {rows[0][0]} as {output}"] if output else []
+    lines += [f"Saved no. {rows[0][0]} as {path}" for path in (output, args.blend) if path]
     return Report("\n".join(lines), None)
 
 

@@ -7,6 +7,7 @@ from ...engine import LifeError, Rule, World
 from ...engine.definition import Evidence, examining
 from ...engine.placing import GENERATIONS
 from ...engine.scenario import Part, Scenario
+from ...engine.soups import MIRRORS
 from ...engine.survey import DENSITY, PATIENCE, SIZE, SOUPS, Recipe, Survey, surveying
 from ..console import Report, table, with_progress
 from ..output import add_output, output_of
@@ -22,6 +23,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("-n", "--soups", type=int, metavar="N", help=f"how many (default: {SOUPS:,})")
     parser.add_argument("--size", type=int, metavar="N", help=f"the side of each (default: {SIZE})")
     parser.add_argument("--density", type=float, metavar="D", help=f"from 0 to 1 (default: {DENSITY})")
+    parser.add_argument("--symmetry", choices=MIRRORS, help="mirrored soups make rarer gliders")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="another seed gives other soups")
     parser.add_argument("--limit", type=int, metavar="N", help=f"generations to wait (default: {PATIENCE:,})")
     parser.add_argument("--budget", type=int, metavar="N", help="cells at which a soup counts as growing")
@@ -34,7 +36,7 @@ def configure(parser: ArgumentParser) -> None:
 def execute(args: Namespace) -> Report:
     rule, output = Rule.parse(args.rule), output_of(args)
     if args.definition:
-        for option in ("size", "density", "limit", "budget", "pick", "output"):
+        for option in ("size", "density", "symmetry", "limit", "budget", "pick", "output"):
             if getattr(args, option) is not None:
                 raise LifeError(f"--definition chooses its own soups, so it takes no --{option}")
         with workers(args.jobs) as executor:
@@ -43,7 +45,7 @@ def execute(args: Namespace) -> Report:
         check_saving(output)
     usual: dict[str, Any] = {"soups": SOUPS, "size": SIZE, "density": DENSITY, "limit": PATIENCE, "top": ROWS}
     soups, size, density, limit, top = (usual[key] if (given := getattr(args, key)) is None else given for key in usual)
-    recipe = Recipe(rule, size, density, args.seed)
+    recipe = Recipe(rule, size, density, args.seed, args.symmetry or "none")
     if args.pick is not None:
         if not output:
             raise LifeError("--pick saves a soup, so it needs -o FILE")
@@ -63,12 +65,13 @@ def execute(args: Namespace) -> Report:
 
 def _scenario(recipe: Recipe, number: int) -> Scenario:
     credit = f"Life3D's soup survey: size {recipe.size}, density {recipe.density}, seed {recipe.seed}"
+    credit += f", symmetry {recipe.symmetry}" * (recipe.symmetry != "none")
     parts, world = (Part("Soup", recipe.soup(number)),), World(recipe.rule)
     return Scenario(parts=parts, world=world, generations=GENERATIONS, title=f"Soup {number}", credit=credit)
 
 
 def _fates(found: Survey) -> dict[str, Any]:
-    recipe = {key: getattr(found.recipe, key) for key in ("size", "density", "seed")}
+    recipe = {key: getattr(found.recipe, key) for key in ("size", "density", "symmetry", "seed")}
     return recipe | {key: getattr(found, key) for key in ("soups", *FATES, "with_gliders")}
 
 

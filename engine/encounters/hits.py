@@ -1,7 +1,7 @@
 """One collision: how it starts, what comes of it, and how to show it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -112,6 +112,13 @@ class Collision:
     def label(self) -> str:
         return f"{self.outcome} {self.turn}\u00b0" if self.outcome is Outcome.TURNED else str(self.outcome)
 
+    @property
+    def summary(self) -> str:
+        """Such as `Turned 90\u00b0: Glider + Block`."""
+        if self.outcome is Outcome.EATEN:
+            return f"Eaten by {self.leaves}"
+        return self.label.capitalize() + f": {self.leaves}" * bool(self.relics)
+
     def scenario(self) -> Scenario:
         """The collision as a film: a run-up, the impact, and time to see what is left."""
         pace = min(_pace(entrant.body.period, entrant.body.displacement) for entrant in self.entrants)
@@ -134,6 +141,15 @@ class Collision:
             credit="Found by Life3D's collision search",
             view={"impact": back + self.impact},
         )
+
+
+# What collisions can be sorted by, largest first.
+ORDERS: dict[str, Callable[[Collision], float]] = {
+    "interest": lambda hit: hit.interest,
+    "duration": lambda hit: hit.duration,
+    "peak": lambda hit: hit.peak,
+    "debris": lambda hit: sum(relic.species.population for relic in hit.relics),
+}
 
 
 def _pace(period: int, displacement: Vector) -> float:

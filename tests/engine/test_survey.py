@@ -4,10 +4,11 @@ import json
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
+import numpy as np
 import pytest
 
 from life3d.cli import main
-from life3d.engine import LifeError, Rule, World, presets
+from life3d.engine import LifeError, Pattern, Rule, World, presets
 from life3d.engine.definition import examine
 from life3d.engine.encounters import collisions
 from life3d.engine.objects import census
@@ -36,6 +37,16 @@ def test_the_tally_equals_one_soup_at_a_time(rule, size, soups):
     }
     assert (found.died, found.settled) == (ashes.count(Counter()), soups - ashes.count(Counter()))
     assert found.settled > 3
+
+
+@pytest.mark.parametrize(("rule", "size"), [("4555", 6), ("FCC 3333", 5), ("FCC 3333", 6), ("B3/S23", 5)])
+def test_mirrored_soups_are_symmetric_and_on_the_lattice(rule, size):
+    world = World(Rule.parse(rule))
+    for number in range(4):
+        soup = Recipe(world.rule, size, 0.5, 0, "xy").soup(number)
+        world.check(soup)
+        centred = Pattern(2 * soup.cells - np.sum(soup.bounds, axis=0))
+        assert centred == Pattern(centred.cells * (-1, 1, 1)) == Pattern(centred.cells * (1, -1, 1)) != Pattern()
 
 
 def test_workers_change_nothing_and_seeds_do():

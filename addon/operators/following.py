@@ -1,0 +1,90 @@
+"""Simulating a small run again whenever the user lets go of one of its parts."""
+
+from time import monotonic
+from typing import Any
+
+import bpy
+from bpy.app.handlers import depsgraph_update_post, persistent
+
+from ...engine import LifeError
+from .. import parts, storage
+from ..actions import composing, runs
+from .base import held, running
+
+PATIENCE = 0.5  # seconds; a run that takes longer waits for Simulate Parts
+_PAUSE = 0.1
+
+refused: dict[str, str] = {}  # the layout that was last given up, and the error if there was one
+_last_run: list[Any] = []  # a way to find it, since deleting a part leaves no object active
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _on_update(_scene: Any, _depsgraph: Any) -> None:
+    """Data must not change while Blender evaluates it, so the work is left to a timer."""
+    if not bpy.app.background and not bpy.app.timers.is_registered(follow):
+        bpy.app.timers.register(follow, first_interval=_PAUSE)
+
+
+def follow() -> float | None:
+    context: Any = bpy.context
+    windows = context.window_manager.windows
+    dragging = any(o.bl_idname.startswith(_DRAGS) for window in windows for o in window.modal_operators)
+    app: Any = bpy.app
+    if dragging or app.is_job_running("RENDER"):
+        return _PAUSE
+    if (run := _composed(context)) and context.mode == "OBJECT":
+        if "LIFE3D_OT_simulate_parts" in running:
+            return _PAUSE
+        if _catch_up(run):
+            for area in (area for window in windows for area in window.screen.areas):
+                area.tag_redraw()
+    return None
+
+
+_DRAGS = ("TRANSFORM_OT", "OBJECT_OT_duplicate", "GIZMOGROUP_OT")
+
+
+def _composed(context: Any) -> Any:
+    run = runs.active(context)
+    if run and parts.stored(run).layout:
+        _last_run[:] = [held(run)]
+    try:
+        run = _last_run[0]() if _last_run else None
+        if run:
+            storage.check(run)
+    except LifeError:  # deleted, or not ours to change
+        _last_run.clear()
+        return None
+    return run
+
+
+def _catch_up(run: Any) -> bool:
+    """Whether there was anything to try."""
+    state = composing.state(run)
+    if state in (composing.State.CURRENT, composing.State.MOVED):
+        composing.snap(run)
+    if state is not composing.State.MOVED or (layout := composing.layout(parts.of(run))) in refused:
+        return False
+    refused.clear()
+    deadline = monotonic() + PATIENCE
+    try:
+        job, _ = composing.rebaking(run)
+        while monotonic() < deadline:
+            next(job)
+        job.close()
+        refused[layout] = ""
+    except StopIteration as end:
+        composing.update(run, end.value, layout)
+    except LifeError as error:
+        refused[layout] = str(error)
+    return True
+
+
+def register() -> None:
+    depsgraph_update_post.append(_on_update)
+
+
+def unregister() -> None:
+    depsgraph_update_post.remove(_on_update)
+    if bpy.app.timers.is_registered(follow):
+        bpy.app.timers.unregister(follow)

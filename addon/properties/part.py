@@ -1,0 +1,80 @@
+"""`Object.life3d_part`: a part's cells and phase or, on a run, what its parts were last in step with."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+
+from ...engine.composing import aimed, heading_name, headings
+from ...engine.lattices import Vector, vector
+from .. import parts
+from .declaring import on_change, quietly
+from .menus import Items, kept
+
+
+def _glide(part: Any) -> Vector:
+    """In the object's own space."""
+    body = parts.body(part) if parts.is_part(part) else None
+    return body.displacement if body else (0, 0, 0)
+
+
+def _courses(part: Any) -> list[Vector]:
+    return headings(_glide(part), parts.rule_of(part).lattice) if any(_glide(part)) else []
+
+
+def _course_items(stored: Any, _context: Any) -> Items:
+    names = [heading_name(course) for course in _courses(stored.id_data)]
+    return kept("heading", [(name, name, f"Turn it to fly along {name} of the run's axes") for name in names])
+
+
+def _get_course(stored: Any) -> int:
+    part = stored.id_data
+    return _courses(part).index(vector(np.array(parts.pose(part)[0]) @ _glide(part))) if _courses(part) else 0
+
+
+def _set_course(stored: Any, number: int) -> None:
+    part = stored.id_data
+    symmetry, site = parts.pose(part)
+    parts.set_pose(part, aimed(symmetry, _glide(part), _courses(part)[number], parts.rule_of(part).lattice), site)
+
+
+def _rephase(part: Any) -> None:
+    if parts.is_part(part) and part.mode == "OBJECT":
+        body = parts.body(part)
+        with quietly():
+            parts.stored(part).phase %= body.period if body else 1
+        parts.redraw(part)
+
+
+class PartSettings(bpy.types.PropertyGroup):
+    is_part: BoolProperty(options={"HIDDEN"}, description="This object stands for a part of its parent's seed")
+    cells: StringProperty(options={"HIDDEN"}, subtype="BYTE_STRING", description="The part's cells and rule")
+    order: IntProperty(options={"HIDDEN"}, description="The part's place among the others")
+    phase: IntProperty(
+        name="Phase", description="Start this many generations further on in its cycle", **on_change(_rephase)
+    )
+    heading: EnumProperty(
+        name="Heading",
+        description="The course to fly on",
+        items=_course_items,
+        get=_get_course,
+        set=_set_course,
+        options=set(),
+    )
+
+    # On a run.
+    stamp: StringProperty(options={"HIDDEN"}, description="The simulation that the parts last matched")
+    seed: StringProperty(options={"HIDDEN"}, description="A digest of that simulation's seed")
+    layout: StringProperty(options={"HIDDEN"}, description="A digest of how the parts lay then")
+
+
+CLASSES = (PartSettings,)
+
+
+def register() -> None:
+    bpy.types.Object.life3d_part = PointerProperty(type=PartSettings)  # type: ignore[attr-defined]
+
+
+def unregister() -> None:
+    del bpy.types.Object.life3d_part  # type: ignore[attr-defined]

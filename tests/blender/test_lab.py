@@ -1,0 +1,224 @@
+"""The Collision Lab, and composing by hand."""
+
+from math import radians
+
+import bpy
+import numpy as np
+import pytest
+import seen
+from bl_ext.user_default.life3d.addon import catalogue, parts, storage, timing
+from bl_ext.user_default.life3d.addon.actions import composing, lab, runs
+from bl_ext.user_default.life3d.addon.actions.composing import State
+from bl_ext.user_default.life3d.addon.operators import following
+from bl_ext.user_default.life3d.engine import Pattern, identify, presets
+
+
+def stored():
+    return bpy.context.window_manager.life3d_lab
+
+
+def editing(preset="figure-10", start=seen.add):
+    run = start(preset)
+    assert bpy.ops.life3d.edit_parts() == {"FINISHED"}
+    return run, parts.of(run)
+
+
+def let_go():
+    """What the window's timer does once a drag has ended."""
+    following.follow()
+
+
+def drawn_cells(run):
+    """The sites at which the part objects' meshes show a cell, as Blender places them."""
+    bpy.context.view_layer.update()
+    found = []
+    for part in parts.of(run):
+        corners = 14 if parts.rule_of(part).lattice.even else 8
+        points = [run.matrix_world.inverted() @ part.matrix_world @ vertex.co for vertex in part.data.vertices]
+        found.append(np.array(points)[: corners * len(parts.cells(part))].reshape(-1, corners, 3).mean(axis=1))
+    centres = np.concatenate(found)
+    assert np.allclose(centres, centres.round(), atol=1e-3)
+    return Pattern(centres.round().astype(int) + storage.origin(run))
+
+
+def test_a_click_shows_the_collision_with_its_marker():
+    home = bpy.context.scene
+    assert bpy.ops.life3d.collide() == {"FINISHED"}
+    assert stored().rows[0].name == "Turned 120\u00b0: Glider"
+    assert bpy.context.scene == home
+    stored().row = 0
+    scene, run, hit = bpy.context.scene, runs.active(bpy.context), lab.session.groups[0][0]
+    assert (scene.name, len(home.objects)) == ("Collision Lab", 3)
+    impact = storage.scenario(run).view["impact"]
+    assert scene.timeline_markers["Impact"].frame == timing.frame_of(run, impact)
+    assert seen.cells(run, impact - hit.impact) == hit.start
+    assert seen.cells(run, impact + hit.duration) == hit.result
+    assert scene.frame_end > timing.frame_of(run, impact + hit.duration + 19)
+
+
+def test_browsing_reuses_the_scene_until_it_is_kept_or_edited():
+    bpy.ops.life3d.collide(rule="5766", glider="Glider", target="Clock")
+    stored().outcome, stored().order = "reflected", "duration"
+    assert [row.name for row in stored().rows] == ["Reflected: Glider"]
+    stored().row = 0
+    run = runs.active(bpy.context)
+    run.life3d.look, first = "neon", storage.scenario(run).pattern
+    stored().variant = 999
+    assert stored().variant == len(lab.session.groups[0]) > 1
+    assert (len(bpy.data.scenes), run.life3d.look) == (2, "neon")
+    assert storage.scenario(run).pattern != first
+
+    bpy.ops.life3d.collide(rule="FCC 3333", glider="Big glider", target="Tetrahedron")
+    stored().row = 0
+    assert (len(bpy.data.scenes), run.life3d.shape) == (2, "sphere")
+    for adopt in (bpy.ops.life3d.keep_collision, bpy.ops.life3d.edit_parts):
+        run, scenes = runs.active(bpy.context), len(bpy.data.scenes)
+        stamp = run.life3d.stamp
+        adopt()
+        stored().row = 1
+        assert (len(bpy.data.scenes), run.life3d.stamp) == (scenes + 1, stamp)
+
+
+def test_the_users_own_runs_and_parts_can_collide():
+    glider = seen.add("5766-glider")
+    _, (_, clock) = editing("figure-6")
+    stored().rule = "5766"
+    stored().glider, stored().target = f"own:{glider.name}", f"own:{clock.name}"
+    bpy.ops.life3d.collide()
+    assert len(lab.session.hits) == 292
+    with pytest.raises(RuntimeError, match="must be a glider"):
+        bpy.ops.life3d.collide(glider="Block")
+    assert len(lab.session.hits) == 292
+
+
+@pytest.mark.parametrize("preset", ["figure-10", "fcc-collision", "gun-between-barriers"])
+def test_parts_start_as_the_seed(preset):
+    run, objects = editing(preset)
+    before = storage.scenario(run)
+    assert drawn_cells(run) == before.pattern
+    assert composing.state(run) is State.CURRENT
+    assert all(part.hide_render for part in objects)
+    bpy.ops.life3d.simulate_parts()
+    assert storage.scenario(run).parts == before.parts
+    assert storage.scenario(run).view.get("impact") == before.view.get("impact")
+
+
+@pytest.mark.parametrize("preset", ["figure-10", "fcc-collision", "fish-synthesis"])
+def test_moved_turned_and_mirrored_parts_snap_and_simulate(preset):
+    run, objects = editing(preset)
+    run.location, run.rotation_euler, run.scale = (3, 1, 2), (0.3, 0.2, 0.1), (0.5, 0.5, 0.5)
+    random = np.random.default_rng(1)
+    for part in objects * 2:
+        before = storage.scenario(run).pattern
+        part.location = random.uniform(-30, 30, 3)
+        part.rotation_euler, part.scale = random.uniform(0, 6, 3), random.choice([-1.3, 0.8], 3)
+        part.life3d_part.phase += 1
+        let_go()
+        assert before != storage.scenario(run).pattern == drawn_cells(run) == seen.cells(run, 0)
+        assert seen.cells(run, 5) == seen.expected(run, 5)
+
+
+def test_a_glider_flies_where_it_is_aimed():
+    run, (glider,) = editing("4555-glider")
+    glider.rotation_euler.z = radians(90)
+    for name, course in {"+X -Z": (1, 0, -1), "-X -Y": (-1, -1, 0), "+Y +Z": (0, 1, 1)}.items():
+        glider.life3d_part.heading = name
+        let_go()
+        scenario = storage.scenario(run)
+        assert (glider.life3d_part.heading, identify(scenario.pattern, scenario.world).displacement) == (name, course)
+        bpy.context.view_layer.update()
+        start, end = (glider.matrix_world @ glider.data.vertices[i].co for i in (80, 83))
+        assert np.allclose((end - start).normalized(), np.divide(course, 2**0.5), atol=1e-4)
+
+
+def test_duplicating_adding_and_deleting_parts_and_the_marker():
+    run, (glider, blinker) = editing(start=seen.new_scene)
+    scene = bpy.context.scene
+    glider.location.y += 2
+    glider.location.z += 2
+    let_go()
+    assert scene.timeline_markers["Impact"].frame == timing.frame_of(run, 13 + 8)
+
+    bpy.ops.object.duplicate()
+    let_go()
+    assert storage.scenario(run).view["impact"] == 0
+    bpy.context.object.location.x += 40
+    bpy.ops.life3d.add_part(part="Form A")
+    let_go()
+    assert [part.name for part in storage.scenario(run).parts] == ["Glider", "Glider", "Blinker", "Form A"]
+    assert len(storage.scenario(run).pattern) == 33
+
+    runs.select(blinker, bpy.context.view_layer)
+    bpy.ops.object.delete()
+    let_go()
+    assert len(seen.cells(run, 0)) == 26
+    assert "Impact" not in scene.timeline_markers
+    bpy.ops.life3d.close_parts()
+    let_go()
+    assert (run.children, len(seen.cells(run, 0))) == ((), 26)
+
+
+def test_parts_never_undo_another_change_or_lose_a_setting():
+    run, (glider, _) = editing()
+    run.life3d.generations = 77
+    glider.location.x += 1
+    let_go()
+    assert run.life3d.generations == 77
+    bpy.ops.life3d.simulate()
+    assert composing.state(run) is State.CURRENT
+
+    run.life3d.rule = "5766"
+    bpy.ops.life3d.simulate()
+    stamp = run.life3d.stamp
+    glider.location.x += 1
+    let_go()
+    assert (composing.state(run), run.life3d.stamp) == (State.OUTDATED, stamp)
+    bpy.ops.life3d.edit_parts()
+    assert (composing.state(run), len(run.children)) == (State.CURRENT, 2)
+
+
+def test_a_slow_or_impossible_layout_waits(monkeypatch):
+    run, (glider, _) = editing()
+    monkeypatch.setattr(following, "PATIENCE", 0)
+    glider.location.x += 3
+    let_go()
+    assert composing.state(run) is State.MOVED
+    assert not bpy.ops.life3d.close_parts.poll()
+    assert not bpy.ops.life3d.save_preset.poll()
+    bpy.ops.life3d.simulate_parts()
+    assert drawn_cells(run) == seen.cells(run, 0)
+
+    run.life3d.space = "box 20"
+    bpy.ops.life3d.simulate()
+    stamp = run.life3d.stamp
+    glider.location.x += 50
+    let_go()
+    assert run.life3d.stamp == stamp
+    assert "outside the box" in next(iter(following.refused.values()))
+
+
+def test_parts_outlive_saving(tmp_path):
+    editing("fcc-collision")
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "parts.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "parts.blend"))
+    run = runs.active(bpy.context)
+    assert composing.state(run) is State.CURRENT
+    parts.of(run)[0].location.x += 2
+    let_go()
+    assert presets.load("fcc-collision").pattern != drawn_cells(run) == seen.cells(run, 0)
+
+
+def test_a_composition_becomes_a_preset_outside_the_extensions_folder():
+    run, (glider, _) = editing()
+    run.life3d.look = "glass"
+    glider.location.x += 1
+    let_go()
+    assert bpy.ops.life3d.save_preset(title="Near Miss") == {"FINISHED"}
+    path = catalogue.own_folder() / "my-near-miss.toml"
+    try:
+        assert not path.is_relative_to(presets.FOLDER.parent)
+        assert bpy.context.window_manager.life3d.preset == "my-near-miss"
+        again = seen.new_scene("my-near-miss")
+        assert (storage.scenario(again).parts, again.life3d.look) == (storage.scenario(run).parts, "glass")
+    finally:
+        path.unlink()

@@ -1,0 +1,69 @@
+"""From a search to a video, and a part moved by hand, with the mouse and the keyboard."""
+
+LAB = "bpy.context.window_manager.life3d_lab"
+SEED = "storage.scenario(runs.active(bpy.context))"
+# Python cannot open a panel, but can register it again: open, and first.
+OPEN_COMPOSE = """
+panel = bpy.types.LIFE3D_PT_compose
+bpy.utils.unregister_class(panel)
+panel.bl_idname, panel.bl_options, panel.bl_order = "LIFE3D_PT_compose_open", set(), 1
+bpy.utils.register_class(panel)
+"""
+
+
+def click_at(window, x, y):
+    window.move(x, y)
+    window.xdotool("click", 1)
+
+
+def test_search_watch_and_render(window, screenshots, tmp_path):
+    window.ask(f"bpy.ops.wm.save_as_mainfile(filepath={str(tmp_path / 'lab.blend')!r})")
+    x, y = window.find("life3d.new_scene")
+    click_at(window, x, y - 42)  # the next panel's header
+    x, y = window.find("life3d.collide")
+    window.xdotool("click", 1)
+    window.until(f"len({LAB}.rows)")
+    window.screenshot(screenshots / "lab-found.png")
+
+    for row in (1, 0):
+        click_at(window, x, y - 88 - 20 * row)
+        assert window.ask(f"{LAB}.row") == row
+    window.until(f"window.screen.is_animation_playing and 'turned' in {SEED}.title")
+    assert window.ask("[len(bpy.data.scenes), window.scene.timeline_markers.keys()]") == [2, ["Impact"]]
+    window.key("Escape")
+    window.ask("window.scene.frame_set(window.scene.timeline_markers[0].frame - 30)")
+    window.screenshot(screenshots / "lab-shown.png")
+
+    window.ask("window.scene.render.resolution_percentage, window.scene.frame_end = 10, 8")
+    window.click("life3d.render")
+    window.until("any(area.type == 'FILE_BROWSER' for area in window.screen.areas)")
+    window.move(600, 400)
+    window.key("Return")
+    window.until("window.scene.life3d.output and not running")
+    (video,) = tmp_path.glob("*.mp4")
+    assert video.read_bytes()[4:8] == b"ftyp"
+
+
+def test_a_part_moves_snaps_and_undoes(window, screenshots):
+    window.click("life3d.new_scene")
+    window.until("window.scene.life3d.staged")
+    window.ask(OPEN_COMPOSE)
+    window.click("life3d.edit_parts")
+    window.until("bpy.context.view_layer.objects.active.name == 'Glider'")
+    window.move(400, 400)
+    window.screenshot(screenshots / "compose.png")
+    before, stamp = window.ask(f"[list({SEED}.pattern), runs.active(bpy.context).life3d.stamp]")
+
+    window.key("g", "x", "9", "period", "3")
+    assert window.ask("runs.active(bpy.context).life3d.stamp") == stamp  # not while it is held
+    window.key("Return")
+    window.until(f"'impact' not in {SEED}.view")
+    assert window.ask("bpy.context.view_layer.objects.active.location.x % 1") == 0
+    window.key("shift+d", "z", "6", "Return")
+    window.until(f"len({SEED}.parts) == 3")
+    window.screenshot(screenshots / "compose-moved.png")
+
+    window.key("ctrl+z")
+    window.until(f"len({SEED}.parts) == 2")
+    window.key("ctrl+z")
+    window.until(f"list(map(list, {SEED}.pattern)) == {before}")
