@@ -19,12 +19,12 @@ import numpy as np
 
 from .clusters import SHARING, TOUCHING, Cells, Shapes, clusters, ranges
 from .history import History
-from .jobs import Job, finish
+from .jobs import Job, finish, stage
 from .lattices import Array
 from .objects import members
 from .packing import Packing, among, distinct, firsts
 from .pattern import Pattern
-from .recognition import alone
+from .recognition import Motion, alone
 from .sightings import Flight, Pieces, flight, flying, intervals
 from .spaces import BARRIER_RULE, Slab, Space
 from .species import nameable
@@ -66,6 +66,10 @@ class Spans(NamedTuple):
     kind: Array
 
 
+def behaviour_of(motion: Motion) -> Behaviour:
+    return Behaviour.GLIDER if any(motion.displacement) else Behaviour(_BY_PERIOD[min(motion.period, 8)])
+
+
 def classify(history: History, world: World, barriers: Pattern | None = None) -> Spans:
     """The behaviour of every lifetime. The cells of `barriers` are a class of their own, and are not in the way."""
     return finish(classifying(history, world, barriers))
@@ -85,9 +89,12 @@ def classifying(history: History, world: World, barriers: Pattern | None = None)
         marks.append(_spans(woken, rested_since[woken], start, Behaviour.STILL))
         rested_since[rests[~np.isin(rests, resting)]] = start
         resting, lifetimes = rests, lifetimes[~quiet] if len(rests) else lifetimes
-        yield 0.9 * start / len(history)
-        turmoil |= len(lifetimes) * STRIDE > 2 * CELLS
-        if look := (sight.search if turmoil else sight.look)(lifetimes, start, stop):
+        place = None
+        if turmoil or len(lifetimes) * STRIDE > 2 * CELLS:
+            place = yield from stage(
+                sight.search(lifetimes, start, stop), *(0.9 * g / len(history) for g in (start, stop))
+            )
+        if look := sight.look(lifetimes, start, stop, place):
             looks.append(look)
         yield 0.9 * stop / len(history)
     marks.append(_spans(resting, rested_since[resting], len(history), Behaviour.STILL))
@@ -204,8 +211,8 @@ class _Sight:
         changing = _Place(history.sites.T[:, lifetimes[~lasting]], self.world.space, self.flat)
         return lasting & ~changing.table[self.keys[lifetimes]]
 
-    def search(self, lifetimes: Array, start: int, stop: int) -> _Look | None:
-        """Look only around the objects in the generations at the two ends."""
+    def search(self, lifetimes: Array, start: int, stop: int) -> Job[_Place]:
+        """Where the objects are in the generations at the two ends."""
         if not self.sighted:
             # Looks are few here, so a glider must be known the first time that it shows.
             self._objects(np.flatnonzero(self.history.deaths >= len(self.history)), self.history.generations)
@@ -213,12 +220,12 @@ class _Sight:
             if library := [cells for cells in nameable(self.world.rule).values() if room.holds(cells.cells).all()]:
                 cells = Cells.of(*library)
                 self._try(Shapes(cells, cells.when, self.trials[0]), np.arange(len(library)))
-        ends = start, min(stop, self.history.generations)
-        self.sighted = {
-            end: self.sighted[end] if end in self.sighted else self._objects(lifetimes, end) for end in ends
-        }
-        place = _Place(np.hstack(list(self.sighted.values())), self.world.space, self.flat)
-        return self.look(lifetimes[place.table[self.keys[lifetimes]]], start, stop, place)
+        before, self.sighted = self.sighted, {}
+        for end in (start, min(stop, self.history.generations)):
+            yield (end - start) / (stop - start) / 2
+            self.sighted[end] = before[end] if end in before else self._objects(lifetimes, end)
+        yield 1.0
+        return _Place(np.hstack(list(self.sighted.values())), self.world.space, self.flat)
 
     def _objects(self, lifetimes: Array, generation: int) -> Array:
         """The sites of the objects in one generation, with room for the gliders among them to fly."""
@@ -239,7 +246,10 @@ class _Sight:
         """Steps to the corners of a cube, to add to points indexed [axis, point, 1]."""
         return np.array(list(product(*[(-reach, reach)] * 2, (0,) if self.flat else (-reach, reach)))).T[:, None]
 
-    def look(self, lifetimes: Array, start: int, stop: int, place: _Place | None = None) -> _Look | None:
+    def look(self, lifetimes: Array, start: int, stop: int, place: _Place | None) -> _Look | None:
+        """The pieces of a window: all of them, or those in a `place`."""
+        if place:
+            lifetimes = lifetimes[place.table[self.keys[lifetimes]]]
         cells, rows = Cells.during(self.history, np.sort(lifetimes), start, stop)
         if not len(rows):
             return None
@@ -276,16 +286,15 @@ class _Sight:
                 groups = groups[np.maximum.reduceat(shapes.columns[2], shapes.starts)[groups] == 1]
             results = finish(members(shapes, groups, world, LONGEST))
             for group, found in zip(groups.tolist(), results, strict=True):
-                kinds = {int(_BY_PERIOD[min(member.species.period, 8)]) for member in found}
-                if found and any(found[0].displacement):
-                    self.verdicts[int(shapes.hashes[group])] = Behaviour.GLIDER
+                kinds = {behaviour_of(member.species) for member in found}
+                if Behaviour.GLIDER in kinds:
                     for member in found:
                         # Between barriers, a glider cannot be turned on its side.
                         level = isinstance(world.space, Slab)
                         glider = shapes.pattern(group, member.cells) if level else member.species.pattern
                         self.flights[glider] = flight(glider, member.species.period, world, self.trials[0])
                         self.verdicts.update(dict.fromkeys(self.flights[glider].poses.tolist(), Behaviour.GLIDER))
-                elif len(kinds) == 1:
+                if len(kinds) == 1:
                     self.verdicts[int(shapes.hashes[group])] = kinds.pop()
             groups = groups[[not found for found in results]] if len(groups) else groups
 

@@ -287,7 +287,7 @@ def _returns(history: History, cells: Cells, shapes: Shapes) -> list[int]:
 
 
 def _gun(pattern: Pattern, world: World, period: int) -> Species | None:
-    """The species of a pattern that comes back every `period` generations, with gliders added, and has none of its own."""
+    """The species of a pattern with no gliders in it that comes back every `period` generations with some added."""
     frames = list(generations(pattern, world, 3 * period))
     if len(frames) <= 3 * period or not (shot := frames[period] - pattern):
         return None

@@ -1,4 +1,4 @@
-"""The identify, census and presets commands."""
+"""The identify, census, lift and presets commands."""
 
 import json
 
@@ -44,6 +44,17 @@ def test_census_of_a_file_is_of_what_it_holds_and_saves_as_csv(life3d, tmp_path)
     ]  # fmt: skip
     assert "--force" in life3d("census", source, "-o", table, status=1)
     assert ".csv" in life3d("census", source, "-o", tmp_path / "census.rle", status=1)
+
+
+def test_lift(life3d, tmp_path):
+    assert "at generation 1." in life3d("lift", "gosper-gun", "--barriers", "none")
+    assert life3d("lift", "conway-glider", "--barriers", "none", "--json")["breaks"] is None
+    stack = tmp_path / "stack.toml"
+    assert life3d("lift", "pulsar", "--with", "toad", "-o", stack, "--json")["breaks"] is None
+    assert {row["name"] for row in life3d("census", stack, "--json")["species"]} == {"Pulsar", "Toad"}
+    life3d("lift", "pulsar", "-o", tmp_path / "pulsar.rle3")
+    assert life3d("identify", tmp_path / "pulsar.rle3", "--json")["period"] == 3
+    assert "Conway's Life" in life3d("lift", "4555-glider", status=1)
 
 
 def test_presets(life3d):
