@@ -1,0 +1,101 @@
+"""The read-out's buttons: go to a generation, count its objects, and look at one."""
+
+from typing import Any
+
+from bpy.props import IntProperty, StringProperty
+
+from ...engine import LifeError
+from ...engine.jobs import Job
+from ...engine.objects import Located
+from .. import storage, timing
+from ..actions import readout, runs
+from ..properties import census
+from .base import Action, Task
+
+
+def _run(context: Any) -> Any:
+    if not (run := runs.active(context)):
+        raise LifeError("Select a Life 3D run first")
+    storage.table(run)
+    return run
+
+
+class _Reading:
+    bl_options: set[Any] = set()
+
+    @classmethod
+    def ready(cls, context: Any) -> None:
+        _run(context)
+
+
+class LIFE3D_OT_go_to(_Reading, Action):
+    """Show a generation of the run"""
+
+    bl_idname = "life3d.go_to"
+    bl_label = "Go to Generation"
+
+    generation: IntProperty(name="Generation", description="The one to show", min=0)
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        population = readout.population(_run(context), properties.generation) if cls.poll(context) else 0
+        return f"Generation {properties.generation:,} has {population:,} cells. Click to go there"
+
+    def act(self, context: Any) -> None:
+        context.scene.frame_set(timing.frame_of(_run(context), self.generation))
+
+
+class LIFE3D_OT_census(_Reading, Task):
+    """Split this generation into objects, and count them by species"""
+
+    bl_idname = "life3d.census"
+    bl_label = "Count Objects"
+    doing = "Counting"
+
+    def start(self, context: Any) -> Job[list[Located]]:
+        run = _run(context)
+        generation = readout.generation(run, context.scene)
+        self._moment = census.moment(run, generation)
+        return readout.counting(run, generation)
+
+    def finish(self, context: Any, objects: list[Located]) -> None:
+        census.show(context, self._moment, objects)
+
+
+class LIFE3D_OT_frame_object(Action):
+    """Turn the viewport to an object of this species. Click again for the next"""
+
+    bl_idname = "life3d.frame_object"
+    bl_label = "Frame Object"
+    bl_options = set()
+
+    code: StringProperty(
+        name="Species", description="The species' code; by default, the highlighted one", options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def description(cls, _context: Any, properties: Any) -> str:
+        found = census.objects_of(properties.code)
+        return (f"A {found[0].species.description}.\n" if found and found[0].species.period else "") + str(cls.__doc__)
+
+    @classmethod
+    def ready(cls, context: Any) -> None:
+        run = _run(context)
+        if not census.is_current(context, census.moment(run, readout.generation(run, context.scene))):
+            raise LifeError("This generation has not been counted yet")
+        if not getattr(context.space_data, "region_3d", None):
+            raise LifeError("This needs a 3D viewport")
+
+    def act(self, context: Any) -> None:
+        listed, run = census.listed(context), _run(context)
+        codes = [row.code for row in listed.rows]
+        if not codes or (self.code and self.code not in codes):
+            raise LifeError("This generation has no such object")
+        listed.active = codes.index(self.code) if self.code else min(listed.active, len(codes) - 1)
+        row = listed.rows[listed.active]
+        found, generation = census.objects_of(row.code)[row.visits % row.count], readout.generation(run, context.scene)
+        readout.frame(context.space_data.region_3d, context.scene.camera, run, found, generation)
+        row.visits += 1
+
+
+CLASSES = (LIFE3D_OT_go_to, LIFE3D_OT_census, LIFE3D_OT_frame_object)
