@@ -43,7 +43,7 @@ class _Buffer:
 
     def add(self, values: Array, edges: Sequence[int] = (), target: int = 0, bounded: bool = False) -> int:
         """Store an array, with an accessor for each stretch between `edges`, or for all. Returns the first."""
-        whole, first = values.dtype.kind in "iu", len(self.accessors)
+        whole, first = target == _INDICES, len(self.accessors)
         rows = values.astype("<u4" if whole else "<f4").reshape(len(values), -1)
         view = {"buffer": 0, "byteOffset": len(self.data), "byteLength": rows.nbytes}
         self.views.append(view | ({"target": target} if target else {}))
