@@ -8,7 +8,7 @@ from life3d.engine.surprise import surprises
 
 @pytest.mark.parametrize("lattice", [cubic(), FCC, SQUARE, cubic("001")], ids=str)
 def test_a_surprise_stays_alive_changing_and_compact(lattice):
-    (found,) = surprises(1, 1, lattice)
+    (found,) = surprises(1, 0, lattice)
     history = found.world.run(found.pattern, found.generations)
     assert found.world.rule.lattice == lattice
     assert 50 <= history.populations[-1] <= 1.5 * history.populations[120]
