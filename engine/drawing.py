@@ -10,6 +10,7 @@ import numpy as np
 
 from .lattices import Array, Lattice, Vector, vector
 from .pattern import Pattern
+from .placing import untold
 from .scenario import Part, Scenario
 
 REACH = 10_000  # sites; a ray that meets a plane further off than this only grazes it
@@ -80,22 +81,20 @@ def with_cells(scenario: Scenario, cells: Pattern) -> Scenario:
         parts[living[-1]] = parts[living[-1]]._replace(pattern=parts[living[-1]].pattern | new)
     else:
         parts.append(Part("Drawn", new))
-    return _reseeded(scenario, parts)
+    return reseeded(scenario, parts)
 
 
 def without_cells(scenario: Scenario, cells: Pattern) -> Scenario:
     """Barriers are spared."""
-    return _reseeded(scenario, [p if p.barrier else p._replace(pattern=p.pattern - cells) for p in scenario.parts])
+    return reseeded(scenario, [p if p.barrier else p._replace(pattern=p.pattern - cells) for p in scenario.parts])
 
 
 def from_generation(scenario: Scenario, pattern: Pattern, generation: int) -> Scenario:
     """The scenario that starts from one of its own generations. Barriers that still stand stay barriers."""
     barriers = [part for part in scenario.parts if part.barrier and part.pattern <= pattern]
     rest = pattern - Pattern.union(part.pattern for part in barriers)
-    return _reseeded(scenario, [Part(f"Generation {generation}", rest), *barriers])
+    return reseeded(scenario, [Part(f"Generation {generation}", rest), *barriers])
 
 
-def _reseeded(scenario: Scenario, parts: Iterable[Part]) -> Scenario:
-    """The story and the time of impact were true of the old seed."""
-    view = {key: value for key, value in scenario.view.items() if key != "impact" and value != "collision"}
-    return replace(scenario, parts=tuple(parts), story="", view=view)
+def reseeded(scenario: Scenario, parts: Iterable[Part]) -> Scenario:
+    return replace(untold(scenario), parts=tuple(parts))

@@ -1,5 +1,6 @@
 """Putting a pattern that came from elsewhere into a world."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from .document import Document
 from .errors import LifeError
 from .lattices import Lattice
 from .pattern import Pattern
+from .region import Region
 from .rules import Rule
 from .scenario import Part, Scenario
 from .spaces import BARRIER_RULE, CONWAY, UNBOUNDED, Slab, Space
@@ -80,12 +82,26 @@ def rehoused(scenario: Scenario, rule: Rule | None = None, space: Space | None =
     old, parts = scenario.world, scenario.parts
     if isinstance(space, Slab) and old.rule == CONWAY:
         parts, rule = tuple(part._replace(pattern=lift(part.pattern)) for part in parts), rule or BARRIER_RULE
+    elif rule not in (None, old.rule):
+        parts = tuple(part._replace(barrier=False) for part in parts)
+        scenario = untold(scenario)
     scenario = replace(scenario, parts=parts, world=World(rule or old.rule, space or old.space))
-    if space and scenario.pattern and not space.holds(np.array(scenario.pattern.bounds)).all():
-        return recentred(scenario)
+    if space and space != old.space and scenario.pattern and not space.holds(np.array(scenario.pattern.bounds)).all():
+        return shifted(scenario, centring(scenario.pattern, scenario.world.rule.lattice, space))
     return scenario
 
 
-def recentred(scenario: Scenario) -> Scenario:
-    shift = centring(scenario.pattern, scenario.world.rule.lattice, scenario.world.space)
-    return replace(scenario, parts=tuple(part._replace(pattern=part.pattern.shift(shift)) for part in scenario.parts))
+def shifted(scenario: Scenario, by: Sequence[int]) -> Scenario:
+    return replace(scenario, parts=tuple(part._replace(pattern=part.pattern.shift(by)) for part in scenario.parts))
+
+
+def untold(scenario: Scenario) -> Scenario:
+    """Without its story and its time of impact, which hold for one seed under one rule."""
+    view = {key: value for key, value in scenario.view.items() if key != "impact" and value != "collision"}
+    return replace(scenario, story="", view=view)
+
+
+def confined(scenario: Scenario, region: Region) -> Scenario:
+    """Within walls of any shape, less the cells that lie outside them."""
+    parts = tuple(Part(name, cells.where(region.holds(cells.cells))) for name, cells, _ in scenario.parts)
+    return replace(untold(scenario), parts=parts, world=World(scenario.world.rule, region))

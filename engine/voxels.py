@@ -52,31 +52,49 @@ def voxelising(triangles: Array, resolution: int, lattice: Lattice = CUBIC, dept
     """`voxelise` as a job."""
     if not (1 <= resolution <= MAX_RESOLUTION and 1 <= depth <= MAX_RESOLUTION):
         raise LifeError(f"The resolution and the depth are from 1 to {MAX_RESOLUTION}")
-    triangles = np.asarray(triangles)
-    if triangles.shape[1:] != (3, 3) or not len(triangles) or not np.isfinite(triangles).all():
-        raise LifeError("The shape needs faces, with finite coordinates")
-    points = np.array(triangles.T, float, order="C")  # [axis, corner, triangle]
-    points[2] *= not lattice.flat
-    low, high = points.min(axis=(1, 2)), points.max(axis=(1, 2))
+    points, low, high = _measured(triangles, lattice)
     pitch = float((high - low).max()) / resolution or 1.0
     shape = np.maximum(np.round((high - low) / pitch), 1).astype(int)
     origin = (low + high - pitch * (shape - 1)) / 2
-    points -= origin[:, None, None]
-    points /= pitch
-    votes, skin = np.zeros(shape, np.int8), np.zeros(shape, bool)
-    for axis in range(3):
-        order = [(axis + 1) % 3, (axis + 2) % 3, axis]
-        casting = _casting(points[order], votes.transpose(order), skin.transpose(order))
-        yield from stage(casting, axis / 3.3, (axis + 1) / 3.3)
-    mask = votes > 0
-    mask |= skin & ~_grown(mask, 3, beyond=False)
-    if not mask.any():
-        raise LifeError("The shape is too thin to hold a cell: raise the resolution")
+    mask = yield from _filling((points - origin[:, None, None]) / pitch, shape)
     if not lattice.flat and shape.min() == 1 < shape.max():
         axis = int(shape.argmin())
         mask = mask.repeat(depth, axis)
         origin[axis] -= pitch * (depth - 1) / 2
     return Solid(mask, origin, pitch, lattice)
+
+
+def enclosing(triangles: Array, lattice: Lattice) -> Job[Solid]:
+    """Like `voxelising`, for triangles in the coordinates of sites. The origin is a site of the lattice."""
+    points, low, high = _measured(triangles, lattice)
+    origin = np.floor(low / 2) * 2
+    shape = np.ceil(high) + 1 - origin
+    if shape.max() > MAX_RESOLUTION:
+        raise LifeError(f"The shape is {shape.max():,.0f} sites across, and the limit is {MAX_RESOLUTION}")
+    return Solid((yield from _filling(points - origin[:, None, None], shape.astype(int))), origin, 1.0, lattice)
+
+
+def _measured(triangles: Array, lattice: Lattice) -> tuple[Array, Array, Array]:
+    """The coordinates, indexed [axis, corner, triangle], and their least and greatest on each axis."""
+    triangles = np.asarray(triangles)
+    if triangles.shape[1:] != (3, 3) or not len(triangles) or not np.isfinite(triangles).all():
+        raise LifeError("The shape needs faces, with finite coordinates")
+    points = np.array(triangles.T, float, order="C")
+    points[2] *= not lattice.flat
+    return points, points.min(axis=(1, 2)), points.max(axis=(1, 2))
+
+
+def _filling(points: Array, shape: Array) -> Job[Array]:
+    votes, skin = np.zeros(shape, np.int8), np.zeros(shape, bool)
+    for axis in range(3):
+        order = [(axis + 1) % 3, (axis + 2) % 3, axis]
+        casting = _casting(points[order], votes.transpose(order), skin.transpose(order))
+        yield from stage(casting, axis / 3.3, (axis + 1) / 3.3)
+    mask: Array = votes > 0
+    mask |= skin & ~_grown(mask, 3, beyond=False)
+    if not mask.any():
+        raise LifeError("The shape is too thin to hold a cell at this resolution")
+    return mask
 
 
 def _casting(points: Array, votes: Array, skin: Array) -> Job[None]:

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from life3d.engine import FCC, SQUARE, LifeError, soup, voxels
-from life3d.engine.voxels import voxelise
+from life3d.engine.jobs import finish
+from life3d.engine.voxels import enclosing, voxelise
 
 _QUADS = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 CUBE = np.array(list(product((0.0, 1.0), repeat=3)))[[t for a, b, c, d in _QUADS for t in ((a, b, c), (a, c, d))]]
@@ -37,6 +38,12 @@ def test_a_slanted_box_holds_the_sites_inside_it(monkeypatch, seed):
 )  # fmt: skip
 def test_untidy_meshes_fill_like_clean_ones(faulty):
     assert voxelise(faulty, 8).pattern() == soup(8, 1)
+
+
+def test_a_shape_among_sites_encloses_those_sites():
+    solid = finish(enclosing(CUBE * 5 - 2.7, FCC))
+    block = soup(5, 1, lattice=FCC).shift(-2, -2, -2)
+    assert solid.pattern().shift(solid.origin) == block
 
 
 def test_a_cavity_stays_empty():

@@ -1,0 +1,88 @@
+"""The user's own objects as seeds and as spaces. The objects themselves are only read."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from mathutils import Matrix
+
+from ...engine import LifeError, Rule, World
+from ...engine.jobs import Job, stage
+from ...engine.lattices import Array, vector
+from ...engine.placing import confined, shifted
+from ...engine.region import Region
+from ...engine.scenario import Part, Scenario
+from ...engine.voxels import Solid, enclosing, voxelising
+from .. import storage
+from ..bake import Bake, baking
+from . import runs
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filling:
+    rule: Rule
+    generations: int
+    resolution: int
+    shell: bool
+    thickness: int
+    density: float
+    seed: int
+    bounded: bool
+
+
+def is_shape(block: Any) -> bool:
+    return bool(block) and block.type in ("MESH", "FONT", "CURVE", "SURFACE", "META") and not storage.is_run(block)
+
+
+def triangles(shape: Any, depsgraph: Any, frame: Matrix) -> Array:
+    """An object's faces, after its modifiers, in the coordinates whose matrix to the world is `frame`."""
+    evaluated = shape.evaluated_get(depsgraph)
+    mesh = evaluated.to_mesh()
+    try:
+        if not mesh or not len(mesh.loop_triangles):
+            raise LifeError(f'"{shape.name}" has no faces')
+        points = np.empty((len(mesh.vertices), 3), np.float32)
+        corners = np.empty((len(mesh.loop_triangles), 3), np.int32)
+        mesh.attributes["position"].data.foreach_get("vector", points.ravel())
+        mesh.loop_triangles.foreach_get("vertices", corners.ravel())
+    finally:
+        evaluated.to_mesh_clear()
+    matrix = np.array(frame.inverted_safe() @ evaluated.matrix_world)
+    faces: Array = (points @ matrix[:3, :3].T + matrix[:3, 3])[corners]
+    return faces
+
+
+def frame_of(shape: Any) -> Matrix:
+    """Its place and rotation, so that the lattice follows its own axes but keeps cubic cells."""
+    location, rotation, _ = shape.matrix_world.decompose()
+    return Matrix.LocRotScale(location, rotation, None)
+
+
+def filling(faces: Array, name: str, how: Filling) -> Job[tuple[Bake, Solid]]:
+    solid = yield from stage(voxelising(faces, how.resolution, how.rule.lattice, how.thickness), 0, 0.2)
+    pattern = (solid.shell(how.thickness) if how.shell else solid).pattern(how.density, how.seed)
+    world = World(how.rule, Region.of(solid.mask) if how.bounded else None)
+    scenario = Scenario(parts=(Part(name, pattern),), world=world, generations=how.generations, title=f"{name} Life")
+    return (yield from stage(baking(scenario), 0.2, 1)), solid
+
+
+def add(context: Any, bake: Bake, solid: Solid, frame: Matrix, beside: bool) -> None:
+    """A run of the shape's size and rotation, where the shape is or to its right."""
+    run = runs.add(context, bake)
+    at = solid.origin + solid.pitch * np.add(storage.origin(run), (1.25 * len(solid.mask) * beside, 0, 0))
+    run.matrix_world = frame @ Matrix.Translation(at.tolist()) @ Matrix.Scale(solid.pitch, 4)
+
+
+def confining(run: Any, shape: Any, depsgraph: Any) -> Job[Bake]:
+    """The run, with the inside of a shape for its space. Its cells stay where they are in the scene."""
+    scenario, origin, stored = runs.edited(run), np.array(storage.origin(run)), storage.settings(run)
+    faces, colour, budget = triangles(shape, depsgraph, run.matrix_world) + origin, stored.colour, stored.budget
+
+    def job() -> Job[Bake]:
+        solid = yield from stage(enclosing(faces, scenario.world.rule.lattice), 0, 0.2)
+        inside = confined(shifted(scenario, vector(-solid.origin)), Region.of(solid.mask))
+        if scenario.pattern and not inside.pattern:
+            raise LifeError("No cell of the seed is inside that object")
+        return (yield from stage(baking(inside, colour, vector(origin - solid.origin), budget), 0.2, 1))
+
+    return job()

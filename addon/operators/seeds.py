@@ -1,0 +1,193 @@
+"""Seeds from the user's objects and from later generations, and spaces from objects."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
+
+from ...engine import LifeError, Rule
+from ...engine.drawing import from_generation
+from ...engine.jobs import Job
+from ...engine.placing import rehoused
+from ...engine.voxels import MAX_RESOLUTION, Solid
+from .. import storage, timing
+from ..actions import exchange, runs, shapes
+from ..bake import MAX_GENERATIONS, Bake
+from ..properties.declaring import choice
+from ..properties.run import named_rules
+from .base import Task, changeable_run, held, in_object_mode
+
+# Effect: (tooltip, rule, density, whether the shape is the space).
+_EFFECTS = {
+    "grow": ("The shape swells, with a restless skin", "Amoeba", 1, False),
+    "melt": ("The shape wears away from its edges and corners", "15-26//4/M", 1, False),
+    "scatter": ("The shape bursts into sparks and gliders", "445", 0.15, False),
+    "crystallise": ("A few specks grow until they fill the shape", "Crystal Growth 1", 0.003, True),
+}
+
+
+def _take_effect(operator: Any, _context: Any) -> None:
+    _, operator.rule, operator.density, operator.bounded = _EFFECTS[operator.effect]
+
+
+class LIFE3D_OT_seed_from_object(Task):
+    """Fill the active mesh, text or curve with cells, as a new run"""
+
+    bl_idname = "life3d.seed_from_object"
+    bl_label = "Seed from Object"
+
+    effect: choice(
+        "Effect",
+        "Fill in the settings below",
+        {name: effect[0] for name, effect in _EFFECTS.items()},
+        update=_take_effect,
+    )
+    rule: StringProperty(
+        name="Rule",
+        description="The rule, which also sets the lattice",
+        default=_EFFECTS["grow"][1],
+        search=named_rules,
+        search_options={"SUGGESTION"},
+    )
+    generations: IntProperty(
+        name="Generations", description="How many to simulate", default=30, min=0, max=MAX_GENERATIONS
+    )
+    resolution: IntProperty(
+        name="Resolution",
+        description="Sites along the longest side",
+        default=64,
+        min=1,
+        max=MAX_RESOLUTION,
+        soft_max=200,
+    )
+    shell: BoolProperty(name="Shell Only", description="Leave the inside empty")
+    thickness: IntProperty(
+        name="Thickness",
+        description="Of the shell, and of flat shapes such as text, in sites",
+        default=2,
+        min=1,
+        max=MAX_RESOLUTION,
+        soft_max=16,
+    )
+    density: FloatProperty(
+        name="Density",
+        description="The share of sites that get a cell",
+        default=1,
+        min=0,
+        max=1,
+        precision=3,
+        subtype="FACTOR",
+    )
+    seed: IntProperty(name="Random Seed", description="Which sites get a cell, below full density", min=0)
+    bounded: BoolProperty(
+        name="Stay Inside", description="Make the shape the space, so that nothing is born outside it"
+    )
+    in_place: BoolProperty(
+        name="Stand In for the Object",
+        description="Put the cells where the object is and hide it, instead of beside it",
+    )
+
+    @classmethod
+    def ready(cls, context: Any) -> None:
+        in_object_mode(context)
+        if not shapes.is_shape(context.view_layer.objects.active):
+            raise LifeError("Select a mesh, text or curve object first")
+
+    def invoke(self, context: Any, _event: Any) -> Any:
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Fill")
+
+    def draw(self, _context: Any) -> None:
+        layout: Any = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        for names in (
+            ("effect", "rule", "generations"),
+            ("resolution", "thickness", "density", "seed"),
+            ("shell", "bounded", "in_place"),
+        ):
+            column = layout.column()
+            for name in names:
+                column.prop(self, name)
+
+    def start(self, context: Any) -> Job[tuple[Bake, Solid]]:
+        shape = context.view_layer.objects.active
+        how: dict[str, Any] = {field.name: getattr(self, field.name) for field in fields(shapes.Filling)} | {
+            "rule": Rule.parse(self.rule)
+        }
+        depsgraph = context.evaluated_depsgraph_get()
+        self._uid, self._frame = shape.session_uid, shapes.frame_of(shape)
+        return shapes.filling(shapes.triangles(shape, depsgraph, self._frame), shape.name, shapes.Filling(**how))
+
+    def finish(self, context: Any, result: tuple[Bake, Solid]) -> str:
+        in_object_mode(context)
+        shapes.add(context, *result, self._frame, beside=not self.in_place)
+        for shape in context.view_layer.objects if self.in_place else ():
+            if shape.session_uid == self._uid:
+                shape.hide_set(True)
+                shape.hide_render = True
+        return result[0].note
+
+
+def _shape_names(_operator: Any, context: Any, _text: str) -> list[str]:
+    return [block.name for block in context.view_layer.objects if shapes.is_shape(block)]
+
+
+class LIFE3D_OT_bound_by_object(Task):
+    """Make the inside of an object the run's space. Cells of the seed that lie outside it are dropped"""
+
+    bl_idname = "life3d.bound_by_object"
+    bl_label = "Bound by Object"
+
+    shape: StringProperty(
+        name="Object", description="The object, as it stands around the run", search=_shape_names, options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def ready(cls, context: Any) -> None:
+        changeable_run(context)
+
+    def invoke(self, context: Any, _event: Any) -> Any:
+        self.shape = self.shape or next(
+            (block.name for block in context.selected_objects if shapes.is_shape(block)), ""
+        )
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Bound")
+
+    def start(self, context: Any) -> Job[Bake]:
+        run, shape = changeable_run(context), context.view_layer.objects.get(self.shape)
+        if not shapes.is_shape(shape):
+            raise LifeError("Choose a mesh, text or curve object of this scene")
+        self._run, self._before = held(run), len(storage.scenario(run).pattern)
+        return shapes.confining(run, shape, context.evaluated_depsgraph_get())
+
+    def finish(self, _context: Any, bake: Bake) -> str:
+        runs.update(self._run(), bake)
+        lost = self._before - len(bake.scenario.pattern)
+        return f"{lost:,} cells of the seed lay outside, and were dropped" if lost > 0 else bake.note
+
+
+class LIFE3D_OT_take_generation(Task):
+    """Make the generation on screen this run's seed"""
+
+    bl_idname = "life3d.take_generation"
+    bl_label = "Start from This Generation"
+
+    @classmethod
+    def ready(cls, context: Any) -> None:
+        if timing.generation_at(changeable_run(context), context.scene.frame_current) <= 0.5:
+            raise LifeError("This is the seed already. Go to a later frame")
+
+    def start(self, context: Any) -> Job[Bake]:
+        run = changeable_run(context)
+        self._run, (generation, pattern) = held(run), exchange.shown(run, context.scene)
+        scenario = from_generation(storage.scenario(run), pattern, generation)
+        # What has been typed in the sidebar applies to the new seed.
+        edited = runs.edited(run)
+        scenario = rehoused(scenario, edited.world.rule, edited.world.space)
+        return runs.rebaking(run, replace(scenario, generations=edited.generations))
+
+    def finish(self, context: Any, bake: Bake) -> str:
+        runs.update(run := self._run(), bake)
+        context.scene.frame_set(timing.frame_of(run, 0))
+        return bake.note
+
+
+CLASSES = (LIFE3D_OT_seed_from_object, LIFE3D_OT_bound_by_object, LIFE3D_OT_take_generation)

@@ -1,0 +1,83 @@
+"""Drawing, the clipboard, dropping a file and the file browser, with a real mouse and keyboard."""
+
+GLIDER = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
+TITLE = 400, 535  # of a dialog that opens at 500, 500. Over a field, Return would edit it
+HELPERS = """
+from bpy_extras.view3d_utils import location_3d_to_region_2d
+from mathutils import Vector
+
+def region():
+    return next(region for region in viewport().regions if region.type == "WINDOW")
+
+def pixel(point):
+    x, y = location_3d_to_region_2d(region(), viewport().spaces.active.region_3d, Vector(point))
+    return int(x + region().x), int(y + region().y)
+
+def seed():
+    return [] if running else list(storage.scenario(runs.active(bpy.context)).pattern)
+
+def invoke(operator, **options):
+    with bpy.context.temp_override(window=window, area=viewport(), region=region()):
+        operator("INVOKE_DEFAULT", True, **options)
+
+def dialog():
+    return any(area.type == "FILE_BROWSER" for area in window.screen.areas)
+"""
+
+
+def test_drawing_with_a_mirror_erasing_and_undo(window, screenshots):
+    def point_at(*point):
+        window.move(*window.ask(f"pixel({point})"))
+
+    def holds(*cells):
+        window.until(f"seed() == {sorted(cells)}", 20)
+
+    window.ask(HELPERS)
+    window.ask("bpy.data.objects['Cube'].hide_set(True)")
+    window.ask("invoke(bpy.ops.life3d.draw)")
+    window.ask("bpy.context.window_manager.life3d_brush.mirror[0] = True")
+    point_at(1, -1, 0)
+    window.xdotool("mousedown", 1)
+    point_at(1, 1, 0)
+    window.screenshot(screenshots / "stroke.png")
+    window.xdotool("mouseup", 1)
+    rows = [(x, y, 0) for x in (-1, 1) for y in (-1, 0, 1)]
+    holds(*rows)
+    point_at(1, 0, 0.5)
+    window.screenshot(screenshots / "hover.png")
+    window.xdotool("click", 1)
+    holds(*rows, (1, 0, 1), (-1, 0, 1))
+    point_at(1, -1.5, 0)
+    window.xdotool("keydown", "ctrl", "click", 1, "keyup", "ctrl")
+    holds(*(cell for cell in rows if cell[1] >= 0), (1, 0, 1), (-1, 0, 1))
+    window.key("ctrl+z")
+    holds(*rows, (1, 0, 1), (-1, 0, 1))
+    window.key("ctrl+z")
+    holds(*rows)
+
+
+def test_pasting_copying_exporting_and_dropping(window, screenshots, tmp_path):
+    window.ask(HELPERS)
+    window.move(500, 500)
+    window.ask(f"bpy.context.window_manager.clipboard = {GLIDER!r}")
+    window.ask("invoke(bpy.ops.life3d.paste)")
+    window.move(*TITLE)
+    window.screenshot(screenshots / "paste.png")
+    window.key("Return")
+    window.until("'Glider' in bpy.data.objects", 20)
+    window.ask("invoke(bpy.ops.life3d.copy)")
+    assert window.ask("bpy.context.window_manager.clipboard").endswith(GLIDER + "\n")
+
+    window.ask(f"invoke(bpy.ops.life3d.export_pattern, filepath={str(tmp_path / 'out.rle')!r})")
+    window.until("dialog()", 20)
+    window.move(500, 500)
+    window.screenshot(screenshots / "export.png")
+    window.key("Return")
+    window.until("not dialog()", 20)
+    assert (tmp_path / "out.rle").read_text().endswith(GLIDER + "\n")
+
+    # This is the operator that Blender calls for a dropped file.
+    window.ask(f"invoke(bpy.ops.wm.drop_import_file, directory={f'{tmp_path}/'!r}, files=[{{'name': 'out.rle'}}])")
+    window.move(*TITLE)
+    window.key("Return")
+    window.until("'Glider.001' in bpy.data.objects", 20)
