@@ -5,6 +5,7 @@ Each generation falls into pieces of touching cells. A piece gets its behaviour 
 1. It is part of a glider that is whole in this generation and in the one before or after.
 2. With whatever is near it, it has a shape that recurs alone.
 3. It is seen in the same place at regular intervals, as the parts of a gun are.
+4. The whole seed comes back within the run.
 
 Two kinds of place are not looked at cell by cell, so that the work follows what changes. Where nothing
 changes, all is still. In a large turmoil, all is active, except around objects that show in every eighth generation.
@@ -25,7 +26,7 @@ from .objects import members
 from .packing import Packing, among, distinct, firsts
 from .pattern import Pattern
 from .recognition import Motion, alone
-from .sightings import Flight, Pieces, flight, flying, intervals
+from .sightings import Flight, Pieces, flight, flying, intervals, recurrence
 from .spaces import BARRIER_RULE, Slab, Space
 from .species import nameable
 from .world import World
@@ -100,7 +101,7 @@ def classifying(history: History, world: World, barriers: Pattern | None = None)
     marks.append(_spans(resting, rested_since[resting], len(history), Behaviour.STILL))
 
     if looks:
-        pieces = Pieces(*(np.concatenate(column, axis=-1) for column in zip(*(k.pieces for k in looks), strict=True)))
+        pieces = Pieces.joined([look.pieces for look in looks])
         kinds = np.concatenate([look.kinds for look in looks])
         kinds = np.where(kinds, kinds, _BY_PERIOD.take(intervals(pieces, history.generations), mode="clip"))
         yield 0.93
@@ -109,7 +110,10 @@ def classifying(history: History, world: World, barriers: Pattern | None = None)
             own, kinds = kinds[look.piece], kinds[len(look.kinds) :]
             marks.append(_runs(look.lifetimes, look.pieces.when[look.piece], own))
         yield 0.96
-    return _tiled(history, Spans(*map(np.concatenate, zip(*marks, strict=True))))
+    spans = _tiled(history, Spans(*map(np.concatenate, zip(*marks, strict=True))))
+    if not spans.kind.all() and (whole := behaviour_of(recurrence(history))):
+        spans.kind[(spans.kind == Behaviour.ACTIVE) | (whole == Behaviour.GLIDER)] = whole
+    return spans
 
 
 def _lifetimes_of(barriers: Pattern, history: History) -> Array:

@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from .clusters import TOUCHING, Cells, Shapes, clusters, ranges, scramble
-from .lattices import SQUARE, Array
+from .history import History
+from .lattices import SQUARE, Array, vector
 from .packing import among, firsts
 from .pattern import Pattern
-from .recognition import generations
+from .recognition import Kind, Motion, generations, kind_of
 from .spaces import Slab, Space
 from .world import World
 
 VISITS = 6  # to one place by one piece in a period, at most
+GUESSES = 8  # at the period of a whole run that its populations suggest
 
 
 class Pieces(NamedTuple):
@@ -29,11 +32,15 @@ class Pieces(NamedTuple):
     def of(shapes: Shapes, cells: Cells) -> "Pieces":
         return Pieces(cells.when[shapes.rows[shapes.starts]], shapes.corners, shapes.hashes, shapes.sizes)
 
+    @staticmethod
+    def joined(tables: Sequence["Pieces"]) -> "Pieces":
+        return Pieces(*(np.concatenate(column, axis=-1) for column in zip(*tables, strict=True)))
+
 
 class Flight(NamedTuple):
     """Every step that a glider can take, in any phase and orientation, as the pieces before and after it.
 
-    A step is a run of `counts` pieces, placed in time and space from the first, which is its largest.
+    A step is a run of `counts` pieces.
     """
 
     pieces: Pieces
@@ -53,38 +60,40 @@ def flight(glider: Pattern, period: int, world: World, seen_in: World) -> Flight
     poses, unlike = np.unique(Shapes(cells, when, seen_in).hashes[::2], return_index=True)
     cells = cells.take(np.flatnonzero(np.isin(when // 2, unlike)))
     pieces = Pieces.of(Shapes(cells, clusters(cells, TOUCHING, seen_in.space), seen_in), cells)
-    order = np.lexsort((-pieces.sizes, pieces.when // 2))
-    when, corners, hashes, sizes = (column[..., order] for column in pieces)
-    starts = np.flatnonzero(firsts(when // 2))
-    counts = np.diff(starts, append=len(when))
-    heads = starts.repeat(counts)
-    return Flight(Pieces(when - when[heads], corners - corners[:, heads], hashes, sizes), counts, poses)
+    order = pieces.when.argsort()
+    counts = np.bincount(pieces.when // 2)
+    return Flight(Pieces(*(column[..., order] for column in pieces)), counts[counts > 0], poses)
 
 
 def flying(pieces: Pieces, flights: Sequence[Flight], space: Space) -> Array:
     """The rows of the pieces that take part in a step of one of the gliders."""
-    found = [np.empty(0, int)]
-    for steps, counts, _ in flights:
-        rows = np.flatnonzero(among(pieces.hashes, np.sort(steps.hashes)))
-        if not len(rows):
-            continue
-        when, corners, hashes, _ = (column[..., rows] for column in pieces)
-        marks = _marks(when, corners, hashes, space)
-        order = marks.argsort()
+    if not flights:
+        return np.empty(0, int)
+    steps, counts = Pieces.joined([f.pieces for f in flights]), np.concatenate([f.counts for f in flights])
+    rows = np.flatnonzero(among(pieces.hashes, np.sort(steps.hashes)))
+    rows = rows[pieces.hashes[rows].argsort()]
+    when, corners, hashes, _ = (column[..., rows] for column in pieces)
+    marks = _marks(when, corners, hashes, space)
+    order = marks.argsort()
 
-        starts = np.cumsum(counts) - counts
-        by_head = steps.hashes[starts].argsort()
-        low, high = (steps.hashes[starts[by_head]].searchsorted(hashes, side) for side in ("left", "right"))
-        heads, tried = np.arange(len(rows)).repeat(high - low), by_head[ranges(low, high - low)]
-        attempt, parts = np.arange(len(tried)).repeat(counts[tried]), ranges(starts[tried], counts[tried])
-        at = heads[attempt]
-        wanted = _marks(
-            when[at] + steps.when[parts], corners[:, at] + steps.corners[:, parts], steps.hashes[parts], space
-        )
-        nearest = order.take(marks[order].searchsorted(wanted), mode="clip")
-        missing = np.bincount(attempt, marks[nearest] != wanted)
-        found.append(rows[nearest[missing[attempt] == 0]])
-    return np.concatenate(found)
+    # Try each step wherever the run has its rarest piece.
+    low, high = (hashes.searchsorted(steps.hashes, side) for side in ("left", "right"))
+    starts = np.cumsum(counts) - counts
+    rarest = np.lexsort((high - low, np.arange(len(counts)).repeat(counts)))[starts]
+    sightings = (high - low)[rarest]
+    tried, heads = np.arange(len(counts)).repeat(sightings), ranges(low[rarest], sightings)
+    attempt, parts = np.arange(len(tried)).repeat(counts[tried]), ranges(starts[tried], counts[tried])
+    seen, own = heads[attempt], rarest[tried][attempt]
+    wanted = _marks(
+        when[seen] + steps.when[parts] - steps.when[own],
+        corners[:, seen] + steps.corners[:, parts] - steps.corners[:, own],
+        steps.hashes[parts],
+        space,
+    )
+    nearest = order.take(marks[order].searchsorted(wanted), mode="clip")
+    missing = np.bincount(attempt, marks[nearest] != wanted)
+    found: Array = rows[nearest[missing[attempt] == 0]]
+    return found
 
 
 def _marks(when: Array, corners: Array, hashes: Array, space: Space) -> Array:
@@ -123,3 +132,16 @@ def intervals(pieces: Pieces, last: int) -> Array:
     periods = np.zeros(len(places), int)
     periods[order] = least
     return periods
+
+
+def recurrence(history: History) -> Motion:
+    """How the whole seed comes back within the run, or else `unresolved`."""
+    populations = history.populations
+    again = np.flatnonzero((populations[1:] == populations[0]) & (populations[1:] > 0)) + 1
+    likely = (period for period in again.tolist() if np.array_equal(populations[period:], populations[:-period]))
+    for period in islice(likely, GUESSES):
+        seed, later = history[0], history[period]
+        moved = vector(later.cells[0] - seed.cells[0])
+        if later == seed.shift(moved):
+            return Motion(kind_of(period, moved), period, moved)
+    return Motion(Kind.UNRESOLVED)

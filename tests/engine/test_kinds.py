@@ -107,6 +107,12 @@ def test_a_gun_has_a_long_period_and_its_stream_flies():
     assert [len(cells_of(kind, spans, history, 120)) for kind in (1, 5, 6)] == [8, 28, 20]
 
 
+def test_a_seed_that_comes_back_once_is_an_oscillator():
+    blob = presets.load("blob")
+    assert behaviours(blob.pattern, blob.world, 140) == {Behaviour.PERIOD_8_UP}
+    assert behaviours(blob.pattern, blob.world, 139) == {Behaviour.ACTIVE}
+
+
 def test_a_decaying_trail_is_part_of_its_glider():
     ship = Pattern([(0, 0, 0), (0, 1, 0), (1, 0, 0), (1, 1, 0)], [2, 2, 1, 1])
     assert behaviours(ship, World(Rule.parse("B2/S/C3")), 12) == {Behaviour.GLIDER}
