@@ -80,7 +80,12 @@ def cells(part: Any) -> Pattern:
 
 def pose(part: Any) -> tuple[Symmetry, Vector]:
     """The turn and the site, in the run's own space, that are nearest to the object's."""
-    matrix, lattice = np.array(part.matrix_parent_inverse @ part.matrix_basis), rule_of(part).lattice
+    return _nearest(tuple(map(tuple, part.matrix_parent_inverse @ part.matrix_basis)), rule_of(part).lattice)
+
+
+@lru_cache(maxsize=1024)  # the sidebar asks for every part's each time it is drawn
+def _nearest(rows: tuple[tuple[float, ...], ...], lattice: Lattice) -> tuple[Symmetry, Vector]:
+    matrix = np.array(rows)
     return nearest_symmetry(matrix[:3, :3], lattice.symmetries), nearest_site(matrix[:3, 3], lattice)
 
 
@@ -93,12 +98,26 @@ def set_pose(part: Any, symmetry: Symmetry, site: Vector) -> None:
 
 def placed(part: Any) -> tuple[Part, Body | None]:
     """The part as the seed should hold it, and its free flight from there."""
-    (symmetry, site), found = pose(part), body(part)
+    symmetry, site = pose(part)
     at = vector(np.add(site, storage.origin(part.parent)))
-    name, barrier = re.sub(r"\.\d{3,}$", "", part.name), _unpacked(stored(part).cells)[0].barrier
-    if found:
-        found = found.later(stored(part).phase % found.period).transform(symmetry).shift(at)
-    return Part(name, found.phases[0] if found else cells(part).transform(symmetry).shift(at), barrier), found
+    local, found = _placed(stored(part).cells, stored(part).phase, symmetry, at)
+    return local._replace(name=re.sub(r"\.\d{3,}$", "", part.name)), found
+
+
+@lru_cache(maxsize=1024)  # most parts are where they were
+def _placed(packed: bytes, phase: int, symmetry: Symmetry, at: Vector) -> tuple[Part, Body | None]:
+    local, rule = _unpacked(packed)
+    if found := body_of(local.pattern, rule):
+        found = found.later(phase % found.period).transform(symmetry).shift(at)
+    return local._replace(pattern=found.phases[0] if found else local.pattern.transform(symmetry).shift(at)), found
+
+
+def looks_right(part: Any) -> bool:
+    """False once Apply or Set Origin has moved the mesh, which would then show the part where it is not."""
+    pattern, vertices = cells(part), part.data.vertices
+    boxed = len(pattern) > MAX_CELLS
+    corner = np.subtract(pattern.bounds[0], 0.5) if boxed else pattern.cells[0] + _CUBE[0] * _SKIN
+    return bool(vertices) and bool(np.abs(corner - vertices[0].co).max() < 0.01)
 
 
 def redraw(part: Any) -> None:

@@ -1,5 +1,6 @@
 """What the commands that search share: worker processes, and saving what they find."""
 
+import signal
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -31,9 +32,12 @@ def workers(jobs: int) -> Iterator[Executor | None]:
     if jobs == 1:
         yield None
         return
+    if "bpy" in sys.modules:
+        raise LifeError("Worker processes cannot be started from inside Blender. Use the life3d of pip for --jobs")
     from concurrent.futures import ProcessPoolExecutor  # slow to import, and seldom needed
 
-    with ProcessPoolExecutor(jobs) as pool:
+    # Ctrl+C reaches the workers too, and only this process should answer it.
+    with ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)) as pool:
         yield pool
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from .clusters import SHARING
 from .lattices import Array, Symmetry, Vector, vector
 from .pattern import Pattern
-from .recognition import identify
+from .recognition import LIMIT, generations
 from .universes import Universes
 from .world import World
 
@@ -25,11 +25,16 @@ class Body:
 
     @staticmethod
     def of(pattern: Pattern, world: World) -> Body | None:
-        """None unless the pattern itself recurs."""
-        found = identify(pattern, world)
-        if not found.period or found.settles:
-            return None
-        return Body.following(pattern, world, found.period, found.displacement)
+        """None unless the pattern itself recurs within `LIMIT` generations, without growing far meanwhile."""
+        phases: list[Pattern] = []
+        for frame in generations(pattern, world, LIMIT):
+            if not 0 < len(frame) <= 4 * len(pattern) + 100:
+                break
+            moved = vector(frame.cells[0] - pattern.cells[0])
+            if phases and len(frame) == len(pattern) and frame == pattern.shift(moved):
+                return Body(tuple(phases), moved)
+            phases.append(frame)
+        return None
 
     @staticmethod
     def following(pattern: Pattern, world: World, period: int, displacement: Vector) -> Body:
@@ -50,15 +55,15 @@ class Body:
         laps, phase = divmod(generation, self.period)
         return self.phases[phase].shift([laps * step for step in self.displacement])
 
-    def during(self, generations: Array, offset: Array | int = 0) -> Universes:
-        """Universe i is the body at `generations[i]`, moved by `offset`."""
-        laps, phases = np.divmod(generations, self.period)
+    def during(self, times: Array, offset: Array | int = 0) -> Universes:
+        """Universe i is the body at generation `times[i]`, moved by `offset`."""
+        laps, phases = np.divmod(times, self.period)
         chosen = Universes.listing(self.phases).take(phases).shifted(np.outer(laps, self.displacement) + offset)
         return Universes(np.arange(len(laps)), chosen.sizes, chosen.columns, chosen.states)
 
-    def later(self, generations: int) -> Body:
+    def later(self, generation: int) -> Body:
         """The same body, with its clock set so that this generation becomes generation 0."""
-        return Body(tuple(self.at(generations + phase) for phase in range(self.period)), self.displacement)
+        return Body(tuple(self.at(generation + phase) for phase in range(self.period)), self.displacement)
 
     def shift(self, by: Vector) -> Body:
         return Body(tuple(phase.shift(by) for phase in self.phases), self.displacement)

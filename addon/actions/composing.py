@@ -87,6 +87,8 @@ def add_part(run: Any, name: str, pattern: Pattern) -> Any:
 def snap(run: Any) -> None:
     for part in parts.of(run):
         parts.set_pose(part, *parts.pose(part))
+        if not parts.looks_right(part):
+            parts.redraw(part)
 
 
 def rebaking(run: Any) -> tuple[Job[Bake], str]:

@@ -13,8 +13,9 @@ from .base import held, running
 
 PATIENCE = 0.5  # seconds; a run that takes longer waits for Simulate Parts
 _PAUSE = 0.1
+_DRAGS = ("TRANSFORM_OT", "OBJECT_OT_duplicate", "GIZMOGROUP_OT")
 
-refused: dict[str, str] = {}  # the layout that was last given up, and the error if there was one
+_refused: dict[str, str] = {}  # the attempt that was last given up, and the error if there was one
 _last_run: list[Any] = []  # a way to find it, since deleting a part leaves no object active
 
 
@@ -41,9 +42,6 @@ def follow() -> float | None:
     return None
 
 
-_DRAGS = ("TRANSFORM_OT", "OBJECT_OT_duplicate", "GIZMOGROUP_OT")
-
-
 def _composed(context: Any) -> Any:
     run = runs.active(context)
     if run and parts.stored(run).layout:
@@ -58,25 +56,34 @@ def _composed(context: Any) -> Any:
     return run
 
 
+def _attempt(run: Any) -> str:
+    return str(storage.settings(run).stamp) + composing.layout(parts.of(run))
+
+
+def refusal(run: Any) -> str | None:
+    """Why the parts cannot be simulated as they lie. Empty if it just takes too long, and None if not tried."""
+    return _refused.get(_attempt(run))
+
+
 def _catch_up(run: Any) -> bool:
     """Whether there was anything to try."""
     state = composing.state(run)
     if state in (composing.State.CURRENT, composing.State.MOVED):
         composing.snap(run)
-    if state is not composing.State.MOVED or (layout := composing.layout(parts.of(run))) in refused:
+    if state is not composing.State.MOVED or refusal(run) is not None:
         return False
-    refused.clear()
+    _refused.clear()
     deadline = monotonic() + PATIENCE
     try:
-        job, _ = composing.rebaking(run)
+        job, layout = composing.rebaking(run)
         while monotonic() < deadline:
             next(job)
         job.close()
-        refused[layout] = ""
+        _refused[_attempt(run)] = ""
     except StopIteration as end:
         composing.update(run, end.value, layout)
     except LifeError as error:
-        refused[layout] = str(error)
+        _refused[_attempt(run)] = str(error)
     return True
 
 

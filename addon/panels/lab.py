@@ -129,7 +129,7 @@ class LIFE3D_PT_compose(RunPanel):
     def _status(self, context: Any, layout: Any, run: Any, state: State) -> None:
         scenario = storage.scenario(run)
         if state is State.MOVED:
-            if error := following.refused.get(composing.layout(parts.of(run))):
+            if error := following.refusal(run):
                 paragraph(context, layout, error, "ERROR")
             layout.operator("life3d.simulate_parts", icon="FILE_REFRESH")
         elif (impact := scenario.view.get("impact")) == 0:

@@ -10,6 +10,7 @@ from life3d.engine.survey import Survey, survey
 
 from ..baselines import keys
 from ..harness import Row, command, limit, linear, timed, versus
+from .blender import _inside
 
 STRIDE = 12  # generations between the baseline's looks for a repeat
 
@@ -69,3 +70,7 @@ def bench_survey() -> Iterator[Row]:
         row = versus("", sample, "", theirs, lambda found, deaths: found.died == deaths)
         yield Row(f"Survey of 20,000 {rule} soups", ours.seconds, "keys, one at a time", 10 * row.theirs, 20)
     yield linear("Survey of 200,000 FCC 3333 soups", ours, timed(partial(first, rule, 200_000)))
+
+
+def bench_in_blender() -> Iterator[Row]:
+    return _inside("from benchmarks.lab_in_blender import lab; report(lab())")

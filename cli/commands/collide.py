@@ -62,7 +62,8 @@ def execute(args: Namespace) -> Report:
     if filmed or args.blend:
         film(chosen[0].scenario(), Namespace(**vars(args) | {"output": output if filmed else None}))
     if args.json:
-        return Report("", [_data(hit, numbers[id(hit)]) for hit in chosen[: args.top]])
+        common = {"rule": str(rule)}
+        return Report("", [{"number": numbers[id(hit)]} | common | _data(hit) for hit in chosen[: args.top]])
     groups = [[hit] for hit in chosen] if args.all else grouped(chosen)
     rows = [(numbers[id(hit)], hit.label, hit.duration, hit.peak, len(rest), hit.leaves) for hit, *rest in groups]
     lines, top = [_summary(hits, rule), ""], args.top or ROWS
@@ -129,8 +130,9 @@ def _summary(hits: list[Collision], rule: Rule) -> str:
     return f"Rule {rule}: {len(hits):,} distinct collisions" + f" of {ways.total():,} in all\n{shares}" * bool(hits)
 
 
-def _data(hit: Collision, number: int) -> dict[str, Any]:
-    data: dict[str, Any] = {"number": number, "rule": str(hit.world.rule), "leaves": hit.leaves}
+def _data(hit: Collision) -> dict[str, Any]:
+    data: dict[str, Any] = {"leaves": hit.leaves}
     data |= {key: getattr(hit, key) for key in ("outcome", "impact", "settled", "peak", "ways", "interest", "gliders")}
     data["census"] = [species_data(species) | {"count": count} for species, count in hit.census.items()]
-    return data | {"start": hit.start.cells.tolist()}
+    data["start"] = hit.start.cells.tolist()
+    return data | ({"states": hit.start.states.tolist()} if hit.world.rule.states > 2 else {})

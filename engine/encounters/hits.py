@@ -51,7 +51,18 @@ class Entrant(NamedTuple):
 
     def at(self, generation: int) -> Pattern:
         """Where it would be, before the start or after it, if it met nothing."""
-        return self.body.at(self.time + generation).transform(self.symmetry).shift(self.offset)
+        return _pattern([self], generation)
+
+
+def _pattern(entrants: Iterable[Entrant], generation: int) -> Pattern:
+    """Sorted only once, since a caller may want the starts of thousands of collisions."""
+    cells, states = [], []
+    for _, body, time, symmetry, offset in entrants:
+        laps, phase = divmod(time + generation, body.period)
+        cells.append((body.phases[phase].cells + np.multiply(body.displacement, laps)) @ np.array(symmetry).T + offset)
+        states.append(body.phases[phase].states)
+    decay = np.concatenate(states)
+    return Pattern(np.concatenate(cells), decay if decay.max() > 1 else None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +86,7 @@ class Collision:
 
     @cached_property
     def start(self) -> Pattern:
-        return Pattern.union(entrant.at(0) for entrant in self.entrants)
+        return _pattern(self.entrants, 0)
 
     @cached_property
     def result(self) -> Pattern:

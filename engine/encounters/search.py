@@ -14,7 +14,7 @@ from ..jobs import Job, finish, stage
 from ..lattices import SYMMETRIES, Array, Vector
 from ..objects import census
 from ..pattern import Pattern
-from ..recognition import LIMIT, identify
+from ..recognition import LIMIT, identifying
 from ..rules import Rule
 from ..settling import Endings, Fate, Relic, check_budget, settling
 from ..spaces import UNBOUNDED
@@ -52,8 +52,8 @@ def colliding(
         raise LifeError(
             f"Gliders come from far apart, so collisions are searched in unbounded space, not {world.space}"
         )
-    first = _body(a, world, "first")
-    second = first if b == a else _body(b, world, "second")
+    first = yield from stage(_body(a, world, "first"), 0, 0)
+    second = yield from stage(_body(b, world, "second"), 0, 0)
     if not any(first.displacement + second.displacement):
         raise LifeError(f"Neither pattern moves under rule {world.rule}: one of them must be a glider")
     approaches = yield from stage(approaching(first, second, world.rule), 0, 0.2)
@@ -65,12 +65,12 @@ def colliding(
     return _ranked(approaches, rows, world, contents)
 
 
-def _body(pattern: Pattern, world: World, which: str) -> Body:
+def _body(pattern: Pattern, world: World, which: str) -> Job[Body]:
     if len(pattern) > MAX_CELLS:
         raise LifeError(f"The {which} pattern has {len(pattern):,} cells. The search takes up to {MAX_CELLS:,}")
-    if body := Body.of(pattern, world):
-        return body
-    found = identify(pattern, world)
+    found = yield from identifying(pattern, world)
+    if found.period and not found.settles:
+        return Body.following(pattern, world, found.period, found.displacement)
     if found.period:
         cause = f"it only becomes a {found.description} at generation {found.settles}"
     else:

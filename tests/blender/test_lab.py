@@ -118,6 +118,14 @@ def test_moved_turned_and_mirrored_parts_snap_and_simulate(preset):
         assert seen.cells(run, 5) == seen.expected(run, 5)
 
 
+def test_applying_a_transform_leaves_the_part_showing_the_truth():
+    run, (glider, _) = editing()
+    glider.rotation_euler.x = radians(90)
+    bpy.ops.object.transform_apply()
+    let_go()
+    assert drawn_cells(run) == seen.cells(run, 0)
+
+
 def test_a_glider_flies_where_it_is_aimed():
     run, (glider,) = editing("4555-glider")
     glider.rotation_euler.z = radians(90)
@@ -194,7 +202,7 @@ def test_a_slow_or_impossible_layout_waits(monkeypatch):
     glider.location.x += 50
     let_go()
     assert run.life3d.stamp == stamp
-    assert "outside the box" in next(iter(following.refused.values()))
+    assert "outside the box" in following.refusal(run)
 
 
 def test_parts_outlive_saving(tmp_path):
