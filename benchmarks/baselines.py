@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
+from functools import cache, reduce
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -16,11 +16,15 @@ if TYPE_CHECKING:  # inside Blender the package has another name
 _FIELD = 21  # bits of a key for each coordinate
 
 
-def roll(grid: Array, rule: Rule, generations: int, walled: bool = False) -> Array:
-    """Separable `np.roll` on a uint8 torus. If `walled`, the last plane of each axis is kept empty."""
+def roll(grid: Array, rule: Rule, generations: int, walled: bool = False, tuned: bool = False) -> Array:
+    """Separable `np.roll` on a uint8 torus. If `walled`, the last plane of each axis is kept empty.
+
+    The next state is looked up in a table, or if `tuned`, worked out by comparisons.
+    """
+    apply = _compare if tuned else _look_up
     for _ in range(generations):
         alive = grid if rule.states == 2 else (grid == 1).view(np.uint8)
-        grid = _apply(grid, _neighbours(alive, rule), rule)
+        grid = apply(grid, _neighbours(alive, rule), rule)
         for axis in range(grid.ndim) if walled else ():
             grid.swapaxes(0, axis)[-1] = 0
     return grid
@@ -47,9 +51,17 @@ def _ranges(counts: Iterable[int]) -> Iterator[tuple[int, int]]:
         yield found[0], found[-1]
 
 
-def _apply(grid: Array, counts: Array, rule: Rule) -> Array:
-    """Comparisons, which are several times quicker than looking each site up in a table."""
+def _look_up(grid: Array, counts: Array, rule: Rule) -> Array:
+    table = _table(rule)
+    return table[counts + grid * np.min_scalar_type(len(table) - 1).type(32)]
 
+
+@cache
+def _table(rule: Rule) -> Array:
+    return _compare(*np.indices((rule.states, 32), np.uint8), rule).ravel()
+
+
+def _compare(grid: Array, counts: Array, rule: Rule) -> Array:
     def within(wanted: Iterable[int]) -> Array:
         tests = [counts == low if low == high else (counts >= low) & (counts <= high) for low, high in _ranges(wanted)]
         return reduce(np.logical_or, tests or [np.zeros(counts.shape, bool)])
@@ -68,7 +80,7 @@ def convolve(grid: Array, rule: Rule, generations: int) -> Array:
     weights = np.ones((3, 3, 3), np.uint8)
     weights[1, 1, 1] = 0
     for _ in range(generations):
-        grid = _apply(grid, ndimage.convolve(grid, weights, mode="wrap"), rule)
+        grid = _compare(grid, ndimage.convolve(grid, weights, mode="wrap"), rule)
     return grid
 
 

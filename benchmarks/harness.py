@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-PATIENCE = 1.0  # seconds after which a call is not repeated again
+PATIENCE = 0.6  # seconds after which a call is not repeated again
 MOST_REPEATS = 25
 
 clock: Callable[[], float] = time.perf_counter
@@ -21,7 +21,7 @@ class Timing(NamedTuple):
 
 @dataclass(frozen=True)
 class Row:
-    """Life3D's cost beside a baseline's, in seconds ("s") or bytes ("B").
+    """Life3D's cost beside a baseline's, in seconds ("s") or bytes ("B"). No `work` means that of the row above.
 
     `gain` is the target for theirs / ours. `within` is the target for ours / theirs.
     """
@@ -40,7 +40,7 @@ class Row:
 
 
 def timed(call: Callable[[], Any]) -> Timing:
-    """The best of as many calls as fit in about a second, and the last result."""
+    """The best of as many calls as fit in `PATIENCE`, and the last result."""
     times: list[float] = []
     while sum(times) < PATIENCE and len(times) < MOST_REPEATS:
         result = None  # freed outside the timing
@@ -61,7 +61,7 @@ def versus(
 ) -> Row:
     """Two ways to do the same work. `agree` is given our result and theirs."""
     if not agree(ours.result, theirs.result):
-        raise AssertionError(f"{work}: Life3D and {baseline} disagree")
+        raise AssertionError(f"Life3D and {baseline} disagree: {work}")
     return Row(work, ours.seconds, baseline, theirs.seconds, gain, within)
 
 

@@ -77,10 +77,11 @@ def _file_size() -> int:
         return path.stat().st_size
 
 
-def _shown(offset: Sequence[int] = (0, 0, 0)) -> Pattern:
+def _shown(offset: Sequence[int]) -> Pattern:
     """The sites at which the evaluated scene has a cell, whether an instance or an object."""
     found = bpy.context.evaluated_depsgraph_get().object_instances
-    cells = [i.matrix_world.translation[:] for i in found if i.is_instance or i.object.name.startswith("Cell")]
+    places = (i.matrix_world for i in found if i.is_instance or i.object.name.startswith("Cell"))
+    cells = [place.translation[:] for place in places if place[0][0] > 0.5]
     return Pattern(np.round(np.reshape(cells, (-1, 3))).astype(int) + offset)
 
 
@@ -111,8 +112,8 @@ def preset_clicks() -> Iterator[Row]:
     yield limit(f"New Scene: the slowest of them, `{slowest}`", times[slowest], 0.5)
 
 
-def _objects_per_cell(scenario: Scenario) -> None:
-    """As other add-ons do it: a cube for each site, with a key wherever its visibility changes."""
+def _objects_per_cell(scenario: Scenario, sparing: bool) -> None:
+    """A cube for each site, with its scale keyed in every generation; or, if `sparing`, only around a change."""
     mesh = bpy.data.meshes.new("Cube")
     mesh.from_pydata(
         np.argwhere(np.ones((2, 2, 2))) - 0.5,
@@ -127,24 +128,32 @@ def _objects_per_cell(scenario: Scenario) -> None:
         cell = bpy.data.objects.new(f"Cell {site}", mesh)
         cell.location = site
         bpy.context.scene.collection.objects.link(cell)
-        for generation in np.flatnonzero(np.diff(lives[site], prepend=-1)).tolist():
-            cell.hide_viewport = cell.hide_render = not lives[site][generation]
-            for path in ("hide_viewport", "hide_render"):
-                cell.keyframe_insert(path, frame=generation + 1)
+        states = lives[site].tolist()
+        for generation, state in enumerate(states):
+            if not (sparing and generation) or len(set(states[generation - 1 : generation + 2])) > 1:
+                cell.scale = (state,) * 3
+                cell.keyframe_insert("scale", frame=generation + 1)
     bpy.context.scene.frame_set(1)
 
 
 def objects() -> Iterator[Row]:
-    scenario, frames = _soup("4555", 24, 50, frames=1), range(2, 52, 4)
-    built, frame, size = _fresh(partial(_add, scenario)), _frame_time(frames), _file_size()
-    bpy.context.scene.frame_set(12)
-    ours = Timing(built.seconds, _shown(storage.origin(built.result)))
-    built, their_frame, their_size = _fresh(partial(_objects_per_cell, scenario), 1), _frame_time(frames), _file_size()
-    bpy.context.scene.frame_set(12)
-    peer = "an object per cell"
-    yield versus("Building 4555, 24³, 50 generations", ours, peer, Timing(built.seconds, _shown()), gain=100)
-    yield Row("A frame of it", frame, peer, their_frame, gain=100)
-    yield Row("Its file", size, peer, their_size, gain=50, unit="B")
+    scenario = _soup("4555", 24, 50, frames=1)
+
+    def measure(build: Callable[[], Any], times: int) -> tuple[Timing, float, int]:
+        seconds, run = _fresh(build, times)
+        frame, size = _frame_time(range(2, 52, 4)), _file_size()
+        bpy.context.scene.frame_set(12)
+        return Timing(seconds, _shown(storage.origin(run) if run else (0, 0, 0))), frame, size
+
+    built, frame, size = measure(partial(_add, scenario), 3)
+    every, few = (measure(partial(_objects_per_cell, scenario, sparing), 1) for sparing in (False, True))
+    peer, lean = "an object per cell", "the same, keyed only at changes"
+    yield versus("Add: 4555, 24³, 50 generations", built, peer, every[0], gain=100)
+    yield versus("", built, lean, few[0])
+    yield Row("A frame of it", frame, peer, every[1], gain=100)
+    yield Row("", frame, lean, few[1])
+    yield Row("Its file", size, peer, every[2], gain=50, unit="B")
+    yield Row("", size, lean, few[2], unit="B")
 
 
 def frames() -> Iterator[Row]:

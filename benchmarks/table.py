@@ -21,8 +21,9 @@ def machine() -> str:
 def section(title: str, rows: Iterable[Row]) -> Iterator[str]:
     yield f"\n### {title}\n\n| Work | Life3D | Baseline | Ratio | Target |\n|---|--:|---|---|---|"
     for row in rows:
+        ours = _amount(row.ours, row.unit) if row.work else ""
         theirs = f"{row.baseline}: {_amount(row.theirs, row.unit)}"
-        yield f"| {row.work} | {_amount(row.ours, row.unit)} | {theirs} | {_ratio(row)} | {_target(row)} |"
+        yield f"| {row.work} | {ours} | {theirs} | {_ratio(row)} | {_target(row)} |"
 
 
 def _figure(value: float) -> str:

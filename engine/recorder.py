@@ -37,13 +37,19 @@ class Recorder:
         self._add_living(seed, 0)
 
     def _add_living(self, pattern: Pattern, generation: int) -> None:
-        sites = (pattern.where(pattern.states == 1) if pattern.top_state > 1 else pattern).cells.T
+        sites = _living(pattern).cells.T
         self.add(sites, [generation], [sites.shape[1]])
 
     def admits(self, flips: int) -> bool:
         """Whether so many more fit. After a refusal the run is over, and must not take the generation in question."""
         self.full = flips > self.room
         return not self.full
+
+    def is_over(self, pattern: Pattern) -> bool:
+        """Whether the run is over, given its present pattern. Under pure growth this tells far sooner than `admits`."""
+        if not self.full and len(pattern) > self.room:
+            self.full = len(_living(pattern)) > self.room
+        return self.full
 
     def add(self, sites: Array, times: Sequence[int], counts: Sequence[int]) -> None:
         """`sites` has rows x, y and z. The first `counts[0]` of them flip at generation `times[0]`, and so on."""
@@ -93,6 +99,10 @@ class Recorder:
             yield 0.8 + 0.2 * done / columns.shape[1]
         history = History(columns.T, paired[::2].copy(), paired[1::2].copy(), generations, self._decay, not self.full)
         return history.within(self._budget)
+
+
+def _living(pattern: Pattern) -> Pattern:
+    return pattern.where(pattern.states == 1) if pattern.top_state > 1 else pattern
 
 
 def _sort(keys: Array, times: list[int], counts: list[int]) -> Job[tuple[Array, Array, Array]]:

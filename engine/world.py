@@ -107,7 +107,7 @@ class World:
             for _ in self._leg(stepper, goal, budget):
                 yield max(stepper.generation / goal, recorder.used if recorder else 0)
             pattern, generation = stepper.pattern(), stepper.generation
-            if recorder and recorder.full:
+            if recorder and recorder.is_over(pattern):
                 return pattern, generation
             if generation < goal:
                 load = stepper.load()
@@ -126,7 +126,7 @@ class World:
                 yield
             if work - reviewed_at >= max(_REVIEW, BEAT * stepper.cost, work / 8) or stepper.cost > 3 * reviewed_cost:
                 load = stepper.load()
-                if not 0 < load.population <= budget:
+                if not 0 < load.population <= (recorder.room if recorder else budget):
                     break
                 if not load.busy and not recorder:
                     before = stepper.generation = goal - 1 - (goal - 1 - before) % (2 * BEAT)

@@ -1,18 +1,18 @@
 """In Blender.
 
-They use the application that `$BLENDER` names, or else the one on the path, in a throwaway profile.
+They use the application that `life3d render` would, in a throwaway profile.
 """
 
 import atexit
 import json
-import os
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
+
+from life3d.cli.blender import find_application
 
 from ..harness import Row
 
@@ -24,7 +24,7 @@ def _installed() -> tuple[str, dict[str, str]]:
     sys.path.insert(0, str(ROOT / "tools"))
     from installed import profile
 
-    blender = os.environ.get("BLENDER") or shutil.which("blender") or sys.exit("Set $BLENDER to a Blender")
+    blender = find_application() or sys.exit("Set $BLENDER to a Blender")
     stack = ExitStack()
     atexit.register(stack.close)
     return blender, stack.enter_context(profile(blender))

@@ -20,7 +20,7 @@ def bench_starting() -> Iterator[Row]:
 
 
 def bench_running() -> Iterator[Row]:
-    for name, generations in (("gun-between-barriers", 6000), ("fcc-soup", 100_000)):
+    for name, generations in (("gun-between-barriers", 6000), ("rabbits", 17_331)):
         preset, words = presets.load(name), f"run {name} -g {generations}"
         ours = timed(partial(command, *words.split(), "--json"))
         assert json.loads(ours.result)["population"] == len(preset.world.advance(preset.pattern, generations))

@@ -20,6 +20,7 @@ def bench_soup() -> Iterator[Row]:
     grid = seed.grid((0, 0, 0), (100, 100, 100))
     ours, theirs = timed(lambda: world.run(seed, 200)), timed(lambda: roll(grid, RULE, 200))
     yield versus("4555, 100³ torus, 200 generations", ours, "roll, not recording", theirs, _ends_as, within=1.5)
+    yield versus("", ours, "tuned roll, not recording", timed(lambda: roll(grid, RULE, 200, tuned=True)), _ends_as)
 
     usual = timed(lambda: World(RULE).run(seed, 200))
     yield Row("The same in unbounded space", usual.seconds, "roll, not recording", theirs.seconds, within=1.5)

@@ -41,14 +41,13 @@ class Sum(NamedTuple):
 
 
 def circuit(rule: Rule) -> Circuit:
-    """The smallest of a few equivalent circuits. Counting the cell itself often saves gates."""
-    choices = [_Builder(rule, centre, order).build() for centre in (True, False) for order in range(3)]
-    return min(choices, key=lambda built: len(built.gates))
+    """The smaller of two equivalent circuits. Counting the cell itself often saves gates."""
+    return min((_Builder(rule, centre).build() for centre in (True, False)), key=lambda built: len(built.gates))
 
 
 class _Builder:
-    def __init__(self, rule: Rule, centre: bool, order: int) -> None:
-        self.rule, self.centre, self.order = rule, centre, order
+    def __init__(self, rule: Rule, centre: bool) -> None:
+        self.rule, self.centre = rule, centre
         self.state = [Wire(digit) for digit in range((rule.states - 1).bit_length())]
         self.gates = [Gate("input")] * len(self.state)
         self.known: dict[Gate, Wire] = {}
@@ -150,17 +149,14 @@ class _Builder:
 
     def build(self) -> Circuit:
         digits = self.count(frozenset(self.rule.lattice.offsets) | ({HERE} if self.centre else set())).digits
-        inputs = [self.alive, *digits]
-        top = len(digits)
-        order = [[*range(top, -1, -1)], [0, *range(top, 0, -1)], [top, *range(top - 1, 1, -1), 0, 1][: top + 1]]
-        picks = order[self.order] if top > 1 else order[0]
-        rows = {}
-        for (alive, total), lives in self.table.items():
+        places = range(len(digits))[::-1]
+        rows = {
+            (*(seen >> place & 1 for place in places), alive): lives
+            for (alive, total), lives in self.table.items()
             # Past the cap, the lower digits hold whatever the adders left there.
-            for seen in range(1 << self.cap, 2 << self.cap) if total >> self.cap else [total]:
-                bits = [alive, *(seen >> place & 1 for place in range(top))]
-                rows[tuple(bits[pick] for pick in picks)] = lives
-        lives_on = self.wire(self.decide(rows, [inputs[pick] for pick in picks]))
+            for seen in (range(1 << self.cap, 2 << self.cap) if total >> self.cap else [total])
+        }
+        lives_on = self.wire(self.decide(rows, [*digits[::-1], self.alive]))
         outputs = self.decay(lives_on, self.decaying) if self.decaying else [lives_on]
         # Each output is a gate of its own at this site, so it can be written straight to the grid.
         for digit, wire in enumerate(outputs):

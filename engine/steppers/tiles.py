@@ -210,4 +210,4 @@ def _window_bytes(rule: Rule) -> int:
 
 
 def _cost(windows: float, rule: Rule) -> float:
-    return 200_000 / _side(rule) + step_cost(rule, windows * _window_bytes(rule))
+    return 200_000 / _side(rule) + step_cost(rule, windows * _window_bytes(rule)) * (windows > 0)
