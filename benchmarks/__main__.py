@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import time
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
@@ -23,7 +22,7 @@ def main() -> None:
     if args.write and (args.words or args.list or args.cpu):
         parser.error("--write goes alone: the page holds every row, by the wall clock")
     if args.cpu:
-        harness.clock = lambda: time.process_time() + os.times().children_user + os.times().children_system
+        os.environ[harness.CPU] = "1"
 
     lines = []
     for found in iter_modules(rows.__path__):

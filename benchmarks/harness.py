@@ -1,6 +1,7 @@
 """Timing, and the rows that report it."""
 
 import operator
+import os
 import subprocess
 import sys
 import time
@@ -10,8 +11,13 @@ from typing import Any, NamedTuple
 
 PATIENCE = 0.6  # seconds after which a call is not repeated again
 MOST_REPEATS = 25
+CPU = "LIFE3D_BENCHMARK_CPU"  # in the environment, so that it reaches Blender too
 
-clock: Callable[[], float] = time.perf_counter
+
+def clock() -> float:
+    if CPU in os.environ:
+        return time.process_time() + os.times().children_user + os.times().children_system
+    return time.perf_counter()
 
 
 class Timing(NamedTuple):

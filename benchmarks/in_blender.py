@@ -3,7 +3,6 @@
 import json
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
@@ -23,7 +22,7 @@ from bl_ext.user_default.life3d.engine.jobs import finish
 from bl_ext.user_default.life3d.engine.scenario import Part, Scenario
 
 from .baselines import roll, same_grid
-from .harness import Row, Timing, limit, timed, versus
+from .harness import Row, Timing, clock, limit, timed, versus
 
 EXTENSION = "bl_ext.user_default.life3d"
 
@@ -55,18 +54,18 @@ def _fresh(call: Callable[[], Any], times: int = 3) -> Timing:
     best = float("inf")
     for _ in range(times):
         _clear()
-        started = time.perf_counter()
+        started = clock()
         result = call()
-        best = min(best, time.perf_counter() - started)
+        best = min(best, clock() - started)
     return Timing(best, result)
 
 
 def _frame_time(frames: Sequence[int]) -> float:
     times = []
     for frame in frames:
-        started = time.perf_counter()
+        started = clock()
         bpy.context.scene.frame_set(frame)
-        times.append(time.perf_counter() - started)
+        times.append(clock() - started)
     return median(times)
 
 
@@ -187,9 +186,9 @@ def drawing() -> None:
 
     def clocked(draw: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
         def timed_draw(panel: Any, context: Any) -> None:
-            started = time.perf_counter()
+            started = clock()
             draw(panel, context)
-            spent.append(time.perf_counter() - started)
+            spent.append(clock() - started)
 
         return timed_draw
 
