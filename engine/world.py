@@ -101,10 +101,10 @@ class World:
                     f"By generation {generation:,} the pattern has {load.population:,} cells, "
                     + ("too many for so large a space" if cost == inf else f"past the budget of {budget:,}")
                 )
-            stepper = kind(self.rule, self.space, generation, recorder)
+            stepper = kind(self.rule, self.space, generation, goal, recorder)
             stepper.start(pattern, load)
             del pattern
-            for _ in self._leg(stepper, goal, budget):
+            for _ in self._leg(stepper, budget):
                 yield max(stepper.generation / goal, recorder.used if recorder else 0)
             pattern, generation = stepper.pattern(), stepper.generation
             if recorder and recorder.is_over(pattern):
@@ -114,11 +114,11 @@ class World:
             del stepper
         return pattern, goal
 
-    def _leg(self, stepper: Stepper, goal: int, budget: float) -> Generator[None, None, None]:
+    def _leg(self, stepper: Stepper, budget: float) -> Generator[None, None, None]:
         """Drive a stepper, pausing between slices of work, for as long as it is the right one."""
         work = paused_at = reviewed_at = 0.0
         recorder, reviewed_cost, before = stepper.recorder, inf, stepper.generation
-        while stepper.step(goal - before) and stepper.generation < goal and not (recorder and recorder.full):
+        while stepper.step() and stepper.remaining and not (recorder and recorder.full):
             work += stepper.cost * (stepper.generation - before)
             reviewed_cost, before = min(reviewed_cost, stepper.cost), stepper.generation
             if (spent := work + (_FLIP * recorder.flips if recorder else 0)) > paused_at + _SLICE:
@@ -129,8 +129,9 @@ class World:
                 if not 0 < load.population <= (recorder.room if recorder else budget):
                     break
                 if not load.busy and not recorder:
-                    before = stepper.generation = goal - 1 - (goal - 1 - before) % (2 * BEAT)
-                kind, cost = self._cheapest(load, goal - before)
+                    stepper.generation += (stepper.remaining - 1) // (2 * BEAT) * 2 * BEAT  # it only repeats itself
+                    before = stepper.generation
+                kind, cost = self._cheapest(load, stepper.remaining)
                 # A new grid may be smaller. Any other layout would come out the same.
                 if (issubclass(kind, Dense) or kind is not type(stepper)) and cost < 0.75 * stepper.cost:
                     break

@@ -30,8 +30,13 @@ class Stepper(ABC):
 
     cost: float = 0.0  # of a generation as things stand
 
-    def __init__(self, rule: Rule, space: Space, generation: int, recorder: Recorder | None) -> None:
-        self.rule, self.space, self.generation, self.recorder = rule, space, generation, recorder
+    def __init__(self, rule: Rule, space: Space, generation: int, goal: int, recorder: Recorder | None) -> None:
+        self.rule, self.space, self.recorder = rule, space, recorder
+        self.generation, self.goal = generation, goal
+
+    @property
+    def remaining(self) -> int:
+        return self.goal - self.generation
 
     @staticmethod
     @abstractmethod
@@ -43,8 +48,8 @@ class Stepper(ABC):
         """Lay out a pattern that is not empty. Its bounds in `load` are exact."""
 
     @abstractmethod
-    def step(self, most: int) -> bool:
-        """Add up to `most` to `generation`, in a few milliseconds if possible, and tell the recorder what flips.
+    def step(self) -> bool:
+        """Move `generation` towards `goal`, for a few milliseconds if possible, and tell the recorder what flips.
 
         False means that the pattern has outgrown this layout.
         """

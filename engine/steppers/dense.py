@@ -70,7 +70,7 @@ class Dense(Stepper):
 
         threads = threads_for(thickness * plane)
         cuts = [slack + plane + thickness * plane * k // threads for k in range(threads + 1)]
-        kernels = [Kernel(rule, (plane, padded[2], 1)) for _ in range(threads)]
+        kernels = [Kernel(rule, (plane, padded[2], 1), work=self.cost * self.remaining) for _ in range(threads)]
         block = BLOCK_BYTES * min(threads, 2)  # longer calls wait less for the interpreter's lock
         self._plans = [
             [kernel.plan(source, target, cuts[k], cuts[k + 1], block) for k, kernel in enumerate(kernels)]
@@ -93,9 +93,9 @@ class Dense(Stepper):
     def _measure_room(self) -> float:
         return self._room(self._bits().bounds())
 
-    def step(self, most: int) -> bool:
+    def step(self) -> bool:
         first, flipped = self.generation, 0
-        stop = first + min(most, 1 + int(_BURST / self.cost), max(BEAT, first - self._started))
+        stop = first + min(self.remaining, 1 + int(_BURST / self.cost), max(BEAT, first - self._started))
         flips: list[tuple[Array, Array]] = []
         with self._crew:
             while self.generation < stop and flipped < _BURST_FLIPS and self._fits():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,6 +15,7 @@ from .polish import polished
 Plan: TypeAlias = list[tuple[Callable[..., Any], tuple[Array, ...]]]
 
 BLOCK_BYTES = 1 << 17  # a dozen buffers of this size stay in a core's own cache
+_POLISH_WORK = 40e6
 
 _UFUNCS: dict[str, np.ufunc] = {
     "and": np.bitwise_and,
@@ -37,10 +39,11 @@ class Kernel:
     """Steps sites whose neighbour along each axis lies `strides` words away.
 
     Every bit of a word is a site of its own. An x stride of 0 means that x runs along the bits.
+    `work` is about how many nanoseconds it will run for: a short job is not worth polishing the circuit.
     """
 
-    def __init__(self, rule: Rule, strides: tuple[int, int, int], dtype: Any = np.uint8) -> None:
-        self._calls, self._buffers = _schedule(rule, strides)
+    def __init__(self, rule: Rule, strides: tuple[int, int, int], dtype: Any = np.uint8, work: float = inf) -> None:
+        self._calls, self._buffers = _schedule(rule, strides, work > _POLISH_WORK)
         self._dtype = np.dtype(dtype)
         self._scratch = np.empty((self._buffers, 0), self._dtype)
 
@@ -110,13 +113,12 @@ def set_bits(words: Array) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=256)
-def _circuit(rule: Rule) -> Circuit:
-    return polished(circuit(rule), rule.states)
+def _circuit(rule: Rule, polish: bool) -> Circuit:
+    return polished(circuit(rule), rule.states) if polish else circuit(rule)
 
 
-def _flatten(rule: Rule, strides: Sequence[int]) -> tuple[list[tuple[str, list[tuple[int, int]]]], list[int]]:
+def _flatten(built: Circuit, strides: Sequence[int]) -> tuple[list[tuple[str, list[tuple[int, int]]]], list[int]]:
     """The gates as (op, [(node, distance in words)]), with a shift for each step along the bits."""
-    built = _circuit(rule)
     nodes: list[tuple[str, list[tuple[int, int]]]] = []
     node_of: dict[tuple[int, int], int] = {}
     for index, gate in enumerate(built.gates):
@@ -134,9 +136,9 @@ def _flatten(rule: Rule, strides: Sequence[int]) -> tuple[list[tuple[str, list[t
 
 
 @lru_cache(maxsize=64)
-def _schedule(rule: Rule, strides: tuple[int, int, int]) -> tuple[list[_Call], int]:
+def _schedule(rule: Rule, strides: tuple[int, int, int], polish: bool) -> tuple[list[_Call], int]:
     """The calls for one block, and how many buffers they need."""
-    nodes, outputs = _flatten(rule, strides)
+    nodes, outputs = _flatten(_circuit(rule, polish), strides)
     digits = len(outputs)
     # How far before and after the block each node is needed, and by which node last.
     before, after = [0] * len(nodes), [0] * len(nodes)

@@ -49,9 +49,9 @@ class Keys(Stepper):
         x, y, z = self._offsets.T + 1
         return np.append(around[0, x] + around[1, y] + around[2, z], self._live + 1)
 
-    def step(self, most: int) -> bool:
+    def step(self) -> bool:
         first, work = self.generation, 0.0
-        stop = min(first + most, self._safe_until)
+        stop = min(self.goal, self._safe_until)
         flips: list[Array] = []
         self._pending = 0  # flips that the recorder has not been given yet
         while self.generation < stop and work < _BURST and self._generate(flips):

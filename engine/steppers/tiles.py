@@ -31,12 +31,12 @@ class _Windows:
     Each generation leaves a narrower core exact, so its plan skips more of the outer rows.
     """
 
-    def __init__(self, rule: Rule, count: int) -> None:
+    def __init__(self, rule: Rule, count: int, work: float) -> None:
         side, flat = _side(rule), rule.lattice.flat
         dtype, deep = (np.uint32, 1) if flat else (np.uint16, 2 * side)
         self.grids: Array = np.zeros((2, depth(rule), 2 * side, deep, count), dtype)
         strides = (0, deep * count, 0 if flat else count)
-        kernel, words = Kernel(rule, strides, dtype), self.grids.reshape(2, depth(rule), -1)
+        kernel, words = Kernel(rule, strides, dtype, work), self.grids.reshape(2, depth(rule), -1)
         self.plans: list[Plan] = [
             kernel.plan(words[~done & 1], words[done & 1], rim, words.shape[2] - rim, 4 * BLOCK_BYTES)
             for done in range(1, side // 2 + 1)
@@ -70,6 +70,7 @@ class Tiles(Stepper):
         self._layers = [Layer(self._shape, self._dtype) for _ in range(2)]
         self._replays = [_NO_FLIPS, _NO_FLIPS]  # the flips of the epoch that made each layer
         self._epochs, self._finished = 0, False
+        self._work = self.estimate(load, self.rule, self.space)[1] * self.remaining
         self._windows: dict[int, _Windows] = {}
         self._batch = 2 * BLOCK_BYTES // _window_bytes(self.rule)
         self._walled = any(self.space.sides) and not self.space.wraps
@@ -90,9 +91,11 @@ class Tiles(Stepper):
             bits[...] = np.bincount(index, weights, bits.size).reshape(bits.shape)
         self._changed = self._seeded = self._layers[0].store(keys, words)
 
-    def step(self, most: int) -> bool:
+    def step(self) -> bool:
+        return self._epoch(min(self.remaining, self._side // 2))
+
+    def _epoch(self, generations: int) -> bool:
         side, parity = self._side, self._epochs & 1
-        generations = min(most, side // 2)
         source, target = self._layers[parity], self._layers[1 - parity]
         replay = self._replays[1 - parity]
         if generations < side // 2:
@@ -112,7 +115,7 @@ class Tiles(Stepper):
         if self.recorder:
             count = sum(batch.shape[1] for batch in flips)
             if count > self.recorder.room and generations > 1:
-                return self.step(1)
+                return self._epoch(1)
             if not self.recorder.admits(count):
                 return False
             replay = np.concatenate(flips, axis=1)
@@ -140,7 +143,7 @@ class Tiles(Stepper):
         count, side, half = len(keys), self._side, len(tiles) // 2
         grain = 1 << max(3, count.bit_length() - 3)
         size = -(-count // grain) * grain
-        windows = self._windows.get(size) or self._windows.setdefault(size, _Windows(self.rule, size))
+        windows = self._windows.get(size) or self._windows.setdefault(size, _Windows(self.rule, size, self._work))
         joined = (tiles[:half] | tiles[half:] << side).reshape(2, -1, *tiles.shape[1:])
         windows.quarters[:, :, :, :count] = joined.transpose(3, 0, 1, 2, 4, 5)
 

@@ -14,7 +14,7 @@ from strategies import rules, scenes
 from life3d.engine import Box, Pattern, Rule, Torus, World, presets, soup
 from life3d.engine import world as world_module
 from life3d.engine.region import Region
-from life3d.engine.steppers import crew, dense
+from life3d.engine.steppers import crew, dense, kernel
 from life3d.engine.steppers.base import Load
 from life3d.engine.steppers.dense import Dense
 from life3d.engine.steppers.focus import Focus
@@ -48,13 +48,18 @@ def test_steppers_equal_the_oracle(steppers, scene, generations):
     assert oracle.as_dict(using(steppers, world.advance, seed, generations)) == expected[-1]
 
 
-@given(rules(), st.integers(0, 99))
-def test_the_circuit_is_right_at_every_count(rule, seed):
+@settings(max_examples=120)
+@given(rules(), st.integers(0, 99), st.booleans())
+def test_the_circuit_is_right_at_every_count(rule, seed, polish):
     world = World(rule, Torus(24, 8, 8))
     ramp = np.random.default_rng(seed).random((24, 8, 8)) < np.linspace(0, 1.2, 24)[:, None, None]
     start = Pattern.from_grid(ramp)
     start = start.where(rule.lattice.holds(start.cells))
-    assert oracle.as_dict(using((Dense,), world.advance, start, 1)) == oracle.run(start, world, 1)[-1]
+    states = np.random.default_rng(seed).integers(1, rule.states, len(start))
+    start = Pattern(start.cells, np.where(start.cells[:, 1] < 3, states, 1))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(kernel, "_POLISH_WORK", 0 if polish else np.inf)
+        assert oracle.as_dict(using((Dense,), world.advance, start, 1)) == oracle.run(start, world, 1)[-1]
 
 
 @pytest.mark.parametrize(
