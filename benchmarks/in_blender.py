@@ -177,7 +177,7 @@ def enabling() -> Iterator[Row]:
             del sys.modules[name]
         addon_utils.enable(EXTENSION)
 
-    yield limit("Enabling the add-on, imports included", timed(enable).seconds, 0.25)
+    yield limit(f"Enabling the add-on in Blender {bpy.app.version_string}", timed(enable).seconds, 0.25)
 
 
 def drawing() -> None:

@@ -2,6 +2,9 @@
 
 import os
 import platform
+import re
+import shutil
+import subprocess
 from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 
@@ -12,9 +15,11 @@ _TIMES = "\N{MULTIPLICATION SIGN}"
 
 
 def machine() -> str:
+    details = subprocess.run(["lscpu"], capture_output=True, text=True).stdout if shutil.which("lscpu") else ""
+    processor = next(iter(re.findall(r"Model name: *(.*)", details)), platform.processor())
     return (
-        f"Measured on {platform.system()} {platform.machine()} with {os.cpu_count()} cores, "
-        f"Python {platform.python_version()} and numpy {version('numpy')}."
+        f"Measured on {platform.system()}, {processor} ({platform.machine()}, {os.cpu_count()} cores), with Python "
+        f"{platform.python_version()}, numpy {version('numpy')}, scipy {version('scipy')} and numba {version('numba')}."
     )
 
 

@@ -31,7 +31,7 @@ def bench_gliders() -> Iterator[Row]:
 
 def bench_debris() -> Iterator[Row]:
     glider = presets.load("4555-glider")
-    debris = glider.world.advance(soup(170, 0.2, 2), 150)
+    debris = glider.world.advance(soup(184, 0.2, 2), 150)
     fleet = (glider.pattern.transform(s).shift(85 + 9 * k, 250 - 9 * k, 85) for k, s in enumerate(SYMMETRIES[::5]))
     seed = Pattern.union([debris, *fleet])
     yield _against_keys(f"{len(seed):,} cells of debris and gliders", glider.world, seed, 500, 5)

@@ -79,6 +79,22 @@ def test_long_runs_agree_while_tiles_sleep_and_grids_regrow(rule, size, space):
         assert using(steppers, world.advance, seed, 203) == expected[203]
 
 
+@settings(max_examples=40)
+@given(scenes(), st.randoms(use_true_random=False))
+def test_any_stepper_can_take_over_from_any_other(scene, random):
+    def at_random(world, load, _generations):
+        able = [kind for kind in world_module.STEPPERS if kind.estimate(load, world.rule, world.space)[1] < np.inf]
+        return random.choice(able), 0
+
+    world, seed = scene
+    expected = using((Dense,), world.run, seed, 40, 20_000)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(World, "_cheapest", at_random)
+        patch.setattr(world_module, "_REVIEW", 0)
+        assert_same(world.run(seed, 40, 20_000), expected)
+        assert world.advance(seed, expected.generations) == expected[-1]
+
+
 @pytest.mark.parametrize("rule", ["B3/S23", "5766", "B3/S23/C3"])
 @pytest.mark.parametrize("kind", [None, Box, Torus, Region])
 @pytest.mark.parametrize("corner", [2, 150])
