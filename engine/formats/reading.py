@@ -5,7 +5,8 @@ import re
 import zlib
 from collections.abc import Callable
 from dataclasses import replace
-from io import BytesIO
+from io import BufferedIOBase, BytesIO
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -33,6 +34,7 @@ READ_SUFFIXES = (
 )
 
 _TOO_LARGE = f"The limit for a file is {MAX_BYTES >> 20} MB, after unzipping"
+_PIECE = 1 << 18  # bytes read at once
 _HEAD = 1 << 20  # characters within which a format must show itself
 _Reader = Callable[[str], Document]
 # A header may come after a title or other prose.
@@ -65,12 +67,17 @@ def read(path: str | PathLike[str]) -> Document:
 def contents(path: str | PathLike[str]) -> bytes:
     try:
         with Path(path).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = _drained(file)
     except OSError as error:
         raise LifeError(f"{path}: {error.strerror}") from None
     if len(data) > MAX_BYTES:
         raise LifeError(f"{path}: {_TOO_LARGE}")
     return data
+
+
+def _drained(stream: BufferedIOBase) -> bytes:
+    """Up to a little past the limit. One `read` of that size would reserve it all, even for a small file."""
+    return b"".join(islice(iter(lambda: stream.read(_PIECE), b""), MAX_BYTES // _PIECE + 1))
 
 
 def parse(data: bytes | str, name: str = "The text") -> Document:
@@ -87,7 +94,7 @@ def parse(data: bytes | str, name: str = "The text") -> Document:
 def _document(data: bytes) -> Document:
     if data.startswith(b"\x1f\x8b"):
         try:
-            data = gzip.GzipFile(fileobj=BytesIO(data)).read(MAX_BYTES + 1)
+            data = _drained(gzip.GzipFile(fileobj=BytesIO(data)))
         except (OSError, EOFError, zlib.error):
             raise LifeError("The gzip data is cut short or damaged") from None
     if len(data) > MAX_BYTES:

@@ -3,6 +3,7 @@
 import gzip
 import re
 import struct
+import tracemalloc
 from io import BytesIO
 
 import numpy as np
@@ -13,7 +14,7 @@ from strategies import scenes
 
 from life3d.engine import FCC, Box, LifeError, Pattern, Rule, Torus, World, soup
 from life3d.engine.document import Document
-from life3d.engine.formats import WRITERS, as_text, parse, read, runs, vox, write
+from life3d.engine.formats import WRITERS, as_text, parse, read, reading, runs, vox, write
 from life3d.engine.formats.saving import write_csv
 from life3d.engine.region import Region
 from life3d.engine.spaces import UNBOUNDED
@@ -272,6 +273,18 @@ BOMB = "[M2]\n*$\n" + "".join(f"{n + 3} {n} {n} {n} {n}\n" for n in range(1, 50)
 def test_refusals_name_the_cause(data, message):
     with pytest.raises(LifeError, match=message):
         parse(data, "a.rle")
+
+
+def test_sizes_are_checked_before_memory_is_taken(tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "MAX_BYTES", 2**20)
+    for data in (BOMB.encode(), b"x = 1, y = 1\n30000000o!", gzip.compress(b"b" * 2**24, 1), b"b" * 2**21):
+        (tmp_path / "a").write_bytes(data)
+        tracemalloc.start()
+        with pytest.raises(LifeError, match="limit"):
+            read(tmp_path / "a")
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert peak < 2**22
 
 
 def test_fuzzing_raises_nothing_but_life_errors():
