@@ -15,7 +15,7 @@ from ..properties.lab import OUTCOMES, chosen, picked
 from ..staging import stage
 from .base import RunPanel, Sidebar, paragraph
 
-_ROWS = 6
+_ROWS = 5
 
 
 def _brief(hit: Collision, room: int) -> str:

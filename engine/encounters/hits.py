@@ -147,7 +147,7 @@ class Collision:
             parts=tuple(Part(name, entrant.at(-back)) for name, entrant in zip(names, self.entrants, strict=True)),
             world=self.world,
             generations=back + end,
-            title=f"{first} and {second}: {self.label}",
+            title=f"{first} and {second}",
             story=story,
             credit="Found by Life3D's collision search",
             view={"impact": back + self.impact},

@@ -16,19 +16,37 @@ def click_at(window, x, y):
     window.xdotool("click", 1)
 
 
+def open_lab(window):
+    """Click what lies under New Scene, and click it shut again, until it is the lab's header."""
+    window.ask("drawn = []; bpy.types.LIFE3D_PT_lab.append(lambda panel, context: drawn.append(1))")
+    x, top = window.find("life3d.new_scene")
+    for y in range(top - 32, 0, -14):
+        click_at(window, x, y)
+        if window.ask("drawn"):
+            return
+        window.xdotool("click", 1)
+
+
+def search(window):
+    """Press Search, and return the place of the list's first row."""
+    x, y = window.find("life3d.collide")
+    while window.ask("hovered()"):
+        window.move(x, y := y - 2)
+    click_at(window, x, y + 10)
+    window.until(f"len({LAB}.rows)")
+    return x, y - 70
+
+
 def test_search_watch_and_render(window, screenshots, tmp_path):
     window.ask(f"bpy.ops.wm.save_as_mainfile(filepath={str(tmp_path / 'lab.blend')!r})")
-    x, y = window.find("life3d.new_scene")
-    click_at(window, x, y - 42)  # the next panel's header
-    x, y = window.find("life3d.collide")
-    window.xdotool("click", 1)
-    window.until(f"len({LAB}.rows)")
+    open_lab(window)
+    x, y = search(window)
     window.screenshot(screenshots / "lab-found.png")
 
     for row in (1, 0):
-        click_at(window, x, y - 88 - 20 * row)
+        click_at(window, x, y - 20 * row)
         assert window.ask(f"{LAB}.row") == row
-    window.until(f"window.screen.is_animation_playing and 'turned' in {SEED}.title")
+    window.until(f"window.screen.is_animation_playing and {SEED}.story.endswith(': Glider.')")
     assert window.ask("[len(bpy.data.scenes), window.scene.timeline_markers.keys()]") == [2, ["Impact"]]
     window.key("Escape")
     window.ask("window.scene.frame_set(window.scene.timeline_markers[0].frame - 30)")
