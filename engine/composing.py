@@ -7,7 +7,7 @@ from math import gcd
 import numpy as np
 
 from .bodies import Body
-from .drawing import without_cells
+from .drawing import reseeded
 from .lattices import Array, Lattice, Symmetry, Vector, vector
 from .pattern import Pattern
 from .rules import Rule
@@ -64,7 +64,7 @@ def body_of(pattern: Pattern, rule: Rule) -> Body | None:
 
 def recomposed(scenario: Scenario, parts: list[Part], bodies: list[Body | None]) -> Scenario:
     """With other parts. `bodies` are the same parts in free flight, from which their impact is found."""
-    scenario = without_cells(replace(scenario, parts=tuple(parts)), Pattern())
+    scenario = reseeded(scenario, parts)
     scenario.world.check(scenario.pattern)
     if not foreseeable(scenario, bodies):
         return scenario

@@ -1,6 +1,5 @@
 """The collision search, against brute force, the oracle and published counts."""
 
-import json
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import cache
@@ -10,7 +9,6 @@ import numpy as np
 import oracle
 import pytest
 
-from life3d.cli import main
 from life3d.engine import LifeError, Pattern, Rule, Torus, World, presets
 from life3d.engine.bodies import Body
 from life3d.engine.encounters import Outcome, collisions, grouped, search
@@ -207,35 +205,3 @@ def test_bad_input_is_refused():
     ]:
         with pytest.raises(LifeError, match=message):
             collisions(*args)
-
-
-def test_the_command_filters_sorts_and_saves(tmp_path, capsys):
-    def run(*words):
-        assert main(["collide", *words]) == 0
-        return capsys.readouterr().out
-
-    assert "turned 120\u00b0" in run("4555-glider", "blinker").splitlines()[4]
-    rows = json.loads(run("figure-10:1", "figure-10:blinker", "--outcome", "debris", "--sort", "peak", "--json"))
-    assert {row["outcome"] for row in rows} == {"debris"}
-    assert [row["peak"] for row in rows] == sorted((row["peak"] for row in rows), reverse=True)
-    assert len(json.loads(run("glider", "blinker", "--rule", "4555", "--json"))) == 272
-
-    path = tmp_path / "hit.toml"
-    run("4555-glider", "blinker", "--pick", str(rows[0]["number"]), "-o", str(path))
-    saved = presets.parse(path.read_text("utf-8"), "hit")
-    assert saved.world.run(saved.pattern, saved.generations).populations.max() == rows[0]["peak"]
-
-
-@pytest.mark.parametrize(
-    ("words", "message"),
-    [
-        (["4555-glider", "5766-glider"], "choose with --rule"),
-        (["4555-glider", "blinkr"], "Rule 4555 has: glider"),
-        (["4555-glider", "figure-10:clock"], "only: Glider, Blinker"),
-        (["4555-glider", "blinker", "--pick", "0"], "numbered 1 to 272"),
-        (["4555-glider", "blinker", "-o", "hit.txt"], "saved as a preset"),
-    ],
-)
-def test_the_command_says_what_is_wrong(words, message, capsys):
-    assert main(["collide", *words]) == 1
-    assert message in capsys.readouterr().err

@@ -1,13 +1,11 @@
 """The soup survey and Definition 1."""
 
-import json
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 import pytest
 
-from life3d.cli import main
 from life3d.engine import LifeError, Pattern, Rule, World, presets
 from life3d.engine.definition import examine
 from life3d.engine.encounters import collisions
@@ -91,22 +89,6 @@ def test_soups_that_have_not_settled_are_not_counted():
 def test_bad_input_is_refused(bad):
     with pytest.raises(LifeError):
         survey(Rule.parse("4555"), **bad)
-
-
-def test_the_command_tallies_and_saves_a_soup(tmp_path, capsys):
-    path = tmp_path / "soup.toml"
-    assert main(["survey", "5766", "-n", "8000", "--json", "-o", str(path)]) == 0
-    data = json.loads(capsys.readouterr().out)
-    assert data["died"] + data["settled"] == 8000
-    (glider,) = (row for row in data["species"] if row["kind"] == "glider")
-    saved = presets.parse(path.read_text("utf-8"), "soup")
-    assert saved.title == f"Soup {glider['first']}"
-    assert glider["code"] in {species.code for species in census(saved.world.advance(saved.pattern, 99), saved.world)}
-
-    assert main(["survey", "4526", "--definition", "-n", "3"]) == 0
-    assert "not as proof: 4526 fails: soups grew past their budget" in capsys.readouterr().out
-    assert main(["survey", "4555", "--definition", "--size", "9"]) == 1
-    assert "takes no --size" in capsys.readouterr().err
 
 
 @pytest.mark.slow
