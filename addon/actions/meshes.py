@@ -1,0 +1,120 @@
+"""What a run shows now, as a real mesh: cell by cell, or fused for printing."""
+
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...engine import LifeError, Pattern, fusing
+from ...engine.jobs import Job
+from ...engine.kinds import Behaviour
+from ...engine.lattices import Array, Lattice
+from ...engine.packing import Packing, firsts
+from .. import storage, timing
+from ..instancing import modifier
+from ..instancing.shapes import SWATCHES
+from . import runs
+from .standins import COLOUR, Shown, cells_at, needs_light, standing_in, trimmings_at
+
+
+class Fused(NamedTuple):
+    solid: fusing.Solid
+    cells: Shown  # in the order that the solid's owners go by
+
+    @property
+    def warning(self) -> str | None:
+        pieces = self.solid.pieces
+        return f"The cells form {pieces:,} pieces that do not touch" if pieces > 1 else None
+
+
+def plain(run: Any, frame: float) -> Any:
+    """A new mesh of the run's cells, trails and bonds, in the run's own space."""
+    now = np.array([timing.generation_at(run, frame)])
+    light = needs_light(run, int(cells_at(run, now)[0]), trimmings_at(run, now))
+    limit = {}
+    if light:
+        # The viewport takes the light shape above its limit, and points above ten times that.
+        limit["Viewport Limit"] = len(_shown(run, frame, whole=False).sites) // 10
+    with standing_in(run) as copy:
+        copy.freeze(frame)
+        copy.put(limit)
+        copy.as_mesh()
+        evaluated = copy.evaluated()
+        if not evaluated.data.vertices:
+            raise LifeError("The run shows no cells on this frame")
+        return bpy.data.meshes.new_from_object(evaluated)
+
+
+def _shown(run: Any, frame: float, whole: bool) -> Shown:
+    with standing_in(run) as copy:
+        copy.freeze(frame, whole)
+        return copy.as_points()()
+
+
+def fusing_now(run: Any, frame: float, joint: float) -> Job[Fused]:
+    """The nearest whole generation, without barriers. The job holds nothing of Blender's."""
+    fusing.check(int(cells_at(run, np.floor([timing.generation_at(run, frame) + 0.5]))[0]))
+    return _fusing(_shown(run, frame, whole=True), storage.scenario(run).world.rule.lattice, joint)
+
+
+def _fusing(cells: Shown, lattice: Lattice, joint: float) -> Job[Fused]:
+    rows = np.flatnonzero(cells.kinds != Behaviour.BARRIER)
+    columns = cells.sites[rows].T.astype(np.int64)
+    keys = Packing(columns).pack(columns)
+    order = keys.argsort()
+    cells = cells.take(rows[order[firsts(keys[order])]])
+    return Fused((yield from fusing.fusing(Pattern(cells.sites), lattice, joint)), cells)
+
+
+def solid(run: Any, fused: Fused) -> tuple[Any, Array]:
+    """A new mesh, and where its origin lies in the run's space: among the cells, where floats are finest."""
+    (vertices, faces, owners, _), cells = fused
+    centre = (cells.sites.min(axis=0) + cells.sites.max(axis=0)) // 2
+    corners = np.ones(faces.shape, bool)
+    corners[:, 3] = faces[:, 2] != faces[:, 3]
+    sizes = corners[:, 3] + np.int32(3)
+    mesh: Any = bpy.data.meshes.new(run.name)
+    mesh.vertices.add(len(vertices))
+    mesh.loops.add(int(sizes.sum()))
+    mesh.polygons.add(len(faces))
+    mesh.attributes["position"].data.foreach_set("vector", (vertices - centre).astype(np.float32).ravel())
+    mesh.attributes[".corner_vert"].data.foreach_set("value", faces[corners])
+    mesh.polygons.foreach_set("loop_start", sizes.cumsum(dtype=np.int32) - sizes)
+    mesh.update(calc_edges=True)
+    mesh.shade_flat()
+    for name, kind, values in (
+        ("material_index", "INT", cells.swatches),
+        ("life_kind", "INT", cells.kinds),
+        ("life_tone", "FLOAT", cells.tones),
+    ):
+        mesh.attributes.new(name, kind, "FACE").data.foreach_set("value", values[owners])
+    colours = cells.colours.take(owners.repeat(sizes), axis=0)
+    mesh.attributes.new(COLOUR, "FLOAT_COLOR", "CORNER").data.foreach_set("color", colours.ravel())
+    for name in SWATCHES:
+        mesh.materials.append(modifier.get(run, name, None))
+    return mesh, centre
+
+
+def add(context: Any, run: Any, mesh: Any, suffix: str, offset: Any = (0, 0, 0)) -> None:
+    """Put a mesh where the run is, selected as any added object is."""
+    mesh.name = f"{run.name} {suffix}"
+    mesh.color_attributes.active_color_name = mesh.color_attributes.default_color_name = COLOUR
+    _own_materials(mesh, storage.settings(run))
+    made = bpy.data.objects.new(mesh.name, mesh)
+    made.matrix_world = run.matrix_world @ Matrix.Translation(offset)
+    editable = context.collection and context.collection.is_editable
+    (context.collection if editable else context.scene.collection).objects.link(made)
+    runs.select(made, context.view_layer)
+
+
+def _own_materials(mesh: Any, stored: Any) -> None:
+    """Copy the run's swatches, so that the mesh keeps its colours when the run gets others."""
+    swatches, surface = {swatch.material for swatch in stored.swatches} - {None}, None
+    for slot, material in enumerate(mesh.materials):
+        if material in swatches:
+            surface = surface or stored.surface.copy()
+            mesh.materials[slot] = copy = material.copy()
+            for node in copy.node_tree.nodes:
+                if node.type == "GROUP" and node.node_tree == stored.surface:
+                    node.node_tree = surface

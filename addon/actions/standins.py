@@ -1,0 +1,196 @@
+"""A throwaway copy of a run, from which exports read what it shows without touching it or its scene."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+
+from ...engine import LifeError
+from ...engine.kinds import Behaviour
+from ...engine.lattices import Array
+from .. import storage, timing
+from ..instancing import modifier
+from ..instancing.shapes import TONES, shape
+from ..looks import BARRIER, linear
+from ..materials import surface
+from ..nodes import Socket, Tree
+from ..view import CHOICES
+
+COLOUR = "Colour"
+FINE_FACES, MAX_FACES = 3_000_000, 10_000_000
+NO_LIMIT = 2**31 - 1
+
+
+class Shown(NamedTuple):
+    """Cells, by their places in the run's own space."""
+
+    sites: Array
+    scales: Array
+    tones: Array
+    kinds: Array
+    colours: Array
+
+    @property
+    def swatches(self) -> Array:
+        steps = np.minimum((self.tones * TONES).astype(np.int32), TONES - 1)
+        return np.where(self.kinds == Behaviour.BARRIER, TONES, steps)
+
+    def take(self, rows: Array) -> "Shown":
+        return Shown(*(column.take(rows, axis=0) for column in self))
+
+
+def check(run: Any) -> None:
+    storage.table(run)
+    if not modifier.find(run) or not surface.ramp(run):
+        raise LifeError("The run's modifier or colour ramp was deleted. Simulate it again to restore it")
+
+
+def column(mesh: Any, name: str, field: str = "value", width: int = 1, dtype: Any = np.float32) -> Array:
+    values = np.empty((len(mesh.vertices), width), dtype)
+    if len(values):
+        mesh.attributes[name].data.foreach_get(field, values.ravel())
+    return values if width > 1 else values[:, 0]
+
+
+class StandIn:
+    """`object` is the copy, alone in `scene`. A last modifier of its own turns the cells into what is wanted."""
+
+    def __init__(self, run: Any, scene: Any) -> None:
+        self.object, self.scene = run.copy(), scene
+        self.object.hide_viewport = self.object.hide_render = False
+        scene.collection.objects.link(self.object)
+        cells = modifier.find(self.object)
+        cells.show_viewport = cells.show_render = True
+        self._last = self.object.modifiers.new("Export", "NODES")
+        self.put({"Clock": False, "Viewport Limit": NO_LIMIT})
+        if storage.settings(run).shape == "points":
+            self.put({"Shape": list(CHOICES["shape"]).index("sphere")})
+
+    def put(self, inputs: dict[str, Any]) -> None:
+        modifier.put(self.object, inputs)
+
+    def freeze(self, frame: float, whole: bool = False) -> None:
+        """Hold the run as it is on a frame, or at the nearest `whole` generation."""
+        generation = timing.generation_at(self.object, frame)
+        self.object.animation_data_clear()
+        self.put({"Generation": float(int(generation + 0.5) if whole else generation)})
+
+    def evaluated(self) -> Any:
+        layer = self.scene.view_layers[0]
+        layer.update()
+        return self.object.evaluated_get(layer.depsgraph)
+
+    def _end_with(self, build: Callable[[Socket], Socket], own_modifiers: bool = False) -> None:
+        """The user's modifiers may turn the cells into anything, so they count only for a plain mesh."""
+        for other in self.object.modifiers:
+            if not own_modifiers and other not in (self._last, modifier.find(self.object)):
+                other.show_viewport = False
+        groups: Any = bpy.data.node_groups
+        group = groups.new("Export", "GeometryNodeTree")
+        with Tree(group) as tree:
+            tree.output("Geometry", build(tree.input("Geometry", "Geometry")))
+        self._last.node_group = group
+
+    def _painted(self, mesh: Socket, name: str = COLOUR, **options: str) -> Socket:
+        tree, source = mesh.tree, surface.ramp(self.object).color_ramp
+        colour = tree.add("ShaderNodeValToRGB", tree.attribute("life_tone"))
+        ramp = colour.raw.node.color_ramp
+        for setting in ("color_mode", "interpolation", "hue_interpolation"):
+            setattr(ramp, setting, getattr(source, setting))
+        ramp.elements.remove(ramp.elements[1])
+        ramp.elements[0].position = source.elements[0].position
+        for number, stop in enumerate(source.elements):
+            (ramp.elements.new(stop.position) if number else ramp.elements[0]).color = stop.color
+        colour = (tree.attribute("life_kind", "INT") < int(Behaviour.BARRIER)).pick(linear(BARRIER), colour)
+        options = {"data_type": "FLOAT_COLOR"} | options
+        return tree.add("GeometryNodeStoreNamedAttribute", mesh, Name=name, Value=colour, **options)
+
+    def as_points(self) -> Callable[[], Shown]:
+        """Returns what reads the cells of the scene's frame."""
+
+        def build(cells: Socket) -> Socket:
+            tree = cells.tree
+            scale = tree.add("ShaderNodeSeparateXYZ", tree.add("GeometryNodeInputInstanceScale"))
+            cells = tree.add(
+                "GeometryNodeStoreNamedAttribute", cells, Name="life_scale", Value=scale, domain="INSTANCE"
+            )
+            points = tree.add("GeometryNodePointsToVertices", tree.add("GeometryNodeInstancesToPoints", cells))
+            return self._painted(points)
+
+        def read() -> Shown:
+            mesh = self.evaluated().data
+            return Shown(
+                np.rint(column(mesh, "position", "vector", 3)).astype(np.int32),
+                column(mesh, "life_scale"),
+                column(mesh, "life_tone"),
+                column(mesh, "life_kind", dtype=np.int32),
+                column(mesh, COLOUR, "color", 4),
+            )
+
+        self.put({"Trails": 0, "Bonds": False})
+        self._end_with(build)
+        return read
+
+    def as_mesh(self, name: str = COLOUR, **options: str) -> None:
+        """`name` and `options` are those of the colour attribute."""
+
+        def build(cells: Socket) -> Socket:
+            mesh = self._painted(cells.tree.add("GeometryNodeRealizeInstances", cells), name, **options)
+            # The looks find a cube's edges from its own coordinates, which only an instance has.
+            return cells.tree.add("GeometryNodeRemoveAttribute", mesh, Name="life_edged")
+
+        self._end_with(build, own_modifiers=True)
+
+    def as_one_cell(self, light: bool) -> Any:
+        """Returns the cell's mesh, which lasts until the copy next changes."""
+        inputs = [modifier.get(self.object, name, None) for name in ("Shape", "Object")]
+        even = int(storage.scenario(self.object).world.rule.lattice.even)
+        self._end_with(lambda cells: cells.tree.group(shape(), *inputs, even, light))
+        return self.evaluated().data
+
+
+@contextmanager
+def standing_in(run: Any) -> Iterator[StandIn]:
+    """Whatever is made for the copy goes with it."""
+    check(run)
+    kinds: Any = bpy.data.objects, bpy.data.scenes, bpy.data.node_groups, bpy.data.actions
+    before = {block for kind in kinds for block in kind}
+    try:
+        yield StandIn(run, bpy.data.scenes.new("Export"))
+    finally:
+        bpy.data.batch_remove([block for kind in kinds for block in kind if block not in before])
+
+
+def needs_light(run: Any, cells: int, extra: int = 0, most: float = MAX_FACES) -> bool:
+    """Whether so many cells should take the shape with few faces. With `extra` faces, they must be at `most`."""
+    with standing_in(run) as copy:
+        modifier.find(copy.object).show_viewport = False  # the cells themselves may be too many to make
+        faces = cells * len(copy.as_one_cell(light=False).polygons) + extra
+        if light := faces > FINE_FACES:
+            faces = cells * len(copy.as_one_cell(light=True).polygons) + extra
+    if faces > most:
+        raise LifeError(
+            f"That would take about {faces:,} faces, and the limit is {most:,}. "
+            "Use cubes, no trails or bonds, or fewer cells or frames"
+        )
+    return light
+
+
+def cells_at(run: Any, generations: Array) -> Array:
+    """How many cells show at each generation, before any cutaway."""
+    totals = np.append(0, storage.table(run).history.populations.cumsum())
+    ends = np.ceil(generations).astype(int) + 1
+    counts: Array = totals[ends] - totals[np.maximum(ends - max(1, modifier.get(run, "Stack")), 0)]
+    return counts
+
+
+def trimmings_at(run: Any, generations: Array) -> int:
+    """Roughly how many faces trails and bonds add over those generations: some 40 a bead, and a cell's rods."""
+    history, trails = storage.table(run).history, modifier.get(run, "Trails") * (not modifier.get(run, "Stack"))
+    pieces = cells_at(run, generations).sum() * bool(modifier.get(run, "Bonds"))
+    if trails:
+        dead, now = np.bincount(np.maximum(history.deaths, 0), minlength=len(history)).cumsum(), generations.astype(int)
+        pieces += (dead[now] - dead[np.maximum(now - trails, 0)]).sum()
+    return 40 * int(pieces)

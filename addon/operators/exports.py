@@ -1,0 +1,147 @@
+"""A run as a real mesh, a model to print, or an animation for other programs."""
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+import bpy
+from bpy.props import BoolProperty, FloatProperty, StringProperty
+
+from ...engine import LifeError
+from ...engine.fusing import JOINT, JOINTS
+from ...engine.jobs import Job
+from ..actions import exports, meshes, runs, standins
+from .base import Action, Task, held, in_object_mode
+
+
+def _exportable_run(context: Any) -> Any:
+    if not (run := runs.active(context)):
+        raise LifeError("Select a Life 3D run first")
+    in_object_mode(context)
+    standins.check(run)
+    return run
+
+
+class _Exporting:
+    doing = "Exporting"
+
+    @classmethod
+    def ready(cls, context: Any) -> None:
+        _exportable_run(context)
+
+
+class _Fusing(_Exporting):
+    joint: FloatProperty(
+        name="Joint",
+        description="How far cubes overlap, as a share of a cell. Those that meet at an edge or a corner hold by this",
+        default=JOINT,
+        min=JOINTS[0],
+        max=JOINTS[1],
+        subtype="FACTOR",
+    )
+
+
+class LIFE3D_OT_make_mesh(_Exporting, Action):
+    """Add an ordinary mesh of what the run shows now, with its colours. The run stays as it is"""
+
+    bl_idname = "life3d.make_mesh"
+    bl_label = "Make Mesh"
+
+    def act(self, context: Any) -> None:
+        run = runs.active(context)
+        meshes.add(context, run, meshes.plain(run, context.scene.frame_current_final), "Mesh")
+
+
+class LIFE3D_OT_make_solid(_Fusing, Task):
+    """Add one watertight mesh of the cells on screen, fused wherever they touch. The run stays as it is"""
+
+    bl_idname = "life3d.make_solid"
+    bl_label = "Make Solid"
+    bl_options = {"REGISTER", "UNDO"}
+
+    def start(self, context: Any) -> Job[meshes.Fused]:
+        run = runs.active(context)
+        self._run = held(run)
+        return meshes.fusing_now(run, context.scene.frame_current_final, self.joint)
+
+    def finish(self, context: Any, fused: meshes.Fused) -> str | None:
+        in_object_mode(context)
+        run = self._run()
+        mesh, centre = meshes.solid(run, fused)
+        meshes.add(context, run, mesh, "Solid", centre)
+        return fused.warning
+
+
+def _filter(*suffixes: str) -> Any:
+    globs = ";".join(f"*{suffix}" for suffix in suffixes)
+    return StringProperty(description="The files to show", default=globs, options={"HIDDEN"})
+
+
+class _Writing(_Exporting):
+    """`filter_glob` lists the suffixes, the usual one first."""
+
+    bl_options: Any = set()
+    format: ClassVar[str]
+
+    filepath: StringProperty(description="The file to write", subtype="FILE_PATH", options={"SKIP_SAVE", "HIDDEN"})
+    overwrite: BoolProperty(
+        name="Replace Existing", description="Write over a file of that name", options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def ready(cls, context: Any) -> None:
+        if cls.format in exports.lacking():
+            raise LifeError(f"This Blender was built without {cls.format}. The one from blender.org has it")
+        super().ready(context)
+
+    def invoke(self: Any, context: Any, _event: Any) -> Any:
+        if self.filepath:
+            return self.execute(context)
+        self.filepath = bpy.path.clean_name(runs.active(context).name) + self.suffixes()[0]
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def suffixes(self: Any) -> list[str]:
+        return str(self.filter_glob).replace("*", "").split(";")
+
+    def target(self) -> Path:
+        if not bpy.path.basename(self.filepath):
+            raise LifeError("Choose a file")
+        if self.filepath.startswith("//") and not bpy.data.filepath:
+            raise LifeError("Save the .blend file first, or give a full path")
+        path = Path(bpy.path.abspath(self.filepath)).absolute()
+        self._path = path if path.suffix.lower() in self.suffixes() else path.with_name(path.name + self.suffixes()[0])
+        return self._path
+
+    def finish(self: Any, _context: Any, warning: str | None) -> str | None:
+        self.report({"INFO"}, f"Wrote {self._path}")
+        return warning and f"Wrote {self._path.name}. {warning}"
+
+
+class LIFE3D_OT_export_stl(_Fusing, _Writing, Task):
+    """Save the cells on screen as one watertight model for 3D printing"""
+
+    bl_idname = "life3d.export_stl"
+    bl_label = "Export STL"
+    format = "STL"
+
+    filter_glob: _filter(".stl")
+    pitch: FloatProperty(
+        name="Cell Size (mm)",
+        description="The distance from one site to the next in the print, in millimetres",
+        default=4,
+        min=0.01,
+        max=1000,
+        soft_min=0.5,
+        soft_max=20,
+    )
+
+    def start(self, context: Any) -> Job[str | None]:
+        run, frame = _exportable_run(context), context.scene.frame_current_final
+        return exports.printing(run, frame, self.joint, self.pitch, self.target(), self.overwrite)
+
+
+CLASSES = (
+    LIFE3D_OT_make_mesh,
+    LIFE3D_OT_make_solid,
+    LIFE3D_OT_export_stl,
+)

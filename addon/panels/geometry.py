@@ -1,0 +1,26 @@
+"""Meshes, prints and animations for other programs."""
+
+from typing import Any
+
+from ..actions import runs
+from ..storage import settings
+from .base import RunPanel
+from .start import draw_progress
+
+
+class LIFE3D_PT_export(RunPanel):
+    bl_label = "Export"
+    bl_parent_id = "LIFE3D_PT_film"
+    bl_options = {"DEFAULT_CLOSED"}
+    bl_order = 10
+
+    def fill(self, context: Any, layout: Any) -> None:
+        column = layout.column(align=True)
+        column.label(text="This Sculpture" if settings(runs.active(context)).stack else "This Generation")
+        column.operator("life3d.make_mesh", icon="MESH_DATA")
+        column.operator("life3d.make_solid", icon="MOD_REMESH")
+        column.operator("life3d.export_stl", text="STL for Printing...", icon="EXPORT")
+        draw_progress(layout, rendering=False)
+
+
+CLASSES = (LIFE3D_PT_export,)

@@ -1,0 +1,163 @@
+"""Every export is read back with Blender's own importer."""
+
+import bmesh
+import bpy
+import numpy as np
+import pytest
+import seen
+from bl_ext.user_default.life3d.addon import storage, timing
+from bl_ext.user_default.life3d.addon.actions import runs, standins
+from bl_ext.user_default.life3d.addon.bake import baking
+from bl_ext.user_default.life3d.addon.instancing import modifier
+from bl_ext.user_default.life3d.addon.materials import surface
+from bl_ext.user_default.life3d.engine import Pattern, Rule, World, soup
+from bl_ext.user_default.life3d.engine.jobs import finish
+from bl_ext.user_default.life3d.engine.scenario import Part, Scenario
+
+GLIDER = Pattern([(1, 2, 0), (2, 1, 0), (0, 0, 0), (1, 0, 0), (2, 0, 0)])
+ops = bpy.ops.life3d
+
+
+def make(pattern=GLIDER, rule="Life", generations=3, **view):
+    world = World(Rule.parse(rule))
+    scenario = Scenario(
+        parts=(Part("Seed", pattern),), world=world, generations=generations, view={"frames": 2, **view}
+    )
+    return runs.add(bpy.context, finish(baking(scenario)))
+
+
+def state():
+    """All that an export must leave alone."""
+    kinds = [p.identifier for p in bpy.data.bl_rna.properties if p.type == "COLLECTION" and p.identifier != "all_ids"]
+    blocks = {(kind, block.name, block.users) for kind in kinds for block in getattr(bpy.data, kind)}
+    context, run = bpy.context, runs.active(bpy.context)
+    inputs = [modifier.get(run, name) for name in ("Generation", "Shape", "Trails", "Viewport Limit", "Clock")]
+    return blocks, context.scene.frame_current, context.selected_objects, context.object, len(run.modifiers), inputs
+
+
+def points(mesh):
+    return np.array([vertex.co for vertex in mesh.vertices]).reshape(-1, 3)
+
+
+def sites(run, places):
+    return Pattern(np.round(places).astype(int).reshape(-1, 3) + storage.origin(run))
+
+
+def colour_of_age(run, age):
+    return np.array(surface.ramp(run).color_ramp.evaluate((age / modifier.get(run, "Old Age")) ** 0.5))
+
+
+def ages(run, generation):
+    """By place in the run's own space."""
+    history = storage.table(run).history
+    rows = history.rows(generation)
+    places = map(tuple, (history.sites[rows] - storage.origin(run)).tolist())
+    return dict(zip(places, generation - history.births[rows], strict=True))
+
+
+def assert_coloured(mesh, colours, tolerance=0.01):
+    """`colours` has every cell's, by its place."""
+    (layer,), found = mesh.color_attributes, set()
+    for face in mesh.polygons:
+        found.add(place := tuple(round(x) for x in face.center - 0.3 * face.normal))
+        index = {"POINT": face.vertices[0], "CORNER": face.loop_start}[layer.domain]
+        assert np.allclose(layer.data[index].color[:3], colours[place][:3], atol=tolerance)
+    assert found == set(colours)
+
+
+def watertight_volume(mesh):
+    solid = bmesh.new()
+    solid.from_mesh(mesh)
+    assert all(edge.is_contiguous for edge in solid.edges) and all(vertex.is_manifold for vertex in solid.verts)
+    assert not mesh.validate()
+    return solid.calc_volume(signed=True)
+
+
+@pytest.mark.main_flow
+def test_mesh_has_the_cells_and_colours_on_screen_and_keeps_them():
+    run = make()
+    run.location = (5, 6, 7)
+    bpy.context.scene.frame_set(timing.frame_of(run, 2))
+    colours = {place: colour_of_age(run, age) for place, age in ages(run, 2).items()}
+    before = state()
+    assert ops.make_mesh() == {"FINISHED"}
+    made = bpy.context.object
+    assert not storage.is_run(made) and not made.modifiers and made.matrix_world == run.matrix_world
+    assert_coloured(made.data, colours)
+    assert seen.cells(run) == seen.expected(run, 2)
+    swatches = [tuple(m.diffuse_color) for m in made.data.materials if m]
+    assert len({made.data.materials[face.material_index] for face in made.data.polygons}) == len(
+        set(ages(run, 2).values())
+    )
+    run.life3d.palette = "lagoon"
+    assert swatches == [tuple(m.diffuse_color) for m in made.data.materials if m]
+    assert all(users for _, name, users in state_of(run)[0] - before[0]), "an orphan"
+
+
+def state_of(run):
+    runs.select(run, bpy.context.view_layer)
+    return state()
+
+
+def test_a_crowd_of_points_becomes_light_spheres_whatever_the_viewport_shows(monkeypatch):
+    run = make(soup(6, 0.3, 1), "4555", shape="points")
+    modifier.put(run, {"Viewport Limit": 1, "Size": 0.6})
+    run.hide_viewport = True
+    monkeypatch.setattr(standins, "FINE_FACES", 5000)
+    bpy.context.view_layer.objects.active = run
+    ops.make_mesh()
+    mesh, expected = bpy.context.object.data, seen.expected(run, 0)
+    assert sites(run, points(mesh)) == expected and len(mesh.polygons) < 100 * len(expected)
+
+
+def test_a_sculpture_fuses_into_one_coloured_piece():
+    run = make(generations=8, stack=True)
+    bpy.context.scene.frame_set(timing.frame_of(run, 6) - 1)  # halfway from 5
+    assert ops.make_solid(joint=0.05) == {"FINISHED"}
+    made = bpy.context.object
+    made.data.transform(made.matrix_basis)
+    assert 35 < watertight_volume(made.data) < 35 * 1.05**3
+    colours = {(x, y, g): colour_of_age(run, age) for g in range(7) for (x, y, _), age in ages(run, g).items()}
+    bulky = {face.index for face in made.data.polygons if face.area > 0.5}
+    solid = bmesh.new()
+    solid.from_mesh(made.data)
+    bmesh.ops.delete(solid, geom=[face for face in solid.faces if face.index not in bulky], context="FACES")
+    solid.to_mesh(made.data)
+    assert_coloured(made.data, colours)
+
+
+@pytest.mark.parametrize(("rule", "low", "high"), [("4555", 1, 1.25**3), ("FCC 3333", 1.95, 2.05)])
+def test_stl_reads_back_watertight_and_to_scale(tmp_path, rule, low, high):
+    pattern = soup(7, 0.3, 2, Rule.parse(rule).lattice)
+    make(pattern, rule, trails=3, bonds=True)
+    before = state()
+    assert ops.export_stl(filepath=str(tmp_path / "né 1.5"), pitch=2) == {"FINISHED"}
+    assert state() == before
+    bpy.ops.wm.stl_import(filepath=str(tmp_path / "né 1.5.stl"))
+    assert low < watertight_volume(bpy.context.object.data) / 8 / len(pattern) < high
+
+
+def test_a_print_leaves_out_barriers():
+    run = seen.add("gun-between-barriers")
+    table = storage.table(run)
+    cells = table.position[table.rows(0)][table.kind[table.rows(0)] != 7]
+    ops.make_solid()
+    made = bpy.context.object
+    assert np.allclose(points(made.data).max(axis=0) + made.location, cells.max(axis=0) + 0.625)
+
+
+def test_a_file_is_replaced_only_when_asked_and_only_by_a_whole_one(tmp_path):
+    run, path = make(Pattern([(0, 0, 0)])), tmp_path / "mine.stl"
+    path.write_text("mine")
+    with pytest.raises(RuntimeError, match="exists"):
+        ops.export_stl(filepath=str(path.with_suffix("")))
+    bpy.context.scene.frame_set(timing.frame_of(run, 2))
+    before = state()
+    with pytest.raises(RuntimeError, match="no cells"):
+        ops.export_stl(filepath=str(path), overwrite=True)
+    with pytest.raises(RuntimeError, match="no cells"):
+        ops.make_mesh()
+    assert path.read_text() == "mine" and state() == before
+    bpy.context.scene.frame_set(1)
+    ops.export_stl(filepath=str(path), overwrite=True)
+    assert path.stat().st_size == 84 + 12 * 50 and list(tmp_path.iterdir()) == [path]
