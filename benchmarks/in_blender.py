@@ -145,10 +145,12 @@ def objects() -> Iterator[Row]:
         return Timing(seconds, _shown(storage.origin(run) if run else (0, 0, 0))), frame, size
 
     built, frame, size = measure(partial(_add, scenario), 3)
+    again = timed(partial(_add, scenario)).seconds
     every, few = (measure(partial(_objects_per_cell, scenario, sparing), 1) for sparing in (False, True))
     peer, lean = "an object per cell", "the same, keyed only at changes"
     yield versus("Add: 4555, 24³, 50 generations", built, peer, every[0], gain=100)
     yield versus("", built, lean, few[0])
+    yield Row("The same, once the file has the node groups", again, peer, every[0].seconds, gain=100)
     yield Row("A frame of it", frame, peer, every[1], gain=100)
     yield Row("", frame, lean, few[1])
     yield Row("Its file", size, peer, every[2], gain=50, unit="B")
