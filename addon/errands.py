@@ -9,7 +9,7 @@ import bpy
 from ..engine import LifeError, archive
 from ..engine.jobs import Job, finish, stage
 from . import registration
-from .actions import scenes
+from .actions import animations, scenes
 from .bake import baking
 from .render import frames, video
 from .render.order import VIDEOS, Order
@@ -18,9 +18,12 @@ from .render.process import ERROR, PROGRESS
 
 def main(errand: str, *arguments: str) -> None:
     try:
-        finish(_staging(*arguments) if errand == "stage" else _filming(*arguments), lambda done: _say(PROGRESS, done))
+        errands: dict[str, Any] = {"stage": _staging, "film": _filming, "export": _exporting}
+        finish(errands[errand](*arguments), lambda done: _say(PROGRESS, done))
     except (LifeError, OSError, RuntimeError) as error:  # Blender's own failures are RuntimeErrors
         _say(ERROR, " ".join(str(error).removeprefix("Error: ").split()))
+    if not bpy.app.binary_path:  # the `bpy` module can crash or hang as Python exits
+        os._exit(0)
 
 
 def _say(prefix: str, news: object) -> None:
@@ -43,6 +46,12 @@ def _staging(source: str, blend: str, width: str, height: str, generation: str) 
     scenes.show(scene, context.window_manager.windows[0])
     bpy.data.batch_remove(empty)
     bpy.ops.wm.save_as_mainfile(filepath=blend, compress=True)
+
+
+def _exporting(*arguments: str) -> Job[None]:
+    bpy.ops.wm.read_homefile(use_empty=True)
+    registration.register(lambda _: 1)
+    return animations.writing(*arguments)
 
 
 def _filming(output: str) -> Job[None]:

@@ -9,7 +9,7 @@ from ...engine import LifeError
 from ...engine.formats import stl
 from ...engine.formats.saving import save
 from ...engine.jobs import Job, stage
-from . import meshes
+from . import animations, meshes
 
 _OPTIONAL = {"Alembic": "alembic", "USD": "usd"}  # with their build options
 
@@ -38,6 +38,11 @@ def _printing(fusing: Job[meshes.Fused], pitch: float, path: Path, overwrite: bo
     fused = yield from stage(fusing, 0, 0.6)
     yield from _saving(stage(stl.encoding(fused.solid, pitch), 0.6, 1), path, overwrite)
     return fused.warning
+
+
+def animating(run: Any, scene: Any, path: Path, overwrite: bool) -> Job[None]:
+    check(path, overwrite)
+    return _saving(animations.encoding(run, scene, path.suffix.lower(), path.parent), path, overwrite)
 
 
 def _saving(encoding: Job[bytes], path: Path, overwrite: bool) -> Job[None]:

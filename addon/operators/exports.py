@@ -112,6 +112,9 @@ class _Writing(_Exporting):
         self._path = path if path.suffix.lower() in self.suffixes() else path.with_name(path.name + self.suffixes()[0])
         return self._path
 
+    def start(self, context: Any) -> Job[str | None]:
+        return exports.animating(_exportable_run(context), context.scene, self.target(), self.overwrite)
+
     def finish(self: Any, _context: Any, warning: str | None) -> str | None:
         self.report({"INFO"}, f"Wrote {self._path}")
         return warning and f"Wrote {self._path.name}. {warning}"
@@ -140,8 +143,45 @@ class LIFE3D_OT_export_stl(_Fusing, _Writing, Task):
         return exports.printing(run, frame, self.joint, self.pitch, self.target(), self.overwrite)
 
 
+class _Animating(_Writing):
+    slice, pause = 0.0, 0.1  # another Blender does the work
+
+
+class LIFE3D_OT_export_gltf(_Animating, Task):
+    """Save the whole run as an animation for the web and game engines. For runs that use up to 10,000 sites"""
+
+    bl_idname = "life3d.export_gltf"
+    bl_label = "Export glTF"
+    format = "glTF"
+
+    filter_glob: _filter(".glb")
+
+
+class LIFE3D_OT_export_alembic(_Animating, Task):
+    """Save the whole run as an Alembic cache, with a coloured mesh for each frame"""
+
+    bl_idname = "life3d.export_alembic"
+    bl_label = "Export Alembic"
+    format = "Alembic"
+
+    filter_glob: _filter(".abc")
+
+
+class LIFE3D_OT_export_usd(_Animating, Task):
+    """Save the whole run as USD, with a coloured mesh for each frame"""
+
+    bl_idname = "life3d.export_usd"
+    bl_label = "Export USD"
+    format = "USD"
+
+    filter_glob: _filter(".usdc", ".usd", ".usda")
+
+
 CLASSES = (
     LIFE3D_OT_make_mesh,
     LIFE3D_OT_make_solid,
     LIFE3D_OT_export_stl,
+    LIFE3D_OT_export_gltf,
+    LIFE3D_OT_export_alembic,
+    LIFE3D_OT_export_usd,
 )

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import seen
 from bl_ext.user_default.life3d.addon import storage, timing
-from bl_ext.user_default.life3d.addon.actions import runs, standins
+from bl_ext.user_default.life3d.addon.actions import animations, exports, runs, standins
 from bl_ext.user_default.life3d.addon.bake import baking
 from bl_ext.user_default.life3d.addon.instancing import modifier
 from bl_ext.user_default.life3d.addon.materials import surface
@@ -146,6 +146,57 @@ def test_a_print_leaves_out_barriers():
     assert np.allclose(points(made.data).max(axis=0) + made.location, cells.max(axis=0) + 0.625)
 
 
+def test_gltf_plays_the_runs_own_keys_in_its_colours(tmp_path):
+    run, scene = make(), bpy.context.scene
+    run.name = "Glïder"
+    scene.render.fps = 30
+    timing.curve(run).keyframe_points[-1].co.x = 10  # the user slows it down
+    shown = {}
+    for frame in range(10, 0, -1):
+        scene.frame_set(frame)
+        places, scales = seen.instances(run)
+        shown[frame] = dict(zip(map(tuple, places.round().tolist()), scales, strict=True))
+    before = state()
+    assert ops.export_gltf(filepath=str(tmp_path / "run.glb")) == {"FINISHED"}
+    assert state() == before and [path.name for path in tmp_path.iterdir()] == ["run.glb"]
+
+    bpy.ops.import_scene.gltf(filepath=str(tmp_path / "run.glb"))
+    cells = bpy.data.objects["Glïder.001"].children
+    for frame, expected in shown.items():
+        scene.frame_set(frame - 1)
+        visible = [cell for cell in cells if cell.scale.x > 0]
+        assert {tuple(cell.location): cell.scale.x for cell in visible} == pytest.approx(expected)
+        assert len(visible) == len(expected)
+    scene.frame_set(9)
+    for cell in (cell for cell in cells if cell.scale.x > 0):
+        shader = next(node for node in cell.active_material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
+        colour = colour_of_age(run, ages(run, 3)[tuple(cell.location)])
+        assert np.allclose(shader.inputs["Base Color"].default_value, colour, atol=0.15)
+        assert np.allclose(cell.dimensions, 0.92)
+
+
+@pytest.mark.main_flow
+@pytest.mark.parametrize(("name", "suffix"), [("Alembic", ".abc"), ("USD", ".usdc")])
+def test_caches_read_back_or_say_why_not(tmp_path, name, suffix):
+    run, path = make(Pattern([(0, 0, 0), (1, 0, 0), (2, 0, 0), (1, 1, 0)]), generations=2), tmp_path / f"run{suffix}"
+    export, before = getattr(ops, f"export_{name.lower()}"), state()
+    if not getattr(bpy.app.build_options, name.lower()):
+        with pytest.raises(RuntimeError, match=f"built without {name}"):
+            export(filepath=str(path))
+        assert not list(tmp_path.iterdir())
+        return
+    assert export(filepath=str(path)) == {"FINISHED"}
+    assert state() == before and list(tmp_path.iterdir()) == [path]
+    getattr(bpy.ops.wm, f"{name.lower()}_import")(filepath=str(path))
+    (read,) = (found for found in bpy.context.selected_objects if found.type == "MESH" and found != run)
+    assert read.name.startswith(run.name)
+    for generation in (0, 2, 1):
+        bpy.context.scene.frame_set(timing.frame_of(run, generation))
+        mesh = read.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.copy()
+        mesh.transform(read.matrix_world)
+        assert_coloured(mesh, {place: colour_of_age(run, age) for place, age in ages(run, generation).items()})
+
+
 def test_a_file_is_replaced_only_when_asked_and_only_by_a_whole_one(tmp_path):
     run, path = make(Pattern([(0, 0, 0)])), tmp_path / "mine.stl"
     path.write_text("mine")
@@ -161,3 +212,34 @@ def test_a_file_is_replaced_only_when_asked_and_only_by_a_whole_one(tmp_path):
     bpy.context.scene.frame_set(1)
     ops.export_stl(filepath=str(path), overwrite=True)
     assert path.stat().st_size == 84 + 12 * 50 and list(tmp_path.iterdir()) == [path]
+
+
+def test_stopping_leaves_nothing(tmp_path):
+    job = exports.animating(make(), bpy.context.scene, tmp_path / "run.glb", False)
+    next(job)
+    job.close()
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("path", "message"), [("", "Choose a file"), ("//a.glb", "Save the .blend"), ("{}/no/a.glb", "no folder")]
+)
+def test_bad_paths(tmp_path, path, message):
+    make()
+    with pytest.raises(RuntimeError, match=message):
+        ops.export_gltf(filepath=path.format(tmp_path))
+
+
+def test_what_is_too_large_is_refused_before_any_work(tmp_path):
+    run = make(soup(70, 0.7, 1), "4555", 1, shape="sphere")
+    before = state()
+    with pytest.raises(RuntimeError, match=f"{animations.GLTF_SITES:,} sites"):
+        ops.export_gltf(filepath=str(tmp_path / "a.glb"))
+    with pytest.raises(RuntimeError, match=f"limit is {standins.MAX_FACES:,}"):
+        ops.make_mesh()
+    assert state() == before
+    for last, message in ((100, "cells over all frames"), (20_000, f"{animations.MAX_FRAMES:,} frames")):
+        timing.curve(run).keyframe_points[-1].co = last, 0
+        with pytest.raises(RuntimeError, match=message):
+            ops.export_gltf(filepath=str(tmp_path / "a.glb"))
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,143 @@
+"""A whole run as glTF, Alembic or USD. A background Blender steps through the frames, on a copy of the run."""
+
+import json
+from math import ceil, floor, inf
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+
+from ...engine import LifeError
+from ...engine.formats import gltf
+from ...engine.jobs import Job
+from ...engine.packing import firsts
+from .. import storage, timing
+from ..instancing import modifier
+from ..materials import surface
+from ..render.process import PROGRESS, working
+from .standins import NO_LIMIT, StandIn, cells_at, check, needs_light, standing_in, trimmings_at
+
+MAX_FRAMES = 10_000
+GLTF_SITES, GLTF_CELLS = 10_000, 3_000_000  # the cells of all frames together
+
+
+class _Plan(NamedTuple):
+    name: str
+    first: int
+    last: int
+    fps: int
+    fps_base: float
+    light: bool
+
+
+def encoding(run: Any, scene: Any, suffix: str, beside: Path) -> Job[bytes]:
+    """Refuses at once what is too large. The work is done in a hidden folder within `beside`."""
+    check(run)
+    keys = timing.curve(run)
+    first, last = keys.range() if keys else (scene.frame_start, scene.frame_end)
+    frames = range(floor(first), ceil(last) + 1)
+    if len(frames) > MAX_FRAMES:
+        raise LifeError(f"An export takes up to {MAX_FRAMES:,} frames, and this run has {len(frames):,}")
+    generations = np.array([timing.generation_at(run, frame) for frame in frames])
+    counts = cells_at(run, generations)
+    if not counts.any():
+        raise LifeError("No cells show in any frame")
+    if suffix == ".glb":
+        _check_gltf(run, int(counts.sum()))
+        light = needs_light(run, int(counts.max()), most=inf)
+    else:
+        light = needs_light(run, int(counts.sum()), trimmings_at(run, generations))
+    plan = _Plan(run.name, frames[0], frames[-1], scene.render.fps, scene.render.fps_base, light)
+    folder = TemporaryDirectory(prefix=".life3d-", dir=beside)
+    source = Path(folder.name, "run.blend")
+    with standing_in(run) as copy:  # which is local, even if the run is linked
+        copy.object.modifiers.remove(copy.object.modifiers[-1])
+        bpy.data.libraries.write(str(source), {copy.object}, path_remap="ABSOLUTE", fake_user=True)
+        return _awaiting(folder, source, source.with_suffix(suffix), copy.object.name, json.dumps(plan))
+
+
+def _check_gltf(run: Any, cells: int) -> None:
+    advice = "Shorten the run, or use Alembic or USD"
+    if cells > GLTF_CELLS:
+        raise LifeError(f"glTF takes up to {GLTF_CELLS:,} cells over all frames, and this run has {cells:,}. {advice}")
+    history = storage.table(run).history
+    if modifier.get(run, "Stack"):
+        sites = history.populations.sum()
+    else:
+        sites = np.count_nonzero(np.any([firsts(axis) for axis in history.sites.T], axis=0))
+    if sites > GLTF_SITES:
+        raise LifeError(f"glTF takes runs that use up to {GLTF_SITES:,} sites, and this one uses {sites:,}. {advice}")
+
+
+def _awaiting(folder: TemporaryDirectory[str], source: Path, draft: Path, name: str, plan: str) -> Job[bytes]:
+    with folder:
+        yield from working(bpy.app.binary_path, "export", str(source), str(draft), json.dumps(name), plan, factory=True)
+        return draft.read_bytes()
+
+
+def writing(source: str, draft: str, name: str, planned: str) -> Job[None]:
+    """The background Blender's part. It starts in an empty file."""
+    plan = _Plan(*json.loads(planned))
+    libraries: Any = bpy.data.libraries
+    with libraries.load(source) as (_, loaded):
+        loaded.objects = [json.loads(name)]
+    scene: Any = bpy.context.scene
+    scene.frame_start, scene.frame_end = plan.first, plan.last
+    scene.render.fps, scene.render.fps_base = plan.fps, plan.fps_base
+    copy = StandIn(loaded.objects[0], scene)
+    loaded.objects[0].name, copy.object.name = "_", plan.name
+    if draft.endswith(".glb"):
+        Path(draft).write_bytes((yield from _gltf(copy, plan)))
+    else:
+        _cache(copy, plan, draft)
+
+
+def _gltf(copy: StandIn, plan: _Plan) -> Job[bytes]:
+    surface.dress(copy.object)
+    palette = [tuple(swatch.material.diffuse_color) for swatch in storage.settings(copy.object).swatches]
+    mesh = copy.as_one_cell(plan.light)
+    shape = gltf.Shape(
+        np.array([mesh.vertices[corner.vertex_index].co for corner in mesh.loops]),
+        np.array([normal.vector for normal in mesh.corner_normals]),
+        np.array([triangle.loops for triangle in mesh.loop_triangles]),
+    )
+    if not len(shape.triangles):
+        raise LifeError("The object that stands for a cell has no faces")
+    read, frames = copy.as_points(), []
+    for frame in range(plan.first, plan.last + 1):
+        yield 0.9 * (frame - plan.first) / (plan.last + 1 - plan.first)
+        copy.scene.frame_set(frame)
+        cells = read()
+        frames.append(gltf.Frame(cells.sites, cells.swatches, cells.scales))
+    return gltf.encode(plan.name, shape, palette, frames, plan.fps / plan.fps_base)
+
+
+def _cache(copy: StandIn, plan: _Plan, draft: str) -> None:
+    """Blender's own exporters write a mesh for each frame, as it would render."""
+
+    def report(scene: Any, *_: Any) -> None:
+        print(f"\n{PROGRESS}{(scene.frame_current - plan.first) / (plan.last + 1 - plan.first)}", flush=True)
+
+    copy.put({"Render Limit": 0 if plan.light else NO_LIMIT})
+    copy.scene.frame_set(plan.first)
+    bpy.app.handlers.frame_change_post.append(report)
+    if draft.endswith(".abc"):
+        copy.as_mesh(data_type="BYTE_COLOR", domain="CORNER")  # the only colours that Blender writes to Alembic
+        state = bpy.ops.wm.alembic_export(
+            filepath=draft,
+            start=plan.first,
+            end=plan.last,
+            vcolors=True,
+            uvs=False,
+            orcos=False,
+            export_custom_properties=False,
+        )
+    else:
+        copy.as_mesh("displayColor")  # which viewers show without a material
+        state = bpy.ops.wm.usd_export(
+            filepath=draft, export_animation=True, export_materials=False, export_custom_properties=False
+        )
+    if state != {"FINISHED"}:
+        raise LifeError("Blender could not write the file")
