@@ -10,9 +10,10 @@ from ..engine import LifeError, Rule, World, presets, soup
 from ..engine.authoring import own_presets
 from ..engine.presets import Preset
 from ..engine.scenario import Part, Scenario
+from ..engine.soups import lively_density
 
 DEFAULT = "figure-10"
-_SOUP_SIDE, _SOUP_DENSITY, _SOUP_GENERATIONS = 20, 0.25, 40
+_SOUP_SIDE, _SOUP_GENERATIONS = 20, 40
 
 
 def own_folder() -> Path:
@@ -49,7 +50,7 @@ def entries(rule: Rule | None = None) -> list[Preset]:
 
 def soup_under(rule: Rule) -> Scenario:
     """Something to look at under a rule that has no preset."""
-    seed = soup(_SOUP_SIDE, _SOUP_DENSITY, lattice=rule.lattice)
+    seed = soup(_SOUP_SIDE, lively_density(rule), lattice=rule.lattice)
     return Scenario(parts=(Part("Soup", seed),), world=World(rule), generations=_SOUP_GENERATIONS, title="Soup")
 
 

@@ -15,10 +15,10 @@ class Palette(NamedTuple):
     kinds: tuple[str, ...]  # in the order of `Behaviour`, without barriers
 
 
-_FOUNDALIS = ("f5392f", "2450e0", "19d2ee", "35d05a", "ffdd33", "ff9420", "a450ff")
+_FOUNDALIS = ("f5392f", "2b5cf2", "19d2ee", "35d05a", "ffdd33", "ff9420", "a450ff")
 PALETTES = {
-    "ember": Palette(("ffd75e", "ff8f33", "f0436a", "a336c4", "3d48d6"), _FOUNDALIS),
-    "lagoon": Palette(("e4fa9a", "4fe0a8", "14b4cc", "1f74d8", "3039a8"), _FOUNDALIS),
+    "ember": Palette(("ffd75e", "ff8f33", "f0436a", "a336c4", "4a55ea"), _FOUNDALIS),
+    "lagoon": Palette(("e4fa9a", "4fe0a8", "14b4cc", "1f74d8", "3a48c8"), _FOUNDALIS),
     # Samples of van der Walt and Smith's viridis, and Okabe and Ito's set.
     "safe": Palette(
         ("fde725", "5ec962", "21918c", "3b528b", "482475"),

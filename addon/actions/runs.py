@@ -85,6 +85,8 @@ def update(run: Any, bake: Bake, restyled: bool = False) -> None:
     remade = modifier.ensure(run)
     if restyled:
         _take(run, bake.view)
+        if all(part.barrier for part in scenario.parts):  # then they hide nothing
+            modifier.put(run, {"Barrier Size": modifier.get(run, "Size")})
     restyle(run)
     restack(run)
     stage.refresh(run, timing_too=remade and not timing.curve(run))

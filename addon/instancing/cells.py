@@ -114,7 +114,7 @@ def _cut(points: Socket, table: Socket, depth: Socket) -> Socket:
     low, high = header_vector(table, Header.LOW) - 0.5, header_vector(table, Header.HIGH) + 0.5
     inward = ((tree.add("GeometryNodeInputPosition") - low) / (high - low) - (1, 0, 1)) * (-1, 1, -1)
     axes = tree.add("ShaderNodeSeparateXYZ", inward)
-    return points.where(axes.max(axes["Y"]).max(axes["Z"]) > depth)
+    return points.where(axes.max(axes["Y"]).max(axes["Z"]) > depth - 1e-4)  # cells on the cut stay
 
 
 def _trails(points: Socket, trails: Socket, instance: Callable[[Socket, Socket, Socket], Socket]) -> Socket:

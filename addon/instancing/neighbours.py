@@ -20,9 +20,11 @@ def probes(tree: Tree) -> None:
         ends = header_vector(table, Header.WRAP_HIGH) - 0.5, header_vector(table, Header.WRAP_LOW) - 0.5
         site = tree.math("WRAP", position + step, *ends)
     with tree.frame("Look there"):
-        nearest = tree.add("GeometryNodeSampleNearest", cells, site)
-        found = tree.math("DISTANCE", cells.sample(position, nearest), site) < 0.5
-        touch = cells.sample(alive(table), nearest) * (found * wanted)
+        life = alive(table)
+        living = cells.where(life > 0.0)  # a trail may share a live cell's site
+        nearest = tree.add("GeometryNodeSampleNearest", living, site)
+        found = tree.math("DISTANCE", living.sample(position, nearest), site) < 0.5
+        touch = living.sample(life, nearest) * (found * wanted)
         tree.output("Probes", copies.store(life_step=step, life_touch=touch))
 
 

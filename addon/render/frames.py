@@ -1,5 +1,6 @@
 """Renders an order's frames. It changes the scene freely, so it runs only on the saved copy."""
 
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -27,8 +28,17 @@ def rendering(scene: Any, order: Order) -> Job[None]:
             bpy.ops.render.render(scene=scene.name)
             result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
             result.save_render(str(partial), scene=scene)
+            if not _is_whole(partial):
+                raise LifeError(f"Frame {frame} could not be written in {order.output.parent}. Is the disk full?")
             partial.replace(path)
             yield (done + 1) / len(frames)
+
+
+def _is_whole(png: Path) -> bool:
+    """Blender does not report a write that fails as the file is closed."""
+    with png.open("rb") as file:
+        file.seek(max(0, png.stat().st_size - 8))
+        return file.read(4) == b"IEND"
 
 
 def _prepare(scene: Any, order: Order) -> None:

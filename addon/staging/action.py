@@ -64,7 +64,7 @@ def _leashed(table: Table, rows: list[Array]) -> list[Array]:
     if not len(staying):
         return places
     low, high = staying.min(axis=0), staying.max(axis=0)
-    leash = 6 + 0.25 * (high - low).max()
+    leash = 6 + min(0.25 * (high - low).max(), 14)
     near = [cells[((cells >= low - leash) & (cells <= high + leash)).all(axis=1)] for cells in places]
     return [kept if len(kept) else cells for kept, cells in zip(near, places, strict=True)]
 
