@@ -13,6 +13,10 @@ import sys
 from pathlib import Path
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "life3d"
+_EMULATED = platform.machine() != "x86_64"
+FETCHING = {"mmdebstrap": "mmdebstrap debian-archive-keyring gpg arch-test", "bwrap": "bubblewrap"} | (
+    {"qemu-x86_64": "qemu-user"} if _EMULATED else {}
+)
 _SUITES = {"4.3": "trixie", "5.2": "sid"}
 # Debian's Blender does not depend on what its extension manager imports, nor on an OpenGL.
 _APPLICATION = "blender python3-numpy python3-requests python3-cattr libgl1 libopengl0 libegl1 libgl1-mesa-dri"
@@ -49,7 +53,7 @@ def _as_root(*command: str | Path) -> None:
 
 
 def _bootstrap(root: Path, suite: str, packages: str, *options: str) -> None:
-    apt({"mmdebstrap": "mmdebstrap debian-archive-keyring gpg arch-test", "bwrap": "bubblewrap"})
+    apt(FETCHING)
     _as_root("rm", "-rf", root)
     stale_index = '--aptopt=Acquire::Check-Valid-Until "false"'
     _as_root("mmdebstrap", "--quiet", "--mode=root", stale_index, f"--include={packages}", *options, suite, root)
@@ -70,10 +74,7 @@ def _module(root: Path, launcher: Path) -> str:
     )
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", f"--target={site}"]
     subprocess.run([*pip, *wheels.split(), "bpy==4.5.*"], check=True, stdout=sys.stderr)
-    emulator = []
-    if platform.machine() != "x86_64":
-        apt({"qemu-x86_64": "qemu-user"})
-        emulator = ["qemu-x86_64", "-cpu", "max"]
+    emulator = ["qemu-x86_64", "-cpu", "max"] * _EMULATED
     libraries = [root / prefix / "x86_64-linux-gnu" for prefix in ("lib", "usr/lib")]
     # With --argv0 the launcher is sys.executable, so the Pythons that this one starts run too.
     loader = [

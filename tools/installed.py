@@ -12,7 +12,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from blenders import CACHE
 from build import ROOT, build
 
 _INSTALL = """
@@ -53,13 +52,13 @@ def profile(blender: str, module: bool = False) -> Iterator[dict[str, str]]:
 
 
 def run_tests(blender: str, module: bool, arguments: list[str]) -> int:
-    site = CACHE / "pytest"  # pure Python, so any Blender's Python can import it
-    if not (site / "pytest").exists():
-        subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", f"--target={site}", "pytest"], check=True)
     if not any(Path(argument.partition("::")[0]).exists() for argument in arguments):
         arguments = [*arguments, str(ROOT / "tests" / "blender")]
-    code = _PYTEST.format(site=str(site), arguments=["-q", "-p", "no:cacheprovider", *arguments])
-    with profile(blender, module) as environment:
+    with profile(blender, module) as environment, TemporaryDirectory() as site:
+        # pytest is pure Python, so any Blender's Python can import this copy.
+        subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", f"--target={site}", "pytest"], check=True)
+        options = ["-q", "-p", "no:cacheprovider", f"--basetemp={site}/tmp"]
+        code = _PYTEST.format(site=site, arguments=[*options, *arguments])
         return subprocess.run(python(blender, module, code), env=environment).returncode
 
 

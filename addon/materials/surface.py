@@ -17,7 +17,7 @@ from ..nodes import TAG, Tree, intact
 from ..storage import settings
 from .finishes import FINISHES, blend, cell_attribute
 
-_PARTS = {"Gradient", "Kinds", "Choice", "Finish"}
+_PARTS = {"Gradient", "Kinds", "Choice", "Colour", "Finish", "Output"}
 
 
 def ramp(run: Any) -> Any:
@@ -40,6 +40,9 @@ def dress(run: Any) -> None:
     finish = nodes["Finish"].node_tree
     if not finish or not intact(finish) or finish.get(TAG) not in (None, f"Life3D {stored.look.title()}"):
         nodes["Finish"].node_tree = FINISHES[stored.look]()
+        if not finish:  # its links went with it
+            stored.surface.links.new(nodes["Colour"].outputs[2], nodes["Finish"].inputs[0])
+            stored.surface.links.new(nodes["Finish"].outputs[0], nodes["Output"].inputs[0])
     while len(stored.swatches) < len(SWATCHES):
         stored.swatches.add()
     for swatch in stored.swatches:
@@ -99,7 +102,10 @@ def _surface(name: str) -> Any:
             colour = blend(0.0, gradient, kinds)
             colour.raw.node.name = "Choice"
             colour = blend(tree.math("GREATER_THAN", kind, Behaviour.BARRIER - 0.5), colour, linear(BARRIER))
-        tree.output("Surface", tree.group(FINISHES["studio"](), colour, name="Finish"))
+            colour.raw.node.name = "Colour"
+        finish = tree.group(FINISHES["studio"](), colour, name="Finish")
+        tree.output("Surface", finish)
+        finish.raw.links[0].to_node.name = "Output"
     return group
 
 

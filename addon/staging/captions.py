@@ -46,7 +46,7 @@ def show(scene: Any, run: Any, scenario: Scenario, look: Look, wanted: bool) -> 
         captions = crew.hire_nodes(scene, CAPTIONS, _group())
         captions.visible_shadow = captions.visible_diffuse = captions.visible_glossy = False
         captions.visible_transmission = False
-    if not (nodes := crew.nodes_of(captions)) or not viewer:
+    if not (nodes := crew.mend_nodes(captions, _group)) or not viewer:
         return
     captions.hide_render = captions.hide_viewport = not wanted
     across, up = camera.lens(scene, viewer)

@@ -1,5 +1,6 @@
 """The objects of a staged scene, found by their role so that users may rename them."""
 
+from collections.abc import Callable
 from typing import Any
 
 import bpy
@@ -36,8 +37,9 @@ def nodes_of(member: Any) -> Any:
     return next((m for m in getattr(member, "modifiers", ()) if m.type == "NODES" and m.node_group), None)
 
 
-def dismiss(member: Any) -> None:
-    data = member.data
-    bpy.data.objects.remove(member)
-    if data and not data.users:
-        bpy.data.batch_remove([data])
+def mend_nodes(member: Any, group: Callable[[], Any]) -> Any:
+    """Like `nodes_of`, after putting back a deleted group."""
+    for modifier in getattr(member, "modifiers", ())[:1]:
+        if modifier.type == "NODES" and not modifier.node_group:
+            modifier.node_group = group()
+    return nodes_of(member)

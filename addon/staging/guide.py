@@ -75,10 +75,17 @@ def _group(tree: Tree) -> None:
     tree.output("Geometry", style.pick(floor, lattice, cage, None))
 
 
-def build(scene: Any, focus: Any) -> None:
+def build(scene: Any) -> None:
     guide = crew.hire_nodes(scene, GUIDE, _group())
     guide.visible_shadow = guide.visible_diffuse = False
-    compat.set_inputs(crew.nodes_of(guide), {"Focus": focus})
+
+
+def mend(scene: Any, focus: Any, look: Look) -> None:
+    """Put back a node group or material that was deleted. A deleted guide stays deleted."""
+    if nodes := crew.mend_nodes(crew.find(scene, GUIDE), _group):
+        compat.set_inputs(nodes, {"Focus": compat.get_input(nodes, "Focus") or focus})
+        if not all(compat.get_input(nodes, name) for name in ("Floor", "Marks")):
+            apply(scene, look)
 
 
 def fitting(shot: Shot, level: float) -> str:

@@ -34,7 +34,7 @@ def build(scene: Any, run: Any) -> None:
     crew.cast(run, STAR)
     focus, _ = camera.rig(scene)
     lighting.build(scene, focus)
-    guide.build(scene, focus)
+    guide.build(scene)
     settings(scene).staged = True
     refresh(run, timing_too=True, camera_too=True)
     light(scene)
@@ -120,6 +120,7 @@ def _shoot(scene: Any, run: Any, loop_start: int, always: bool) -> None:
     level = float(cage[0, 2] - (0 if rests else 0.6 + 0.012 * shot.distance.min()))
     climbs = loop is not None and loop[2] != 0
     style = stage.guide if stage.guide != "auto" else "lattice" if climbs else guide.fitting(shot, level)
+    guide.mend(scene, crew.find(scene, camera.FOCUS), LOOKS[settings(run).look])
     guide.place(scene, style, shot, level, cage, loop)
 
 

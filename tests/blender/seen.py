@@ -94,15 +94,27 @@ def assert_action_in_view(run, frame):
     assert inside.mean() > (0.995 if scene.life3d.camera != "follow" else 0), (frame, inside.mean())
 
 
-def picture(engine, size=(96, 54)):
+def assert_well_exposed(run, frame):
+    """The cells, if there are any, cover some of the picture, and are neither black nor white."""
+    scene = bpy.context.scene
+    scene.frame_set(frame)
+    scene.render.film_transparent = scene.objects["Guide"].hide_render = True
+    scene.render.use_compositing = False
+    image = picture("CYCLES", samples=2, channels=4)
+    if len(storage.table(run).rows(round(timing.generation_at(run, frame)))):
+        cells = image[image[..., 3] > 0.2][:, :3]
+        assert len(cells) and cells.max(axis=1).mean() > 0.15 and cells.min(axis=1).mean() < 0.85, frame
+
+
+def picture(engine, size=(96, 54), samples=4, channels=3):
     """The current frame, as an array of display colours."""
     scene = bpy.context.scene
     scene.render.engine, (scene.render.resolution_x, scene.render.resolution_y) = engine, size
-    scene.cycles.samples = scene.eevee.taa_render_samples = 4
+    scene.cycles.samples = scene.eevee.taa_render_samples = samples
     with TemporaryDirectory() as folder:
         scene.render.filepath = f"{folder}/frame.png"
         bpy.ops.render.render(write_still=True)
-        return pixels(scene.render.filepath)[..., :3]
+        return pixels(scene.render.filepath)[..., :channels]
 
 
 def pixels(path):

@@ -13,11 +13,13 @@ from bl_ext.user_default.life3d.engine import Pattern, Rule, Torus, World, prese
 
 @pytest.mark.parametrize("name", presets.names())
 def test_every_preset_shows_the_engines_cells_and_keeps_them_in_view(name):
-    run = seen.new_scene(name)
+    run = seen.new_scene(name, generations=min(presets.load(name).generations, 1200))
     scene, history = bpy.context.scene, storage.table(run).history
     frames = random.Random(name).sample(range(scene.frame_start, scene.frame_end + 1), 3)
     for frame in frames:
         seen.assert_action_in_view(run, frame)
+    for frame in frames[:2]:
+        seen.assert_well_exposed(run, frame)
     run.life3d.stack = False
     modifier.put(run, {"Viewport Limit": 10**8, "Cutaway": 0.0})
     for frame in frames:
