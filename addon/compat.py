@@ -62,6 +62,10 @@ def fcurves(block: Any) -> Any:
     return bag.fcurves if bag else ()
 
 
+def new_group(name: str, kind: Any) -> Any:
+    return bpy.data.node_groups.new(name, kind)
+
+
 def node_tree(block: Any) -> Any:
     """The emptied shader tree of a material or world."""
     if not _FIVE:
@@ -78,9 +82,8 @@ def compositor(scene: Any) -> Any:
 def add_bloom(scene: Any) -> None:
     """Give a scene with no compositor tree one that makes bright things glow."""
     if _FIVE:
-        tree = scene.compositing_node_group = bpy.data.node_groups.new("Life3D Bloom", "CompositorNodeTree")
-        interface: Any = tree.interface
-        interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
+        tree = scene.compositing_node_group = new_group("Life3D Bloom", "CompositorNodeTree")
+        tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
     else:
         scene.use_nodes = True
         tree = scene.node_tree

@@ -17,6 +17,8 @@ from .render.process import ERROR, PROGRESS
 
 
 def main(errand: str, *arguments: str) -> None:
+    if not hasattr(bpy.types.Object, "life3d"):  # the user's preferences may have enabled the extension
+        registration.register(lambda _: 1)
     try:
         errands: dict[str, Any] = {"stage": _staging, "film": _filming, "export": _exporting}
         finish(errands[errand](*arguments), lambda done: _say(PROGRESS, done))
@@ -36,7 +38,6 @@ def _staging(source: str, blend: str, width: str, height: str, generation: str) 
     if not bake.table.history.complete:
         raise LifeError(f"{bake.note}. Ask for at most that many generations")
     bpy.ops.wm.read_homefile(use_empty=True)
-    registration.register(lambda _: 1)
     empty = list(bpy.data.scenes)
     scene = scenes.create(bake, (int(width), int(height)))
     if note := scene.life3d.note:
@@ -50,7 +51,6 @@ def _staging(source: str, blend: str, width: str, height: str, generation: str) 
 
 def _exporting(*arguments: str) -> Job[None]:
     bpy.ops.wm.read_homefile(use_empty=True)
-    registration.register(lambda _: 1)
     return animations.writing(*arguments)
 
 

@@ -35,7 +35,7 @@ def write(block: Any, name: str, path: str, frames: Any, values: Any, index: int
 
 def untouched(block: Any, name: str, path: str, index: int = 0) -> bool:
     """Whether a property's keys are as `write` left them, or it has never written any."""
-    return block.get(_MARKS, {}).get(name) == _digest(curve(block, path, index))
+    return bool(block.get(_MARKS, {}).get(name) == _digest(curve(block, path, index)))
 
 
 def _digest(fcurve: Any) -> str | None:

@@ -1,12 +1,14 @@
 """Registers every module of `properties`, `operators` and `panels`.
 
-Each lists its `CLASSES`, and may have its own `register` and `unregister` for anything else.
+Each lists its `CLASSES`. It may name a group of settings as `ATTACHED = (owner, name, group)`,
+and have its own `register` and `unregister` for anything else.
 """
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from importlib import import_module
 from pkgutil import iter_modules
+from typing import Any
 
 import bpy
 
@@ -25,12 +27,17 @@ def register(command: Callable[[Sequence[str]], int]) -> None:
     for cls in sorted(classes, key=lambda cls: hasattr(cls, "bl_parent_id")):  # a panel before its sub-panels
         bpy.utils.register_class(cls)
         _undo.callback(bpy.utils.unregister_class, cls)
+    blender: Any = bpy  # its stubs say that these calls return nothing
     for module in modules:
+        if hasattr(module, "ATTACHED"):
+            owner, name, group = module.ATTACHED
+            setattr(owner, name, blender.props.PointerProperty(type=group))
+            _undo.callback(delattr, owner, name)
         if hasattr(module, "register"):
             module.register()
         if hasattr(module, "unregister"):
             _undo.callback(module.unregister)
-    _undo.callback(bpy.utils.unregister_cli_command, bpy.utils.register_cli_command("life3d", command))
+    _undo.callback(bpy.utils.unregister_cli_command, blender.utils.register_cli_command("life3d", command))
 
 
 def unregister() -> None:

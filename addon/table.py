@@ -79,23 +79,26 @@ def tabulate(history: History, world: World, origin: Vector, spans: Spans, parts
     if max(places.max(initial=0), -places.min(initial=0)) > MAX_REACH:
         raise LifeError(f"Blender can show cells up to {MAX_REACH:,} sites from a run's centre, and these lie further")
 
-    final = spans.until == history.deaths[spans.lifetime]
+    final = spans.until == history.deaths.take(spans.lifetime)
     since = np.maximum(spans.since, 0)
     # A cell is still shrinking on the way to the generation in which it is gone.
     stop = spans.until + final * np.int32(history.decay + 1)
     rows, starts, stops, entries = _chunks(since, stop, len(history))
-    lifetime = spans.lifetime[rows]
-    until = np.where(final, np.int32(FOREVER), spans.until)[rows]
+    lifetime = spans.lifetime.take(rows)
+    death, until = history.deaths.take(lifetime), stop.take(rows)
+    carried = until > stops
+    np.putmask(until, until > death, FOREVER)
+    np.copyto(until, stops, where=carried)
     table = Table(
         origin=origin,
         position=places.take(lifetime, axis=0),
         lifetime=lifetime.astype(np.int32, copy=False),
-        birth=history.births[lifetime],
-        death=history.deaths[lifetime],
-        since=np.maximum(since[rows], starts, dtype=np.int32),
-        until=np.where(stop[rows] > stops, stops, until).astype(np.int32, copy=False),
-        kind=spans.kind[rows].astype(np.int32),
-        part=parts[lifetime],
+        birth=history.births.take(lifetime),
+        death=death,
+        since=np.maximum(since.take(rows), starts, dtype=np.int32),
+        until=until.astype(np.int32, copy=False),
+        kind=spans.kind.take(rows).astype(np.int32),
+        part=parts.take(lifetime) if parts.any() else np.zeros(len(rows), np.float32),
         index=np.concatenate([_header(history, world, origin, places), entries]).astype(np.int32),
     )
     vars(table)["history"] = history

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields
 from math import ceil
+from typing import Any
 
 from ..engine import LifeError
 from ..engine.scenario import Scenario
@@ -75,12 +76,12 @@ class View:
     @staticmethod
     def of(scenario: Scenario, generations: int | None = None, peak: int = 0) -> View:
         """`generations` and `peak` population are the run's, once it is known."""
-        hints = {field.name: scenario.view[field.name] for field in fields(View) if field.name in scenario.view}
+        hints = {name: value for name, value in scenario.view.items() if name != "heavy"}
         for name, value in hints.items():
             _check(name, value)
         rule, collision = scenario.world.rule, hints.get("impact", -1) >= 0
         length = max(1, scenario.generations if generations is None else generations)
-        defaults = {
+        defaults: dict[str, Any] = {
             "shape": "points" if peak > MANY_CELLS else "sphere" if rule.lattice.even else "cube",
             "colour": "state" if rule.states > 2 else "kind" if collision else "age",
             "camera": "collision" if collision else "orbit",
@@ -91,13 +92,15 @@ class View:
 
 
 def _check(name: str, value: object) -> None:
+    if name not in (known := [field.name for field in fields(View)]):
+        raise LifeError(f'A view has no "{name}". It has {", ".join(known)}')
     if name in CHOICES:
         if not isinstance(value, str) or value not in CHOICES[name]:
             raise LifeError(f'There is no {name} "{value}". Choose from {", ".join(CHOICES[name])}')
     elif name in _RANGES:
         low, high = _RANGES[name]
         whole = name in ("trails", "impact")
-        if not isinstance(value, int if whole else int | float) or not low <= value <= high:  # type: ignore[operator]
+        if not isinstance(value, int if whole else int | float) or not low <= value <= high:
             raise LifeError(f"The view's {name} is a {'whole ' * whole}number from {low} to {high}, not {value}")
     elif not isinstance(value, bool):
         raise LifeError(f"The view's {name} is true or false, not {value}")

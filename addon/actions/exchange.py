@@ -10,7 +10,6 @@ from ...engine.lifting import lifting
 from ...engine.scenario import Scenario
 from .. import storage, timing
 from ..bake import Bake, baking
-from . import runs, scenes
 
 # How a 2D pattern runs: {value: (label, tooltip)}.
 FLAT_WAYS = {
@@ -19,7 +18,6 @@ FLAT_WAYS = {
     "finite": ("Between Barriers", "Conway's Life only: doubled, under 5766, between barriers of real cells"),
     "endless": ("Endless Barriers", "Conway's Life only: doubled, under 5766, between barriers without an edge"),
 }
-_WIDEST = 200  # units that an added pattern may span; the viewport's clipping would cut a much wider one
 
 
 def arriving(scenario: Scenario, way: str) -> Job[Bake]:
@@ -30,14 +28,6 @@ def arriving(scenario: Scenario, way: str) -> Job[Bake]:
         return (yield from baking(replace(scenario, view={**scenario.view, "stack": True})))
     lifted = yield from stage(lifting([scenario], way), 0, 0.3)
     return (yield from stage(baking(lifted), 0.3, 1))
-
-
-def present(context: Any, bake: Bake, staged: bool) -> None:
-    """In a scene of its own, or at the 3D cursor."""
-    if staged:
-        scenes.show(scenes.create(bake), context.window or context.window_manager.windows[0])
-    else:
-        runs.add(context, bake).scale = [_WIDEST / max(*bake.scenario.pattern.size, _WIDEST)] * 3
 
 
 def shown(run: Any, scene: Any) -> tuple[int, Pattern]:

@@ -10,8 +10,7 @@ from ...engine import LifeError
 from ...engine.jobs import Job
 from .. import storage
 from ..materials import surface
-from ..properties.scene import FORMATS
-from ..render.order import Order
+from ..render.order import FORMATS, Order
 from ..render.process import filming
 from ..storage import settings
 

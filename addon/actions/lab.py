@@ -12,7 +12,7 @@ from ...engine.encounters import Collision
 from ...engine.encounters.cast import cast
 from .. import parts, storage
 from ..bake import Bake
-from ..properties.declaring import quietly
+from ..quiet import quietly
 from ..staging import stage
 from ..storage import settings
 from . import runs, scenes

@@ -12,12 +12,11 @@ from ...engine.scenario import Scenario
 from .. import storage, timing
 from ..bake import Bake, baking
 from ..instancing import modifier
-from ..materials import surface
-from ..properties.declaring import quietly
-from ..properties.run import restack, restyle
+from ..quiet import quietly
 from ..staging import stage
 from ..storage import settings
 from ..view import View
+from .styling import repaint, restack, restyle
 
 # The hints of a view that are a run's settings, and those that are its modifier's inputs.
 _HINTED = ("shape", "colour", "palette", "look", "frames", "stack")
@@ -94,14 +93,13 @@ def update(run: Any, bake: Bake, restyled: bool = False) -> None:
 
 def _take(run: Any, view: View) -> None:
     stored = settings(run)
-    repaint = stored.palette != view.palette
+    other_palette = stored.palette != view.palette
     with quietly():
         for name in _HINTED:
             setattr(stored, name, getattr(view, name))
     modifier.put(run, {name.title(): kind(getattr(view, name)) for name, kind in _INPUTS.items()})
-    if repaint and stored.surface:
-        restyle(run)
-        surface.apply_palette(run)
+    if other_palette and stored.surface:
+        repaint(run)
 
 
 def as_shown(run: Any) -> Scenario:

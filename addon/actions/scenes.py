@@ -7,11 +7,13 @@ import gpu
 
 from .. import compat, storage, timing
 from ..bake import Bake
-from ..properties.declaring import quietly
+from ..quiet import quietly
 from ..staging import stage
 from ..storage import settings
 from ..view import View
 from . import runs
+
+_WIDEST = 200  # units that an added pattern may span; the viewport's clipping would cut a much wider one
 
 
 def create(bake: Bake, size: tuple[int, int] = (1920, 1080)) -> Any:
@@ -37,6 +39,15 @@ def create(bake: Bake, size: tuple[int, int] = (1920, 1080)) -> Any:
     scene.view_layers[0].update()
     scene.view_layers[0].objects.active = run  # but not selected, or every cell would be outlined
     return scene
+
+
+def present(context: Any, bake: Bake, staged: bool) -> str:
+    """Show a bake in a scene of its own, or at the 3D cursor. Returns its note."""
+    if staged:
+        show(create(bake), context.window or context.window_manager.windows[0])
+    else:
+        runs.add(context, bake).scale = [_WIDEST / max(*bake.scenario.pattern.size, _WIDEST)] * 3
+    return bake.note
 
 
 def show(scene: Any, window: Any) -> None:

@@ -1,19 +1,20 @@
 """The node group on a run's modifier."""
 
-from collections.abc import Callable
+from typing import Any
 
 from ...engine.kinds import Behaviour
 from ..nodes import Socket, Tree, shared
 from ..table import Header
 from ..view import CHOICES, MAX_TRAILS
+from . import effects
 from .colouring import colouring
 from .neighbours import bonds, neighbours
-from .reading import header, header_vector, moment, stack
+from .reading import header, moment, stack
 from .shapes import SWATCHES, TONES, shape, swatches
 
 NAME = "Life3D Cells"
 OLD_AGE = 8
-_SHARE = {"min_value": 0, "max_value": 1, "subtype": "FACTOR"}
+_SHARE: dict[str, Any] = {"min_value": 0, "max_value": 1, "subtype": "FACTOR"}
 
 
 def _choice(tree: Tree, name: str) -> Socket:
@@ -63,17 +64,14 @@ def cells(tree: Tree) -> None:
     clock = tree.input("Clock", "Bool", "Add a lone vertex that tells captions the generation")
     materials = [tree.input(name, "Material", "One step of the colour ramp", "Materials") for name in SWATCHES]
 
-    with tree.frame("Ease between generations"):
-        held = generation.max(0.0).min(header(table, Header.LAST))
-        whole, margin = tree.math("FLOOR", held), hold.min(0.999) / 2
-        time = whole + (held - whole).remap(margin, 1 - margin, curve="SMOOTHSTEP")
     with tree.frame("Find the cells"):
+        time = tree.group(effects.ease(), table, generation, hold)
         stacked = layers > 0
         points = stacked.pick(tree.group(moment(), table, time, trails), tree.group(stack(), table, time, layers))
         trailing, left = trails > stacked * MAX_TRAILS, tree.attribute("life_left")
         points = _is(colour, "colour", "neighbours").pick(points, tree.group(neighbours(), points, table))
     with tree.frame("Cut away and colour"):
-        points = (cutaway > 0.0).pick(points, _cut(points, table, cutaway))
+        points = tree.group(effects.cutaway(), points, table, cutaway)
         points = tree.group(colouring(), points, table, colour, old, stacked)
         alive = trailing.pick(points, points.where(left > 0.0))
     with tree.frame("Size and swatch"):
@@ -96,8 +94,12 @@ def cells(tree: Tree) -> None:
         dots = tree.add("GeometryNodeSetPointRadius", alive, Radius=scale * tree.math("SQRT", even + 1.0) / 2)
         dots = tree.add("GeometryNodeSetMaterial", dots, Material=materials[TONES // 2])
         shown = (viewport & (count // 10 > limit)).pick(_is(form, "shape", "points").pick(shown, dots), dots)
+    # Trails and bonds are real mesh, so that every instance of a run is a live cell.
     with tree.frame("Trails"):
-        marks = trailing.pick(None, _trails(points, trails, instance))
+        dying = tree.group(effects.trails(), points, trails)
+        marks = trailing.pick(
+            None, tree.add("GeometryNodeRealizeInstances", instance(dying, dying["Bead"], dying["Scale"]))
+        )
     with tree.frame("Bonds"):
         pairs = tree.group(bonds(), alive.where(barrier)["Inverted"], table)
         rod = tree.add("GeometryNodeMeshCylinder", 10, Radius=0.075, Depth=1.0, fill_type="NONE")
@@ -106,22 +108,3 @@ def cells(tree: Tree) -> None:
     with tree.frame("Clock"):
         vertex = clock.pick(None, tree.add("GeometryNodeMeshLine", 1).store(life_generation=time))
     tree.output("Geometry", tree.join(vertex, shown, marks, rods))
-
-
-def _cut(points: Socket, table: Socket, depth: Socket) -> Socket:
-    """Without the corner that faces the front, the right and the top."""
-    tree = points.tree
-    low, high = header_vector(table, Header.LOW) - 0.5, header_vector(table, Header.HIGH) + 0.5
-    inward = ((tree.add("GeometryNodeInputPosition") - low) / (high - low) - (1, 0, 1)) * (-1, 1, -1)
-    axes = tree.add("ShaderNodeSeparateXYZ", inward)
-    return points.where(axes.max(axes["Y"]).max(axes["Z"]) > depth - 1e-4)  # cells on the cut stay
-
-
-def _trails(points: Socket, trails: Socket, instance: Callable[[Socket, Socket, Socket], Socket]) -> Socket:
-    """Beads that shrink away. They are real mesh, so that every instance of a run is a live cell."""
-    tree = points.tree
-    left = tree.attribute("life_left")
-    fade = left.remap(0, trails * -1)
-    dying = points.where((left < 1.0) & (tree.attribute("life_age") > 0.0)).store(life_fade=fade)
-    bead = tree.add("GeometryNodeSetShadeSmooth", tree.add("GeometryNodeMeshUVSphere", 8, 5, 0.085))
-    return tree.add("GeometryNodeRealizeInstances", instance(dying, bead, 1 - fade))

@@ -90,7 +90,7 @@ def _materials(run: Any) -> dict[str, Any]:
 
 
 def _surface(name: str) -> Any:
-    group = bpy.data.node_groups.new(f"{name} Surface", "ShaderNodeTree")
+    group = compat.new_group(f"{name} Surface", "ShaderNodeTree")
     with Tree(group) as tree:
         with tree.frame("Attributes"):
             tone, kind = cell_attribute(tree, "life_tone"), cell_attribute(tree, "life_kind")

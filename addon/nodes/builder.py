@@ -173,7 +173,7 @@ class Tree:
         """A node's first output. Capitalised options name inputs, with _ for a space; others are properties."""
         node = self._node(kind)
         for name, value in options.items():
-            if name.islower():
+            if name.islower() and getattr(node, name) != value:  # each change updates the whole tree
                 setattr(node, name, value)
         for target, value in zip([socket for socket in node.inputs if socket.enabled], inputs, strict=False):
             self.feed(target, value)

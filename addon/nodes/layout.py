@@ -13,7 +13,7 @@ def arrange(tree: Any, frames: dict[Any, list[Any]]) -> None:
         readers[link.from_node].append(link.to_node)
     loose = frames.pop(None, [])
     inputs = [node for node in loose if node.type == "GROUP_INPUT"]
-    left = 0
+    left, places = 0, {}
     for frame, nodes in [(None, inputs), *frames.items(), (None, [node for node in loose if node not in inputs])]:
         # A node stands just left of its earliest reader.
         steps = dict.fromkeys(nodes, 0)
@@ -22,6 +22,8 @@ def arrange(tree: Any, frames: dict[Any, list[Any]]) -> None:
         width = max(steps.values(), default=0)
         tops: dict[int, int] = defaultdict(int)
         for node, step in steps.items():
-            node.parent, node.location = frame, (left + (width - step) * _COLUMN, tops[step])
+            node.parent, places[node] = frame, (left + (width - step) * _COLUMN, tops[step])
             tops[step] -= 110 + _ROW * sum(socket.enabled for socket in [*node.inputs, *node.outputs])
         left += (width + 1) * _COLUMN + _GAP
+    # Setting one node's location updates the whole tree.
+    tree.nodes.foreach_set("location", [at for node in tree.nodes for at in places.get(node, (0, 0))])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from time import monotonic
 from typing import Any, ClassVar
 
@@ -160,6 +161,15 @@ def changeable_run(context: Any) -> Any:
 def in_object_mode(context: Any) -> None:
     if context.mode != "OBJECT":
         raise LifeError("Switch to Object Mode first")
+
+
+def chosen_path(filepath: str) -> Path:
+    """Blender's paths may start with // for the folder of the .blend file."""
+    if not filepath:
+        raise LifeError("Choose a file")
+    if filepath.startswith("//") and not bpy.data.filepath:
+        raise LifeError("Save the .blend file first, or give a full path")
+    return Path(bpy.path.abspath(filepath)).absolute()
 
 
 def held(run: Any) -> Callable[[], Any]:

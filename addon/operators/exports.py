@@ -10,7 +10,7 @@ from ...engine import LifeError
 from ...engine.fusing import JOINT, JOINTS
 from ...engine.jobs import Job
 from ..actions import exports, meshes, runs, standins
-from .base import Action, Task, held, in_object_mode
+from .base import Action, Task, chosen_path, held, in_object_mode
 
 
 def _exportable_run(context: Any) -> Any:
@@ -106,9 +106,7 @@ class _Writing(_Exporting):
     def target(self) -> Path:
         if not bpy.path.basename(self.filepath):
             raise LifeError("Choose a file")
-        if self.filepath.startswith("//") and not bpy.data.filepath:
-            raise LifeError("Save the .blend file first, or give a full path")
-        path = Path(bpy.path.abspath(self.filepath)).absolute()
+        path = chosen_path(self.filepath)
         self._path = path if path.suffix.lower() in self.suffixes() else path.with_name(path.name + self.suffixes()[0])
         return self._path
 

@@ -17,10 +17,10 @@ from ...engine.scenario import Scenario
 from ...engine.sources import open_scenario
 from ...engine.tally import HEADING, census_rows
 from .. import storage
-from ..actions import exchange, runs
+from ..actions import exchange, runs, scenes
 from ..bake import MAX_GENERATIONS, Bake
 from ..properties.run import named_rules
-from .base import Action, Task, in_object_mode
+from .base import Action, Task, chosen_path, in_object_mode
 
 _FORMATS = {
     ".rle3": ("RLE3", "For Golly and Life 3D. Keeps the rule, the space and the credit"),
@@ -36,14 +36,6 @@ _TABLES = {
 
 def _menu(name: str, description: str, values: dict[str, tuple[str, str]]) -> Any:
     return EnumProperty(name=name, description=description, items=[(key, *texts) for key, texts in values.items()])
-
-
-def _absolute(filepath: str) -> Path:
-    if not filepath:
-        raise LifeError("Choose a file")
-    if filepath.startswith("//") and not bpy.data.filepath:
-        raise LifeError("Save the .blend file first, or give a full path")
-    return Path(bpy.path.abspath(filepath))
 
 
 class _Arriving:
@@ -84,7 +76,7 @@ class _Arriving:
 
     def finish(self, context: Any, bake: Bake) -> str:
         in_object_mode(context)
-        exchange.present(context, bake, self.staged)
+        scenes.present(context, bake, self.staged)
         return ". ".join(filter(None, (*self._notes, bake.note)))
 
 
@@ -110,7 +102,7 @@ class LIFE3D_OT_import_pattern(_Arriving, Task):
         return {"RUNNING_MODAL"}
 
     def source(self, _context: Any, rule: Rule | None) -> tuple[Scenario, tuple[str, ...]]:
-        return open_scenario(_absolute(self.filepath), rule)
+        return open_scenario(chosen_path(self.filepath), rule)
 
 
 class LIFE3D_OT_paste(_Arriving, Task):
@@ -208,7 +200,7 @@ class LIFE3D_OT_export_pattern(_Exporting, Action):
         return self.end_with(self.format)
 
     def act(self, context: Any) -> str:
-        path, document = _absolute(self.filepath), exchange.document(runs.active(context), context.scene)
+        path, document = chosen_path(self.filepath), exchange.document(runs.active(context), context.scene)
         about = {"title": document.title, "credit": document.credit, "story": document.story}
         notes = write(path, document.pattern, document.rule, document.space, **about)
         self.report({"INFO"}, f"Wrote {len(document.pattern):,} cells to {path}")
@@ -232,7 +224,7 @@ class LIFE3D_OT_export_table(_Exporting, Task):
         return self.end_with(".csv")
 
     def start(self, context: Any) -> Job[Path]:
-        path, run = _absolute(self.filepath), runs.active(context)
+        path, run = chosen_path(self.filepath), runs.active(context)
         scenario, history = storage.scenario(run), storage.table(run).history
         pattern = exchange.shown(run, context.scene)[1] if self.table == "census" else None
 

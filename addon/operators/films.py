@@ -3,18 +3,16 @@
 from pathlib import Path
 from typing import Any
 
-import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from ...engine import LifeError
 from ...engine.jobs import Job
 from ..actions import films
 from ..properties.declaring import choice
-from ..properties.scene import FORMATS
-from ..render.order import QUALITIES
+from ..render.order import FORMATS, QUALITIES
 from ..staging import stage
 from ..storage import settings
-from .base import Action, Task, running
+from .base import Action, Task, chosen_path, running
 
 
 class LIFE3D_OT_frame(Action):
@@ -72,9 +70,7 @@ class LIFE3D_OT_render(_Film):
 
     def start(self, context: Any) -> Job[Path]:
         scene, stored = context.scene, settings(context.scene)
-        if self.filepath.startswith("//") and not bpy.data.filepath:
-            raise LifeError("Save the .blend file first, or give a full path")
-        output = Path(bpy.path.abspath(self.filepath)).absolute() if self.filepath else films.free_path(scene)
+        output = chosen_path(self.filepath) if self.filepath else films.free_path(scene)
         if not output.suffix:
             output = output.with_name(output.name + FORMATS[stored.format])
         quality = self.quality if self.properties.is_property_set("quality") else stored.quality

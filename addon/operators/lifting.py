@@ -51,7 +51,7 @@ class LIFE3D_OT_lift(Task):
         return _baking([runs.as_shown(run) for run in chosen], self.barriers, storage.settings(chosen[0]).budget)
 
     def finish(self, context: Any, bake: Bake) -> str:
-        scenes.show(scenes.create(bake), context.window or context.window_manager.windows[0])
+        scenes.present(context, bake, staged=True)
         self.report({"INFO"}, bake.scenario.story)
         return bake.note
 

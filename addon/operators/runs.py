@@ -51,8 +51,7 @@ class LIFE3D_OT_new_scene(_FromPreset, Task):
     bl_label = "New Scene"
 
     def finish(self, context: Any, bake: Bake) -> str:
-        scenes.show(scenes.create(bake), context.window or context.window_manager.windows[0])
-        return bake.note
+        return scenes.present(context, bake, staged=True)
 
 
 class LIFE3D_OT_add(_FromPreset, Task):
@@ -63,8 +62,7 @@ class LIFE3D_OT_add(_FromPreset, Task):
 
     def finish(self, context: Any, bake: Bake) -> str:
         in_object_mode(context)
-        runs.add(context, bake)
-        return bake.note
+        return scenes.present(context, bake, staged=False)
 
 
 class LIFE3D_OT_simulate(Task):
@@ -101,7 +99,8 @@ class LIFE3D_OT_stage(Task):
         run = changeable_run(context)
         return baking(runs.as_shown(run), budget=settings(run).budget)
 
-    finish = LIFE3D_OT_new_scene.finish
+    def finish(self, context: Any, bake: Bake) -> str:
+        return scenes.present(context, bake, staged=True)
 
 
 class LIFE3D_OT_reset_timing(Action):

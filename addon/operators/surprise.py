@@ -8,7 +8,7 @@ from ...engine import LifeError
 from ...engine.jobs import Job
 from ...engine.scenario import Scenario
 from ...engine.surprise import surprising
-from ..actions import exchange
+from ..actions import scenes
 from ..bake import Bake, baking
 from .base import Task, in_object_mode
 
@@ -56,8 +56,7 @@ class LIFE3D_OT_run_surprise(Task):
 
     def finish(self, context: Any, bake: Bake) -> str:
         in_object_mode(context)
-        exchange.present(context, bake, self.staged)
-        return bake.note
+        return scenes.present(context, bake, self.staged)
 
 
 CLASSES = (LIFE3D_OT_surprise, LIFE3D_OT_run_surprise)

@@ -21,11 +21,12 @@ class Sidebar(bpy.types.Panel):
         raise NotImplementedError
 
     def draw(self, context: Any) -> None:
-        self.layout.use_property_split, self.layout.use_property_decorate = True, False
+        layout: Any = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
         try:
-            self.fill(context, self.layout)
+            self.fill(context, layout)
         except LifeError as error:
-            paragraph(context, self.layout, str(error), "ERROR")
+            paragraph(context, layout, str(error), "ERROR")
 
 
 class RunPanel(Sidebar):

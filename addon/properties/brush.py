@@ -1,7 +1,7 @@
 """`WindowManager.life3d_brush`: how the Draw Cells tool behaves."""
 
 import bpy
-from bpy.props import BoolProperty, BoolVectorProperty, IntProperty, PointerProperty
+from bpy.props import BoolProperty, BoolVectorProperty, IntProperty
 
 from .declaring import choice
 
@@ -29,11 +29,4 @@ class BrushSettings(bpy.types.PropertyGroup):
 
 
 CLASSES = (BrushSettings,)
-
-
-def register() -> None:
-    bpy.types.WindowManager.life3d_brush = PointerProperty(type=BrushSettings)  # type: ignore[attr-defined]
-
-
-def unregister() -> None:
-    del bpy.types.WindowManager.life3d_brush  # type: ignore[attr-defined]
+ATTACHED = (bpy.types.WindowManager, "life3d_brush", BrushSettings)

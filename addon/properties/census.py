@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import CollectionProperty, IntProperty, StringProperty
 
 from ...engine import LifeError
 from ...engine.jobs import Job
@@ -117,13 +117,9 @@ class Census(bpy.types.PropertyGroup):
 
 
 CLASSES = (CensusRow, Census)
-
-
-def register() -> None:
-    bpy.types.WindowManager.life3d_census = PointerProperty(type=Census)  # type: ignore[attr-defined]
+ATTACHED = (bpy.types.WindowManager, "life3d_census", Census)
 
 
 def unregister() -> None:
     if bpy.app.timers.is_registered(_tick):
         bpy.app.timers.unregister(_tick)
-    del bpy.types.WindowManager.life3d_census  # type: ignore[attr-defined]

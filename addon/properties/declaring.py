@@ -1,24 +1,13 @@
 """Shorthands for declaring settings."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from bpy.props import EnumProperty
 
 from ...engine import LifeError
-
-_quiet: list[None] = []
-
-
-@contextmanager
-def quietly() -> Iterator[None]:
-    """Set several settings without each one's update."""
-    _quiet.append(None)
-    try:
-        yield
-    finally:
-        _quiet.pop()
+from ..quiet import is_quiet
 
 
 def on_change(apply: Callable[[Any], None]) -> dict[str, Any]:
@@ -28,7 +17,7 @@ def on_change(apply: Callable[[Any], None]) -> dict[str, Any]:
     """
 
     def update(settings: Any, _context: Any) -> None:
-        if not _quiet:
+        if not is_quiet.get():
             with suppress(LifeError):
                 apply(settings.id_data)
 
@@ -37,4 +26,5 @@ def on_change(apply: Callable[[Any], None]) -> dict[str, Any]:
 
 def choice(name: str, description: str, values: Mapping[str, str], **options: Any) -> Any:
     items = [(value, value.title(), tooltip) for value, tooltip in values.items()]
-    return EnumProperty(name=name, description=description, items=items, **{"options": set()} | options)
+    options.setdefault("options", set())
+    return EnumProperty(name=name, description=description, items=items, **options)

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import CollectionProperty, EnumProperty, IntProperty, StringProperty
 
 from ...engine import Rule
 from ...engine.encounters import ORDERS, Collision, Outcome, grouped
 from ..actions import lab
+from ..quiet import quietly
 from ..storage import settings
-from .declaring import on_change, quietly
+from .declaring import on_change
 from .menus import Items, kept
 
 RULES = ("4555", "5766", "FCC 3333", "B3/S23", "FCC 4633", "5655", "6855", "Life.011 4544", "Life.110 4544")
@@ -127,12 +128,8 @@ class Lab(bpy.types.PropertyGroup):
 
 
 CLASSES = (Ending, Lab)
-
-
-def register() -> None:
-    bpy.types.WindowManager.life3d_lab = PointerProperty(type=Lab)  # type: ignore[attr-defined]
+ATTACHED = (bpy.types.WindowManager, "life3d_lab", Lab)
 
 
 def unregister() -> None:
-    del bpy.types.WindowManager.life3d_lab  # type: ignore[attr-defined]
     lab.session = lab.Session()

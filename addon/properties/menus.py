@@ -1,8 +1,8 @@
 """Menus whose items are worked out when they open."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-Items: TypeAlias = list[tuple[str, str, str]]
+Items: TypeAlias = list[tuple[Any, ...]]
 
 _items: dict[str, Items] = {}
 

@@ -4,12 +4,13 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ...engine.composing import aimed, heading_name, headings
 from ...engine.lattices import Vector, vector
 from .. import parts
-from .declaring import on_change, quietly
+from ..quiet import quietly
+from .declaring import on_change
 from .menus import Items, kept
 
 
@@ -70,11 +71,4 @@ class PartSettings(bpy.types.PropertyGroup):
 
 
 CLASSES = (PartSettings,)
-
-
-def register() -> None:
-    bpy.types.Object.life3d_part = PointerProperty(type=PartSettings)  # type: ignore[attr-defined]
-
-
-def unregister() -> None:
-    del bpy.types.Object.life3d_part  # type: ignore[attr-defined]
+ATTACHED = (bpy.types.Object, "life3d_part", PartSettings)

@@ -4,15 +4,15 @@ from contextlib import suppress
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty, PointerProperty, StringProperty
+from bpy.props import EnumProperty, StringProperty
 
 from ...engine import LifeError, Rule
 from ...engine.presets import Preset
 from ...engine.rules import NAMED_RULES
 from .. import catalogue
+from .menus import kept
 
 ALL, TYPED = "all", "typed"
-_items: dict[str, list[Any]] = {}  # Blender keeps only pointers to the strings of a dynamic menu
 
 
 def chosen_rule(picker: Any) -> Rule | None:
@@ -36,9 +36,7 @@ def menu(key: str, presets: list[Preset], grouped: bool = False) -> list[Any]:
         (p.name, f"{p.group}: {p.title} ({p.rule})" if grouped else p.title, p.story, catalogue.icon(p.name), number)
         for number, p in enumerate(presets)
     ]
-    if _items.get(key) != items:
-        _items[key] = items
-    return _items[key]
+    return kept(key, items)
 
 
 def _index(picker: Any) -> int:
@@ -71,12 +69,8 @@ class Picker(bpy.types.PropertyGroup):
 
 
 CLASSES = (Picker,)
-
-
-def register() -> None:
-    bpy.types.WindowManager.life3d = PointerProperty(type=Picker)  # type: ignore[attr-defined]
+ATTACHED = (bpy.types.WindowManager, "life3d", Picker)
 
 
 def unregister() -> None:
-    del bpy.types.WindowManager.life3d  # type: ignore[attr-defined]
     catalogue.release()

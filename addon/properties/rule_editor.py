@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 import bpy
-from bpy.props import BoolVectorProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import BoolVectorProperty, EnumProperty, IntProperty, StringProperty
 
 from ...engine import CUBIC, FCC, SQUARE, LifeError, Rule, cubic
 from ...engine.lattices import MAX_STATES
@@ -60,7 +60,7 @@ def _toggles(name: str, description: str) -> Any:
         name=name.title(),
         description=description,
         size=_COUNTS,
-        get=lambda editor: [count in getattr(_read(editor), name) for count in range(_COUNTS)],
+        get=lambda editor: list(map(getattr(_read(editor), name).__contains__, range(_COUNTS))),
         set=lambda editor, values: _change(editor, **{name: {count for count, on in enumerate(values) if on}}),
     )
 
@@ -102,11 +102,4 @@ class RuleEditor(bpy.types.PropertyGroup):
 
 
 CLASSES = (RuleEditor,)
-
-
-def register() -> None:
-    bpy.types.WindowManager.life3d_rule = PointerProperty(type=RuleEditor)  # type: ignore[attr-defined]
-
-
-def unregister() -> None:
-    del bpy.types.WindowManager.life3d_rule  # type: ignore[attr-defined]
+ATTACHED = (bpy.types.WindowManager, "life3d_rule", RuleEditor)

@@ -3,7 +3,6 @@
 from typing import Any
 
 import bpy
-import numpy as np
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
@@ -17,54 +16,10 @@ from bpy.props import (
 from ...engine.rules import NAMED_RULES
 from ...engine.world import CELL_BUDGET
 from .. import storage
+from ..actions import styling
 from ..bake import MAX_GENERATIONS
-from ..instancing import modifier
-from ..materials import surface
-from ..staging import stage
 from ..view import CHOICES
 from .declaring import choice, on_change
-
-MAX_STACKED = 2_000_000  # cells
-
-
-def restyle(run: Any) -> None:
-    """Make the modifier and the materials follow the settings."""
-    storage.check(run)
-    stored = storage.settings(run)
-    modifier.put(run, {name.title(): list(CHOICES[name]).index(getattr(stored, name)) for name in ("shape", "colour")})
-    surface.dress(run)
-
-
-def restack(run: Any) -> None:
-    layers = 0
-    if storage.settings(run).stack:
-        populations = storage.table(run).history.populations
-        whole = populations.sum() <= MAX_STACKED
-        layers = len(populations) if whole else max(1, MAX_STACKED // int(np.max(populations)))
-    modifier.put(run, {"Stack": layers})
-
-
-def _relight(run: Any) -> None:
-    restyle(run)
-    for scene in stage.scenes_of(run):
-        stage.light(scene)
-
-
-def _repaint(run: Any) -> None:
-    restyle(run)
-    surface.apply_palette(run)
-    surface.match_swatches(run)
-
-
-def _recoat(run: Any) -> None:
-    restyle(run)
-    surface.apply_material(run)
-
-
-def _retime(run: Any) -> None:
-    storage.check(run)
-    restack(run)
-    stage.refresh(run)
 
 
 def named_rules(_settings: Any, _context: Any, _text: str) -> list[tuple[str, str]]:
@@ -123,31 +78,33 @@ class RunSettings(bpy.types.PropertyGroup):
         soft_max=24,
         step=100,
         precision=2,
-        **on_change(_retime),
+        **on_change(styling.retime),
     )
-    start: IntProperty(name="Start Frame", description="The frame of generation 0", default=1, **on_change(_retime))
+    start: IntProperty(
+        name="Start Frame", description="The frame of generation 0", default=1, **on_change(styling.retime)
+    )
     stack: BoolProperty(
-        name="Time as Height", description="Pile up the generations of a 2D run as a sculpture", **on_change(_retime)
+        name="Time as Height",
+        description="Pile up the generations of a 2D run as a sculpture",
+        **on_change(styling.retime),
     )
-    shape: choice("Shape", "What a cell is drawn as", CHOICES["shape"], **on_change(restyle))
-    colour: choice("Colour By", "What a cell's colour shows", CHOICES["colour"], **on_change(restyle))
-    palette: choice("Palette", "Fill the ramps with these colours", CHOICES["palette"], **on_change(_repaint))
-    look: choice("Look", "The cells' finish, and a staged scene's lighting", CHOICES["look"], **on_change(_relight))
+    shape: choice("Shape", "What a cell is drawn as", CHOICES["shape"], **on_change(styling.restyle))
+    colour: choice("Colour By", "What a cell's colour shows", CHOICES["colour"], **on_change(styling.restyle))
+    palette: choice("Palette", "Fill the ramps with these colours", CHOICES["palette"], **on_change(styling.repaint))
+    look: choice(
+        "Look", "The cells' finish, and a staged scene's lighting", CHOICES["look"], **on_change(styling.relight)
+    )
     material: PointerProperty(
         name="Material",
         description="A material of yours to use instead of the look's",
         type=bpy.types.Material,
-        **on_change(_recoat),
+        **on_change(styling.recoat),
     )
 
 
 CLASSES = (Swatch, RunSettings)
-
-
-def register() -> None:
-    bpy.types.Object.life3d = PointerProperty(type=RunSettings)  # type: ignore[attr-defined]
+ATTACHED = (bpy.types.Object, "life3d", RunSettings)
 
 
 def unregister() -> None:
-    del bpy.types.Object.life3d  # type: ignore[attr-defined]
     storage.forget()

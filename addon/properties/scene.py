@@ -3,14 +3,13 @@
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, IntVectorProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, IntVectorProperty, StringProperty
 
 from ..render.order import QUALITIES
 from ..staging import stage
 from ..view import CHOICES
 from .declaring import choice, on_change
 
-FORMATS = {"mp4": ".mp4", "webm": ".webm", "frames": "", "still": ".png"}
 _ASPECTS = {"landscape": (16, 9), "square": (9, 9), "portrait": (9, 16)}
 
 
@@ -81,11 +80,4 @@ class SceneSettings(bpy.types.PropertyGroup):
 
 
 CLASSES = (SceneSettings,)
-
-
-def register() -> None:
-    bpy.types.Scene.life3d = PointerProperty(type=SceneSettings)  # type: ignore[attr-defined]
-
-
-def unregister() -> None:
-    del bpy.types.Scene.life3d  # type: ignore[attr-defined]
+ATTACHED = (bpy.types.Scene, "life3d", SceneSettings)

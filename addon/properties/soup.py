@@ -7,7 +7,6 @@ from bpy.props import (
     FloatProperty,
     IntProperty,
     IntVectorProperty,
-    PointerProperty,
     StringProperty,
 )
 
@@ -74,11 +73,4 @@ class SoupSettings(bpy.types.PropertyGroup):
 
 
 CLASSES = (SoupSettings,)
-
-
-def register() -> None:
-    bpy.types.WindowManager.life3d_soup = PointerProperty(type=SoupSettings)  # type: ignore[attr-defined]
-
-
-def unregister() -> None:
-    del bpy.types.WindowManager.life3d_soup  # type: ignore[attr-defined]
+ATTACHED = (bpy.types.WindowManager, "life3d_soup", SoupSettings)

@@ -4,7 +4,6 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Vector
 
 from ...engine import LifeError
 from .. import compat, storage
@@ -33,7 +32,7 @@ def prepare(scene: Any) -> None:
     cells = sum(map(_most, runs))
     shading.show_shadows, scene.display.render_aa = cells < _SHADOWED, "5" if cells < _DETAILED else "FXAA"
     key = crew.find(scene, lighting.SUNS[0])
-    x, y, z = (key.matrix_world.col[2].xyz if key else Vector((-0.4, -0.4, 1))).normalized()
+    x, y, z = key.matrix_world.col[2].xyz.normalized() if key else (-0.35, -0.35, 0.87)
     scene.display.light_direction = x, z, -y  # Workbench takes it with Y up
     star, nodes = stage.star(scene), crew.nodes_of(crew.find(scene, guide.GUIDE))
     if star and nodes and (floor := compat.get_input(nodes, "Floor")):

@@ -16,6 +16,7 @@ QUALITIES = {
     "good": "The scene's own engine, with few samples",
     "final": "Cycles, with all of the scene's samples",
 }
+FORMATS = {"mp4": ".mp4", "webm": ".webm", "frames": "", "still": ".png"}
 VIDEOS = (".mp4", ".webm")
 FRAME = "frame_{:05}.png"
 _FRAME_NAME = re.compile(r"frame_\d{5,}\.png")
@@ -56,7 +57,7 @@ class Order:
         return self.frames / f"video{self.suffix}"
 
     def check(self) -> None:
-        if self.suffix not in (*VIDEOS, ".png", "") or not self.output.name:
+        if self.suffix not in FORMATS.values() or not self.output.name:
             raise LifeError(f"Cannot write {self.output.name}: use .mp4, .webm, .png, or a folder for frames")
         if self.transparent and self.suffix == ".mp4":
             raise LifeError("MP4 cannot be transparent: use .webm or PNG")

@@ -17,7 +17,7 @@ _GLIDER_REACH = 7
 def moments(table: Table, generations: Array, move: str, stack: int) -> list[Array]:
     """For each time, the cells worth seeing from the time before it to the time after. None is empty."""
     around = np.concatenate([generations[:1], (generations[1:] + generations[:-1]) / 2, generations[-1:]])
-    rows = [_rows(table, *sorted(span), stack) for span in pairwise(around)]
+    rows = [_rows(table, min(span), max(span), stack) for span in pairwise(around)]
     if stack:
         places = [_stacked(table, found, ceil(now), stack) for found, now in zip(rows, around[1:], strict=True)]
     elif move == "follow":

@@ -34,7 +34,9 @@ def _group(tree: Tree) -> None:
     def scattered(points: Socket, centre: Socket, offset: Socket, mark: Socket) -> Socket:
         points = tree.add("GeometryNodeSetPosition", points, Offset=offset)
         size = tree.math("DISTANCE", position, centre).remap(radius, radius * 0.15, curve="SMOOTHSTEP")
-        marks = tree.add("GeometryNodeInstanceOnPoints", points, size > 0.02, mark, Scale=size * tree.math("POWER", spacing, 0.7))
+        marks = tree.add(
+            "GeometryNodeInstanceOnPoints", points, size > 0.02, mark, Scale=size * tree.math("POWER", spacing, 0.7)
+        )
         return tree.add("GeometryNodeSetMaterial", tree.add("GeometryNodeRealizeInstances", marks), Material=ink)
 
     with tree.frame("Floor"):

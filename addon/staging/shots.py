@@ -44,7 +44,7 @@ def compose(frames: Array, moments: list[Array], brief: Brief) -> Shot:
     azimuths = azimuth + _sweep(along, brief, flat, frames[-1] - frames[0])
     axes = [_axes(angle, elevation) for angle in azimuths]
 
-    steady = brief.move == "still" or brief.loop is not None or drift.any()
+    steady = brief.move == "still" or brief.loop is not None or bool(drift.any())
     if steady:
         focus = _centred(everything, _axes(azimuth, elevation), brief.lens) + np.outer(along, drift)
     else:
@@ -138,7 +138,7 @@ def _direction(cells: Array, brief: Brief) -> tuple[float, float, bool]:
 
 def _sweep(along: Array, brief: Brief, flat: bool, frames: float) -> Array:
     """The turn about the chosen direction at each moment."""
-    degrees = {"still": 0, "follow": 36, "collision": 26, "orbit": 44 if brief.corner else 76}[brief.move]
+    degrees: float = {"still": 0, "follow": 36, "collision": 26, "orbit": 44 if brief.corner else 76}[brief.move]
     degrees *= (0.4 if flat else 1) * min(1, frames / 150)
     turn: Array = degrees * (along - 0.5)
     if brief.loop is not None:

@@ -131,4 +131,5 @@ def _extent(run: Any) -> Array:
         (-at, side - 1 - at) if side else (line.min(), line.max()) if len(line) else (0, 0)
         for line, side, at in zip(table.position.T, sides, table.origin, strict=True)
     ]
-    return np.array(ends, float).T + np.array([[-0.5], [0.5]])
+    corners: Array = np.array(ends, float).T + np.array([[-0.5], [0.5]])
+    return corners

@@ -8,9 +8,9 @@ from bl_ext.user_default.life3d.addon import storage, timing
 from bl_ext.user_default.life3d.addon.actions import runs, scenes
 from bl_ext.user_default.life3d.addon.bake import baking
 from bl_ext.user_default.life3d.addon.nodes import Tree
+from bl_ext.user_default.life3d.engine import Pattern
 from bl_ext.user_default.life3d.engine.jobs import finish
 from bl_ext.user_default.life3d.engine.scenario import Part, Scenario
-from bl_ext.user_default.life3d.engine import Pattern
 
 
 def add(preset="figure-10", **options):

@@ -116,7 +116,19 @@ def test_two_bare_blenders_render_the_frames_of_one(tmp_path):
     bpy.ops.life3d.render(filepath=str(tmp_path / "one"), quality="final")
     bare = os.environ | {"BLENDER_USER_RESOURCES": str(tmp_path / "empty")}
     for start in (60, 62):
-        command = [bpy.app.binary_path, "-b", "-Y", tmp_path / "farm.blend", "-o", "//farm/", "-s", start, "-e", start + 1, "-a"]
+        command = [
+            bpy.app.binary_path,
+            "-b",
+            "-Y",
+            tmp_path / "farm.blend",
+            "-o",
+            "//farm/",
+            "-s",
+            start,
+            "-e",
+            start + 1,
+            "-a",
+        ]
         subprocess.run(list(map(str, command)), env=bare, check=True)
     farmed, whole = ([seen.pixels(path) for path in sorted((tmp_path / name).iterdir())] for name in ("farm", "one"))
     assert np.abs(np.subtract(farmed, whole)).max() < 1.5 / 255 < np.abs(whole[0] - whole[3]).max() / 20

@@ -90,7 +90,9 @@ def test_trails_mark_cells_that_died_lately():
     run = seen.add("4555-glider")
     modifier.put(run, {"Trails": 3})
     seen.cells(run, 10)
-    marked = {tuple(round(c) + at for c, at in zip(v.co, storage.origin(run), strict=True)) for v in real_mesh(run).vertices}
+    marked = {
+        tuple(round(c) + at for c, at in zip(v.co, storage.origin(run), strict=True)) for v in real_mesh(run).vertices
+    }
     assert marked == {site for g in (7, 8, 9) for site in seen.expected(run, g) - seen.expected(run, g + 1)}
 
 
