@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..engine import History, LifeError, Pattern
-from ..engine.ancestry import tracing
+from ..engine.analysis.ancestry import tracing
+from ..engine.analysis.kinds import Behaviour, Spans, classifying
 from ..engine.jobs import Job, stage
-from ..engine.kinds import Behaviour, Spans, classifying
 from ..engine.lattices import Array, Vector, vector
 from ..engine.packing import Packing, among
 from ..engine.scenario import Scenario

@@ -7,10 +7,10 @@ from typing import Any
 import bpy.utils.previews
 
 from ..engine import LifeError, Rule, World, presets, soup
-from ..engine.authoring import own_presets
-from ..engine.presets import Preset
+from ..engine.library.authoring import own_presets
+from ..engine.library.presets import Preset
 from ..engine.scenario import Part, Scenario
-from ..engine.soups import lively_density
+from ..engine.seeds.soups import lively_density
 
 DEFAULT = "figure-10"
 _SOUP_SIDE, _SOUP_GENERATIONS = 20, 40

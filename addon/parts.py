@@ -10,8 +10,8 @@ import numpy as np
 from mathutils import Matrix
 
 from ..engine import FCC, Pattern, Rule, World, archive
-from ..engine.bodies import Body
-from ..engine.composing import MAX_CELLS, body_of, nearest_site, nearest_symmetry
+from ..engine.lab.bodies import Body
+from ..engine.lab.composing import MAX_CELLS, body_of, nearest_site, nearest_symmetry
 from ..engine.lattices import Array, Lattice, Symmetry, Vector, vector
 from ..engine.scenario import Part, Scenario
 from . import storage

@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 
 from ..engine import History, LifeError, World
-from ..engine.kinds import Spans
+from ..engine.analysis.kinds import Spans
 from ..engine.lattices import Array, Vector, vector
 
 MAX_REACH = 2**23  # from the run's origin; beyond it, Blender's floats cannot tell half a site

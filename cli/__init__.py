@@ -11,16 +11,20 @@ from ..engine import LifeError
 from . import commands
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="life3d", description="The Game of Life in three dimensions.")
-    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(prog="life3d", description="The Game of Life in three dimensions.")
+    subparsers = top.add_subparsers(required=True, metavar="COMMAND")
     for found in iter_modules(commands.__path__):
         command = import_module(f"{commands.__name__}.{found.name}")
         subparser = subparsers.add_parser(found.name, help=command.__doc__, description=command.__doc__)
         command.configure(subparser)
         subparser.add_argument("--json", action="store_true", help="print the result as JSON")
         subparser.set_defaults(execute=command.execute)
-    args = parser.parse_args(argv)
+    return top
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = parser().parse_args(argv)
     try:
         report = args.execute(args)
         print(json.dumps(report.data) if args.json else report.text, flush=True)

@@ -54,6 +54,8 @@ def film(scenario: Scenario, args: Namespace) -> list[Path]:
     View.of(scenario)
     scenario.world.check(scenario.pattern)
     output = Path(args.output).absolute() if args.output else None
+    if scenario.generations < 0:
+        raise LifeError("Generations cannot be negative")
     if args.at is not None and not 0 <= args.at <= scenario.generations:
         raise LifeError(f"--at must be a generation from 0 to {scenario.generations}")
     moment = str(args.at) if args.at is not None else "best" if output and output.suffix.lower() == ".png" else "0"

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from ..engine import LifeError
-from ..engine.authoring import as_toml
+from ..engine.analysis.species import Species
 from ..engine.formats import WRITERS, write
 from ..engine.formats.saving import save
 from ..engine.formats.writing import writer_for
+from ..engine.library.authoring import as_toml
 from ..engine.scenario import Scenario
-from ..engine.species import Species
 
 MAX_JOBS = 61  # the most that Windows can wait for
 SAVED_AS = f"a preset (.toml) or a pattern ({', '.join(WRITERS)})"

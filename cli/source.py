@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..engine import Rule, Space, presets
-from ..engine.placing import rehoused
+from ..engine.library.sources import open_scenario
 from ..engine.scenario import Scenario
-from ..engine.sources import open_scenario
+from ..engine.seeds.placing import rehoused
 
 
 def add_source(parser: ArgumentParser) -> None:

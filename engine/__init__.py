@@ -1,20 +1,20 @@
 """The Game of Life on cubic, FCC and square lattices, in numpy alone."""
 
-from . import presets
+from .analysis.objects import census, split
+from .analysis.recognition import Kind, identify
+from .analysis.species import Species
 from .barriers import barrier, lift, sandwich
-from .encounters import collisions
 from .errors import BudgetError, LifeError
 from .formats import read, write
 from .history import History
+from .lab.encounters import collisions
 from .lattices import CUBIC, FCC, SQUARE, SYMMETRIES, cubic
-from .objects import census, split
+from .library import presets
 from .pattern import Pattern
-from .recognition import Kind, identify
 from .region import Region
 from .rules import Rule
-from .soups import soup
+from .seeds.soups import soup
 from .spaces import Box, Slab, Space, Torus
-from .species import Species
 from .world import World
 
 __all__ = [

@@ -11,7 +11,6 @@ from .errors import BudgetError, LifeError
 from .history import History
 from .jobs import Job, finish, stage
 from .pattern import Pattern
-from .recorder import Recorder
 from .region import Region
 from .rules import Rule
 from .spaces import UNBOUNDED, Space
@@ -20,6 +19,7 @@ from .steppers.dense import MAX_BITS, Dense
 from .steppers.focus import Focus
 from .steppers.kernel import depth
 from .steppers.keys import Keys
+from .steppers.recorder import Recorder
 from .steppers.tiles import Tiles
 
 CELL_BUDGET = 5_000_000  # lifetimes in a recorded run

@@ -8,8 +8,8 @@ import numpy as np
 from mathutils import Vector
 
 from ...engine import LifeError, Pattern
-from ...engine.composing import nearest_site, recomposed
 from ...engine.jobs import Job
+from ...engine.lab.composing import nearest_site, recomposed
 from ...engine.scenario import Part, Scenario
 from .. import parts, storage, timing
 from ..bake import Bake

@@ -6,8 +6,8 @@ from typing import Any
 from ...engine import Pattern
 from ...engine.document import Document
 from ...engine.jobs import Job, stage
-from ...engine.lifting import lifting
 from ...engine.scenario import Scenario
+from ...engine.seeds.lifting import lifting
 from .. import storage, timing
 from ..bake import Bake, baking
 

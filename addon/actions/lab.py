@@ -8,8 +8,8 @@ from typing import Any
 import bpy
 
 from ...engine import LifeError, Pattern, Rule
-from ...engine.encounters import Collision
-from ...engine.encounters.cast import cast
+from ...engine.lab.encounters import Collision
+from ...engine.lab.encounters.cast import cast
 from .. import parts, storage
 from ..bake import Bake
 from ..quiet import quietly

@@ -6,9 +6,10 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ...engine import LifeError, Pattern, fusing
+from ...engine import LifeError, Pattern
+from ...engine.analysis.kinds import Behaviour
+from ...engine.formats import fusing
 from ...engine.jobs import Job
-from ...engine.kinds import Behaviour
 from ...engine.lattices import Array, Lattice
 from ...engine.packing import Packing, firsts
 from .. import storage, timing

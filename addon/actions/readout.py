@@ -8,10 +8,10 @@ import numpy as np
 from mathutils import Vector
 
 from ...engine import Pattern
+from ...engine.analysis.objects import Located
 from ...engine.jobs import Job
 from ...engine.lattices import Array
-from ...engine.lifting import splitting_between
-from ...engine.objects import Located
+from ...engine.seeds.lifting import splitting_between
 from .. import storage, timing
 from ..storage import settings
 from ..table import Table

@@ -7,8 +7,8 @@ import bpy
 
 from ...engine import Rule, Space
 from ...engine.jobs import Job
-from ...engine.placing import rehoused
 from ...engine.scenario import Scenario
+from ...engine.seeds.placing import rehoused
 from .. import storage, timing
 from ..bake import Bake, baking
 from ..instancing import modifier

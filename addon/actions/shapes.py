@@ -9,10 +9,10 @@ from mathutils import Matrix
 from ...engine import LifeError, Rule, World
 from ...engine.jobs import Job, stage
 from ...engine.lattices import Array, vector
-from ...engine.placing import confined, shifted
 from ...engine.region import Region
 from ...engine.scenario import Part, Scenario
-from ...engine.voxels import Solid, enclosing, voxelising
+from ...engine.seeds.placing import confined, shifted
+from ...engine.seeds.voxels import Solid, enclosing, voxelising
 from .. import storage
 from ..bake import Bake, baking
 from . import runs

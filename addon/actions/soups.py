@@ -5,7 +5,7 @@ from typing import Any
 from ...engine import Box, Pattern, Rule, Torus, World
 from ...engine.jobs import Job, stage
 from ...engine.scenario import Part, Scenario
-from ...engine.soups import cooking, lively_density
+from ...engine.seeds.soups import cooking, lively_density
 from ..bake import Bake, baking
 
 

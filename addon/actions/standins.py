@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ...engine import LifeError
-from ...engine.kinds import Behaviour
+from ...engine.analysis.kinds import Behaviour
 from ...engine.lattices import Array
 from .. import storage, timing
 from ..instancing import modifier

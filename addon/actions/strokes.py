@@ -9,8 +9,8 @@ from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_
 from gpu_extras.batch import batch_for_shader
 
 from ...engine import Pattern
-from ...engine.drawing import Ray, mirrored
 from ...engine.lattices import Array, Vector
+from ...engine.seeds.drawing import Ray, mirrored
 from .. import storage
 
 _STEP = 3  # pixels between two looks along a drag

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...engine.kinds import Behaviour
+from ...engine.analysis.kinds import Behaviour
 from ..nodes import Socket, Tree, shared
 from ..table import Header
 from ..view import CHOICES, MAX_TRAILS

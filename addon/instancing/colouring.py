@@ -1,6 +1,6 @@
 """The node group that gives each cell the attributes that shaders read."""
 
-from ...engine.kinds import Behaviour
+from ...engine.analysis.kinds import Behaviour
 from ..nodes import Tree, shared
 from ..table import Header
 from .reading import column, header, header_vector

@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...engine.kinds import Behaviour
+from ...engine.analysis.kinds import Behaviour
 from .. import compat
 from ..instancing import modifier
 from ..instancing.shapes import SWATCHES, TONES

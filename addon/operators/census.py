@@ -5,8 +5,8 @@ from typing import Any
 from bpy.props import IntProperty, StringProperty
 
 from ...engine import LifeError
+from ...engine.analysis.objects import Located
 from ...engine.jobs import Job
-from ...engine.objects import Located
 from .. import storage, timing
 from ..actions import readout, runs
 from ..properties import census

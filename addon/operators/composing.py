@@ -6,8 +6,9 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty, StringProperty
 
-from ...engine import LifeError, authoring
+from ...engine import LifeError
 from ...engine.jobs import Job
+from ...engine.library import authoring
 from .. import catalogue, parts, storage
 from ..actions import composing, lab, runs
 from ..actions.composing import State

@@ -9,13 +9,13 @@ from bpy.props import BoolProperty, StringProperty
 from mathutils import Vector
 
 from ...engine import LifeError, Pattern, World
-from ...engine.drawing import with_cells, without_cells
+from ...engine.analysis.recognition import LIMIT, Kind, identifying
+from ...engine.analysis.tally import tally
 from ...engine.formats import parse
 from ...engine.jobs import Job, finish, stage
-from ...engine.lifting import splitting_between
-from ...engine.recognition import LIMIT, Kind, identifying
 from ...engine.scenario import Part, Scenario
-from ...engine.tally import tally
+from ...engine.seeds.drawing import with_cells, without_cells
+from ...engine.seeds.lifting import splitting_between
 from .. import storage, timing
 from ..actions import runs
 from ..actions.strokes import Stroke

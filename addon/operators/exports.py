@@ -7,7 +7,7 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty, StringProperty
 
 from ...engine import LifeError
-from ...engine.fusing import JOINT, JOINTS
+from ...engine.formats.fusing import JOINT, JOINTS
 from ...engine.jobs import Job
 from ..actions import exports, meshes, runs, standins
 from .base import Action, Task, chosen_path, held, in_object_mode

@@ -8,14 +8,14 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ...engine import LifeError, Pattern, Rule
+from ...engine.analysis.tally import HEADING, census_rows
 from ...engine.formats import READ_SUFFIXES, as_text, parse, write
 from ...engine.formats.saving import write_csv, write_populations
 from ...engine.jobs import Job
-from ...engine.lifting import splitting_between
-from ...engine.placing import GENERATIONS, rehoused, scenario_from, with_rule
+from ...engine.library.sources import open_scenario
 from ...engine.scenario import Scenario
-from ...engine.sources import open_scenario
-from ...engine.tally import HEADING, census_rows
+from ...engine.seeds.lifting import splitting_between
+from ...engine.seeds.placing import GENERATIONS, rehoused, scenario_from, with_rule
 from .. import storage
 from ..actions import exchange, runs, scenes
 from ..bake import MAX_GENERATIONS, Bake

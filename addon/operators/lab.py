@@ -6,8 +6,8 @@ import bpy
 from bpy.props import StringProperty
 
 from ...engine import LifeError, Rule, World
-from ...engine.encounters import Collision, colliding
 from ...engine.jobs import Job
+from ...engine.lab.encounters import Collision, colliding
 from ..actions import lab
 from ..bake import Bake, baking
 from ..properties.lab import ALL, chosen, picked, relist

@@ -5,8 +5,8 @@ from typing import Any
 
 from ...engine import LifeError
 from ...engine.jobs import Job, stage
-from ...engine.lifting import BARRIERS, lifting
 from ...engine.scenario import Scenario
+from ...engine.seeds.lifting import BARRIERS, lifting
 from ...engine.spaces import CONWAY
 from .. import storage
 from ..actions import runs, scenes

@@ -7,8 +7,8 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ...engine import Rule
 from ...engine.jobs import Job
-from ...engine.placing import rehoused
 from ...engine.scenario import Scenario
+from ...engine.seeds.placing import rehoused
 from .. import catalogue
 from ..actions import runs, scenes
 from ..bake import Bake, baking

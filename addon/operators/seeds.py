@@ -6,10 +6,10 @@ from typing import Any
 from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 
 from ...engine import LifeError, Rule
-from ...engine.drawing import from_generation
 from ...engine.jobs import Job
-from ...engine.placing import rehoused
-from ...engine.voxels import MAX_RESOLUTION, Solid
+from ...engine.seeds.drawing import from_generation
+from ...engine.seeds.placing import rehoused
+from ...engine.seeds.voxels import MAX_RESOLUTION, Solid
 from .. import storage, timing
 from ..actions import exchange, runs, shapes
 from ..bake import MAX_GENERATIONS, Bake

@@ -6,8 +6,8 @@ from bpy.props import BoolProperty, IntProperty
 
 from ...engine import LifeError
 from ...engine.jobs import Job
+from ...engine.lab.surprise import surprising
 from ...engine.scenario import Scenario
-from ...engine.surprise import surprising
 from ..actions import scenes
 from ..bake import Bake, baking
 from .base import Task, in_object_mode

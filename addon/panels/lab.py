@@ -4,8 +4,8 @@ from typing import Any
 
 import bpy
 
-from ...engine.composing import foreseeable
-from ...engine.encounters import Collision
+from ...engine.lab.composing import foreseeable
+from ...engine.lab.encounters import Collision
 from .. import catalogue, parts, storage
 from ..actions import composing, lab, runs
 from ..actions.composing import State

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from mathutils import Color
 
-from ...engine.kinds import Behaviour
+from ...engine.analysis.kinds import Behaviour
 from .. import storage
 from ..actions import readout, runs
 from ..looks import BARRIER, linear

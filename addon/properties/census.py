@@ -11,11 +11,11 @@ import bpy
 from bpy.props import CollectionProperty, IntProperty, StringProperty
 
 from ...engine import LifeError
+from ...engine.analysis.kinds import behaviour_of
+from ...engine.analysis.objects import Located
+from ...engine.analysis.species import Species
+from ...engine.analysis.tally import tally
 from ...engine.jobs import Job
-from ...engine.kinds import behaviour_of
-from ...engine.objects import Located
-from ...engine.species import Species
-from ...engine.tally import tally
 from ..actions import readout, runs
 from ..storage import settings
 

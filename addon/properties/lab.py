@@ -8,7 +8,7 @@ import bpy
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, StringProperty
 
 from ...engine import Rule
-from ...engine.encounters import ORDERS, Collision, Outcome, grouped
+from ...engine.lab.encounters import ORDERS, Collision, Outcome, grouped
 from ..actions import lab
 from ..quiet import quietly
 from ..storage import settings

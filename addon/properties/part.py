@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
-from ...engine.composing import aimed, heading_name, headings
+from ...engine.lab.composing import aimed, heading_name, headings
 from ...engine.lattices import Vector, vector
 from .. import parts
 from ..quiet import quietly

@@ -7,7 +7,7 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 
 from ...engine import LifeError, Rule
-from ...engine.presets import Preset
+from ...engine.library.presets import Preset
 from ...engine.rules import NAMED_RULES
 from .. import catalogue
 from .menus import kept

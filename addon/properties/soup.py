@@ -10,7 +10,7 @@ from bpy.props import (
     StringProperty,
 )
 
-from ...engine.soups import DENSITY, MAX_STIRRING, MIRRORS
+from ...engine.seeds.soups import DENSITY, MAX_STIRRING, MIRRORS
 from ..bake import MAX_GENERATIONS
 from .declaring import choice
 from .run import named_rules

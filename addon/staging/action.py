@@ -5,7 +5,7 @@ from math import ceil, floor
 
 import numpy as np
 
-from ...engine.kinds import Behaviour
+from ...engine.analysis.kinds import Behaviour
 from ...engine.lattices import Array
 from ...engine.scenario import Scenario
 from ..table import Header, Table

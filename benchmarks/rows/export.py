@@ -5,7 +5,7 @@ from functools import partial
 
 from life3d.engine import CUBIC, FCC, Pattern, soup
 from life3d.engine.formats import stl
-from life3d.engine.fusing import fuse
+from life3d.engine.formats.fusing import fuse
 from life3d.engine.jobs import finish
 
 from ..harness import Row, limit, linear, timed

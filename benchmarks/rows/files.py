@@ -11,9 +11,9 @@ import numpy as np
 from life3d.engine import Pattern, Rule, soup
 from life3d.engine.document import Document
 from life3d.engine.formats import as_text, parse, read, write
+from life3d.engine.lab.surprise import surprises
 from life3d.engine.lattices import Array
-from life3d.engine.surprise import surprises
-from life3d.engine.voxels import voxelise
+from life3d.engine.seeds.voxels import voxelise
 
 from ..harness import Row, command, limit, linear, timed, versus
 

@@ -4,9 +4,11 @@ import json
 from collections.abc import Iterator
 from functools import partial
 
-from life3d.engine import Pattern, Rule, objects, presets, settling
-from life3d.engine.encounters import Collision, Outcome, collisions
-from life3d.engine.survey import Survey, survey
+from life3d.engine import Pattern, Rule, presets
+from life3d.engine.analysis import objects
+from life3d.engine.lab import settling
+from life3d.engine.lab.encounters import Collision, Outcome, collisions
+from life3d.engine.lab.survey import Survey, survey
 
 from ..baselines import keys
 from ..harness import Row, command, limit, linear, timed, versus

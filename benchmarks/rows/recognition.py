@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from life3d.engine import SYMMETRIES, Pattern, Rule, World, presets, soup
-from life3d.engine.kinds import classify
-from life3d.engine.objects import census
-from life3d.engine.recognition import identify
-from life3d.engine.species import known
+from life3d.engine.analysis.kinds import classify
+from life3d.engine.analysis.objects import census
+from life3d.engine.analysis.recognition import identify
+from life3d.engine.analysis.species import known
 
 from ..baselines import roll
 from ..harness import Row, command, limit, linear, timed

@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from ...engine import LifeError, Pattern, presets
+from ...engine.analysis.recognition import LIMIT, check_limit
+from ...engine.analysis.tally import HEADING, census_rows
 from ...engine.formats.saving import write_csv
-from ...engine.lifting import splitting_between
-from ...engine.recognition import LIMIT, check_limit
-from ...engine.tally import HEADING, census_rows
+from ...engine.seeds.lifting import splitting_between
 from ..console import Report, table, with_progress
 from ..output import add_output, output_of
 from ..source import add_source, scenario_of

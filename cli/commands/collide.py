@@ -7,9 +7,9 @@ from typing import Any
 
 from ...addon.render.order import VIDEOS
 from ...engine import LifeError, Pattern, Rule, World, presets
-from ...engine.encounters import ORDERS, Collision, Outcome, colliding, grouped
-from ...engine.encounters.cast import cast
-from ...engine.encounters.search import BUDGET, PATIENCE
+from ...engine.lab.encounters import ORDERS, Collision, Outcome, colliding, grouped
+from ...engine.lab.encounters.cast import cast
+from ...engine.lab.encounters.search import BUDGET, PATIENCE
 from ...engine.scenario import Scenario
 from ..console import Report, table, with_progress
 from ..film import add_film_options, film

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ...engine.objects import splitting
-from ...engine.recognition import LIMIT, identifying
+from ...engine.analysis.objects import splitting
+from ...engine.analysis.recognition import LIMIT, identifying
 from ..console import Report, table, with_progress
 from ..source import add_source, scenario_of
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from ...engine.lifting import BARRIERS, breaking, lifting
+from ...engine.seeds.lifting import BARRIERS, breaking, lifting
 from ...engine.spaces import CONWAY
 from ..console import Report, with_progress
 from ..output import add_output, output_of

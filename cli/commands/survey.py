@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from ...engine import LifeError, Rule, World
-from ...engine.definition import Evidence, examining
-from ...engine.placing import GENERATIONS
+from ...engine.lab.definition import Evidence, examining
+from ...engine.lab.survey import DENSITY, PATIENCE, SIZE, SOUPS, Recipe, Survey, surveying
 from ...engine.scenario import Part, Scenario
-from ...engine.soups import MIRRORS
-from ...engine.survey import DENSITY, PATIENCE, SIZE, SOUPS, Recipe, Survey, surveying
+from ...engine.seeds.placing import GENERATIONS
+from ...engine.seeds.soups import MIRRORS
 from ..console import Report, table, with_progress
 from ..output import add_output, output_of
 from ..searching import SAVED_AS, add_jobs, check_saving, save_scenario, species_data, workers

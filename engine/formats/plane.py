@@ -11,8 +11,8 @@ from ..document import Document
 from ..errors import LifeError
 from ..lattices import SQUARE, Array
 from ..pattern import Pattern
-from ..placing import centred
 from ..rules import Rule
+from ..seeds.placing import centred
 from ..spaces import Box, Finite, Torus
 from .text import at, described
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..document import Document
 from ..errors import LifeError
-from ..placing import check_world
+from ..seeds.placing import check_world
 from . import lists, macrocell, npy, pictures, rle, rle3, vox
 from .limits import MAX_BYTES
 from .text import LineError, blanked, line, one_line

@@ -7,8 +7,8 @@ import numpy as np
 from ..document import Document
 from ..errors import LifeError
 from ..lattices import CUBIC, Array
-from ..placing import centred
 from ..rules import Rule
+from ..seeds.placing import centred
 from ..spaces import Torus
 from . import extras, runs
 from .plane import with_states

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..fusing import Solid
 from ..jobs import Job
+from .fusing import Solid
 
 _TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
 _BATCH = 100_000

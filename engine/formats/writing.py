@@ -9,8 +9,8 @@ from pathlib import Path
 from ..document import Document
 from ..errors import LifeError
 from ..pattern import Pattern
-from ..placing import check_world
 from ..rules import Rule
+from ..seeds.placing import check_world
 from ..spaces import UNBOUNDED, Space
 from . import npy, rle, rle3, vox
 from .limits import check_population

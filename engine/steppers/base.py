@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ..lattices import Bounds
 from ..pattern import Pattern
-from ..recorder import Recorder
 from ..rules import Rule
 from ..spaces import Space
+from .recorder import Recorder
 
 BEAT = 8  # generations; most oscillators have a period that divides it
 

@@ -9,7 +9,6 @@ from ..bits import LANES, Bits, count_bits, slab_shape
 from ..lattices import Array, Bounds, Vector, vector
 from ..packing import unravel
 from ..pattern import GridPattern, Pattern
-from ..recorder import Recorder
 from ..region import Region
 from ..rules import Rule
 from ..spaces import Space
@@ -17,6 +16,7 @@ from .base import BEAT, Load, Stepper
 from .crew import Crew, threads_for
 from .ghosts import Ghosts
 from .kernel import BLOCK_BYTES, Kernel, depth, living, run, set_bits, step_cost
+from .recorder import Recorder
 
 MAX_BITS = 2**33  # sites times digits of the state; the grid is held about four times
 _BURST = 10e6  # work in one call of `step`

@@ -108,6 +108,7 @@ def test_a_folder_that_cannot_be_written_is_named(tmp_path):
         bpy.ops.life3d.render(filepath=str(tmp_path / "file" / "film.mp4"))
 
 
+@pytest.mark.skipif(not bpy.app.binary_path, reason="The bpy module has no command line")
 def test_two_bare_blenders_render_the_frames_of_one(tmp_path):
     scene = short_scene()
     scene.life3d.captions, scene.cycles.samples = True, 4

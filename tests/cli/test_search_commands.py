@@ -6,7 +6,7 @@ import pytest
 
 from life3d.cli import main
 from life3d.engine import presets
-from life3d.engine.objects import census
+from life3d.engine.analysis.objects import census
 
 
 def test_collide_filters_sorts_and_saves(tmp_path, capsys):

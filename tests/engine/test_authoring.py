@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from strategies import scenes
 
 from life3d.engine import LifeError, presets, soup
-from life3d.engine.authoring import as_toml, keep, own_presets
+from life3d.engine.library.authoring import as_toml, keep, own_presets
 from life3d.engine.region import Region
 from life3d.engine.scenario import Part, Scenario
 

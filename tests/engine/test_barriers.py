@@ -7,7 +7,7 @@ import pytest
 from life3d.engine import LifeError, Pattern, Rule, Slab, Torus, World, barrier, presets, sandwich, soup
 from life3d.engine.barriers import lift, project, sheet
 from life3d.engine.jobs import finish
-from life3d.engine.lifting import breaking, lifting, splitting_between
+from life3d.engine.seeds.lifting import breaking, lifting, splitting_between
 
 OPEN = World(Rule.parse("5766"))
 

@@ -10,10 +10,10 @@ import oracle
 import pytest
 
 from life3d.engine import LifeError, Pattern, Rule, Torus, World, presets
-from life3d.engine.bodies import Body
-from life3d.engine.encounters import Outcome, collisions, grouped, search
-from life3d.engine.encounters.cast import cast
-from life3d.engine.objects import census, split
+from life3d.engine.analysis.objects import census, split
+from life3d.engine.lab.bodies import Body
+from life3d.engine.lab.encounters import Outcome, collisions, grouped, search
+from life3d.engine.lab.encounters.cast import cast
 
 BRAIN = World(Rule.parse("B2/S/C3"))
 BRAIN_GLIDER = Pattern([(0, 0, 0), (0, 1, 0), (1, 0, 0), (1, 1, 0)], [2, 2, 1, 1])

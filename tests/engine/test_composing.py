@@ -10,7 +10,15 @@ from hypothesis import strategies as st
 from strategies import lattices
 
 from life3d.engine import CUBIC, FCC, SQUARE, SYMMETRIES, presets
-from life3d.engine.composing import aimed, body_of, heading_name, headings, nearest_site, nearest_symmetry, recomposed
+from life3d.engine.lab.composing import (
+    aimed,
+    body_of,
+    heading_name,
+    headings,
+    nearest_site,
+    nearest_symmetry,
+    recomposed,
+)
 
 
 @given(st.tuples(*[st.floats(-9, 9)] * 3), lattices)

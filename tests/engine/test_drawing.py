@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from life3d.engine import CUBIC, FCC, Pattern, presets, soup
-from life3d.engine.drawing import Ray, from_generation, mirrored, with_cells, without_cells
+from life3d.engine.seeds.drawing import Ray, from_generation, mirrored, with_cells, without_cells
 
 
 def ray_at(seed):

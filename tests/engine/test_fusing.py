@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from life3d.engine import FCC, LifeError, Pattern, cubic, soup
 from life3d.engine.formats import stl
-from life3d.engine.fusing import MAX_CELLS, MAX_SPAN, fuse
+from life3d.engine.formats.fusing import MAX_CELLS, MAX_SPAN, fuse
 from life3d.engine.jobs import finish
 
 CUBIC = cubic()

@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from strategies import scenes
 
-from life3d.engine import Pattern, Rule, Torus, World, kinds, presets, sandwich, soup
-from life3d.engine.kinds import Behaviour, classify
-from life3d.engine.objects import split
-from life3d.engine.species import drawn, known, named
+from life3d.engine import Pattern, Rule, Torus, World, presets, sandwich, soup
+from life3d.engine.analysis import kinds
+from life3d.engine.analysis.kinds import Behaviour, classify
+from life3d.engine.analysis.objects import split
+from life3d.engine.analysis.species import drawn, known, named
 
 CONWAY, R4555, R5766 = map(Rule.parse, ("B3/S23", "4555", "5766"))
 LIFE = World(CONWAY)

@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import scenes
 
-from life3d.engine import Box, LifeError, Pattern, Rule, Slab, Torus, World, presets, soup, species
-from life3d.engine.clusters import Cells, clusters
-from life3d.engine.objects import census, split
-from life3d.engine.species import drawn, known, named
+from life3d.engine import Box, LifeError, Pattern, Rule, Slab, Torus, World, presets, soup
+from life3d.engine.analysis import species
+from life3d.engine.analysis.clusters import Cells, clusters
+from life3d.engine.analysis.objects import census, split
+from life3d.engine.analysis.species import drawn, known, named
 
 CONWAY, R4555, R5766 = map(Rule.parse, ("B3/S23", "4555", "5766"))
 LIFE = World(CONWAY)

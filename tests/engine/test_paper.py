@@ -8,12 +8,12 @@ import oracle
 import pytest
 
 from life3d.engine import SQUARE, Box, Pattern, Rule, World, presets, soup
+from life3d.engine.analysis.objects import census
+from life3d.engine.analysis.recognition import identify
+from life3d.engine.analysis.species import drawn, known, named
 from life3d.engine.barriers import lift
 from life3d.engine.jobs import finish
-from life3d.engine.lifting import breaking
-from life3d.engine.objects import census
-from life3d.engine.recognition import identify
-from life3d.engine.species import drawn, known, named
+from life3d.engine.seeds.lifting import breaking
 
 LIFE, W4555, W5766 = (World(Rule.parse(text)) for text in ("B3/S23", "4555", "5766"))
 RING = [(x, y, 0) for x, y in product((-1, 0, 1), repeat=2) if x or y]

@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 
 from life3d.engine import LifeError, Pattern, presets
+from life3d.engine.analysis.objects import split
 from life3d.engine.jobs import finish
-from life3d.engine.lifting import splitting_between
-from life3d.engine.objects import split
+from life3d.engine.seeds.lifting import splitting_between
 
 HEAD = 'format = 1\nrule = "5766"\ngenerations = 8\n'
 PART = '[[parts]]\nspecies = "Glider"\n'

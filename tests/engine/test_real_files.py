@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from life3d.engine import LifeError, World, soup
+from life3d.engine.analysis.recognition import identify
 from life3d.engine.formats import read, write
-from life3d.engine.recognition import identify
 from life3d.engine.rules import Rule
 from life3d.engine.spaces import Box, Torus
 

@@ -9,9 +9,9 @@ from hypothesis import given
 from strategies import scenes
 
 from life3d.engine import FCC, SYMMETRIES, Box, LifeError, Pattern, Rule, Slab, Torus, World, cubic
-from life3d.engine.objects import census
-from life3d.engine.recognition import Kind, Motion, identify
-from life3d.engine.species import drawn, named
+from life3d.engine.analysis.objects import census
+from life3d.engine.analysis.recognition import Kind, Motion, identify
+from life3d.engine.analysis.species import drawn, named
 
 LIFE = World(Rule.parse("B3/S23"))
 R4555, R5766 = Rule.parse("4555"), Rule.parse("5766")

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from life3d.engine import SYMMETRIES, Pattern, presets
-from life3d.engine.bodies import Body
-from life3d.engine.objects import split
+from life3d.engine.analysis.objects import split
+from life3d.engine.lab.bodies import Body
 
 FOUND = [name for name in presets.names() if "collision search" in presets.load(name).credit]
 

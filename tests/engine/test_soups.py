@@ -5,7 +5,7 @@ import oracle
 import pytest
 
 from life3d.engine import CUBIC, FCC, SQUARE, Box, LifeError, Pattern, Rule, World, soup
-from life3d.engine.soups import MIRRORS, lively_density, mirrored
+from life3d.engine.seeds.soups import MIRRORS, lively_density, mirrored
 
 
 def centred(pattern):

@@ -3,7 +3,7 @@
 import pytest
 
 from life3d.engine import FCC, SQUARE, cubic
-from life3d.engine.surprise import surprises
+from life3d.engine.lab.surprise import surprises
 
 
 @pytest.mark.parametrize("lattice", [cubic(), FCC, SQUARE, cubic("001")], ids=str)

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from life3d.engine import LifeError, Pattern, Rule, World, presets
-from life3d.engine.definition import examine
-from life3d.engine.encounters import collisions
-from life3d.engine.objects import census
-from life3d.engine.survey import Recipe, survey, surveying
+from life3d.engine.analysis.objects import census
+from life3d.engine.lab.definition import examine
+from life3d.engine.lab.encounters import collisions
+from life3d.engine.lab.survey import Recipe, survey, surveying
 
 
 @pytest.mark.parametrize("name", ["4555-glider", "5766-glider", "fcc-little-glider"])

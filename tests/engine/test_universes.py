@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from strategies import rules
 
 from life3d.engine import Pattern, Rule, World, presets, soup
-from life3d.engine import universes as module
+from life3d.engine.analysis.species import named
 from life3d.engine.jobs import finish
-from life3d.engine.settling import Fate, settling
-from life3d.engine.species import named
-from life3d.engine.universes import Universes
+from life3d.engine.lab import universes as module
+from life3d.engine.lab.settling import Fate, settling
+from life3d.engine.lab.universes import Universes
 
 CONWAY = Rule.parse("B3/S23")
 

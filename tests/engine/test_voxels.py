@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from life3d.engine import FCC, SQUARE, LifeError, soup, voxels
+from life3d.engine import FCC, SQUARE, LifeError, soup
 from life3d.engine.jobs import finish
-from life3d.engine.voxels import enclosing, voxelise
+from life3d.engine.seeds import voxels
+from life3d.engine.seeds.voxels import enclosing, voxelise
 
 _QUADS = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 CUBE = np.array(list(product((0.0, 1.0), repeat=3)))[[t for a, b, c, d in _QUADS for t in ((a, b, c), (a, c, d))]]

@@ -1,0 +1,1 @@
+"""What lives in a pattern or a run: objects, species, kinds and ancestry."""

@@ -1,0 +1,158 @@
+"""Objects up to symmetry, phase and position, and the names of the known ones."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..barriers import lift, project
+from ..errors import LifeError
+from ..lattices import Lattice, Symmetry, Vector, vector
+from ..pattern import Pattern
+from ..rules import Rule
+from ..spaces import BARRIER_RULE, CONWAY
+from .recognition import Kind, Motion, kind_of
+
+FOLDER = Path(__file__).parents[2] / "presets" / "species"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Species(Motion):
+    """Species of one rule are equal if their `code` is.
+
+    `phases` start with `pattern`, a phase of least `population` in a standard orientation, to which
+    `displacement` belongs. A gun is an oscillator that `emits` gliders. Cells that repeat nothing
+    are `unresolved`, have no phases, and are told apart by population alone.
+    """
+
+    rule: Rule
+    code: str
+    population: int
+    phases: tuple[Pattern, ...] = field(default=(), repr=False)
+    emits: tuple["Species", ...] = ()
+
+    @staticmethod
+    def of(phases: Sequence[Pattern], moved: Vector, rule: Rule, emits: tuple["Species", ...] = ()) -> "Species":
+        """The species of the object that goes through `phases`, and is then `moved`."""
+        least, period = min(map(len, phases)), len(phases)
+        form, symmetry, first = min(
+            (*_standard(phase, rule.lattice), at) for at, phase in enumerate(phases) if len(phase) == least
+        )
+        cycle = [phase.transform(symmetry) for phase in (*phases[first:], *(p.shift(moved) for p in phases[:first]))]
+        corner = np.array(cycle[0].bounds[0])
+        corner[0] -= corner.sum() & rule.lattice.even
+        kind = kind_of(period, moved)
+        letter = "gun" if emits else {Kind.STILL: "s", Kind.OSCILLATOR: "p", Kind.GLIDER: "g"}[kind]
+        return Species(
+            kind,
+            period,
+            vector(np.array(symmetry) @ moved),
+            rule=rule,
+            code=f"{letter}{period if period > 1 else least}-{blake2b(form, digest_size=5).hexdigest()}",
+            population=least,
+            phases=tuple(phase.shift(-corner) for phase in cycle),
+            emits=emits,
+        )
+
+    @staticmethod
+    def unresolved(population: int, rule: Rule) -> "Species":
+        return Species(Kind.UNRESOLVED, rule=rule, code=f"u{population}", population=population)
+
+    @property
+    def pattern(self) -> Pattern:
+        return self.phases[0] if self.phases else Pattern()
+
+    @cached_property
+    def name(self) -> str:
+        """Empty unless it is a known one. Under 5766, Conway's objects are known in two planes."""
+        name = _named(self.phases, self.rule)
+        if not name and self.rule == BARRIER_RULE:
+            # The two planes may lie across any axis.
+            for axes in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
+                flat = [project(Pattern(phase.cells[:, axes])) for phase in self.phases]
+                if all(flat) and (name := _named([phase for phase in flat if phase], CONWAY)):
+                    break
+        return name
+
+    @property
+    def description(self) -> str:
+        return f"period-{self.period} gun" if self.emits else super().description
+
+    def __str__(self) -> str:
+        if self.name or not self.period:
+            return self.name or f"{self.population:,} active cell{'s' * (self.population > 1)}"
+        return f"{self.population:,}-cell {self.description.partition(',')[0]}"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Species) and (self.code, self.rule) == (other.code, other.rule)
+
+    def __hash__(self) -> int:
+        return hash(self.code)
+
+
+def _standard(pattern: Pattern, lattice: Lattice) -> tuple[bytes, Symmetry]:
+    """Bytes that are the same in every orientation and place, and a symmetry that gives them."""
+    forms = []
+    batch = max(1, 100_000 // len(pattern))
+    for first in range(0, len(lattice.symmetries), batch):
+        symmetries = lattice.symmetries[first : first + batch]
+        turned = np.array(symmetries) @ pattern.cells.T
+        turned -= turned.min(axis=2, keepdims=True)
+        side = int(turned.max()) + 1
+        keys = ((turned[:, 0] * side + turned[:, 1]) * side + turned[:, 2]) * 256 + pattern.states
+        keys.sort(axis=1)
+        rows = np.insert(keys, 0, side, axis=1).astype(">i8")
+        forms.append(min(zip((row.tobytes() for row in rows), symmetries, strict=True)))
+    return min(forms)
+
+
+def _named(phases: Sequence[Pattern], rule: Rule) -> str:
+    for phase in phases:
+        if (names := _forms(rule, len(phase))) and (name := names.get(_standard(phase, rule.lattice)[0])):
+            return name
+    return ""
+
+
+@cache
+def _forms(rule: Rule, population: int) -> dict[bytes, str]:
+    return {_standard(cells, rule.lattice)[0]: name for name, cells in known(rule).items() if len(cells) == population}
+
+
+@cache
+def known(rule: Rule) -> dict[str, Pattern]:
+    """One phase of each named object of a rule."""
+    return {name: drawn(entry) for name, entry in _library().get(rule, {}).items()}
+
+
+@cache
+def nameable(rule: Rule) -> dict[str, Pattern]:
+    """The `known` objects and, under 5766, Conway's in two planes. Some of those live only between barriers."""
+    lifted = {name: lift(cells) for name, cells in known(CONWAY).items()} if rule == BARRIER_RULE else {}
+    return lifted | known(rule)
+
+
+def named(name: str, rule: Rule) -> Pattern:
+    if name not in nameable(rule):
+        raise LifeError(f'Rule {rule} has no object called "{name}"')
+    return nameable(rule)[name]
+
+
+def drawn(entry: Mapping[str, Any]) -> Pattern:
+    """The cells of a TOML table: its list of `cells`, or its `rows` of `.` and `O` with the top one first."""
+    if "rows" not in entry:
+        return Pattern(entry["cells"], entry.get("states"))
+    rows = entry["rows"].split()[::-1]
+    if set("".join(rows)) - set(".O"):
+        raise LifeError("Rows are drawn with . and O only")
+    return Pattern((x, y, 0) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == "O")
+
+
+@cache
+def _library() -> dict[Rule, dict[str, Any]]:
+    files = (tomllib.loads(path.read_text("utf-8")) for path in sorted(FOLDER.glob("*.toml")))
+    return {Rule.parse(data["rule"]): data["species"] for data in files}

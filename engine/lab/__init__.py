@@ -1,0 +1,1 @@
+"""Searches through many universes at once: collisions, soups and rules."""

@@ -1,0 +1,88 @@
+"""A still life, oscillator or glider through all of time, before generation 0 as well as after."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..analysis.clusters import SHARING
+from ..analysis.recognition import LIMIT, generations
+from ..lattices import Array, Symmetry, Vector, vector
+from ..pattern import Pattern
+from ..world import World
+from .universes import Universes
+
+
+@dataclass(frozen=True)
+class Body:
+    """Generation g is `phases[g % period]`, moved by `displacement` for each whole period."""
+
+    phases: tuple[Pattern, ...]
+    displacement: Vector
+
+    @staticmethod
+    def of(pattern: Pattern, world: World) -> Body | None:
+        """None unless the pattern itself recurs within `LIMIT` generations, without growing far meanwhile."""
+        phases: list[Pattern] = []
+        for frame in generations(pattern, world, LIMIT):
+            if not 0 < len(frame) <= 4 * len(pattern) + 100:
+                break
+            moved = vector(frame.cells[0] - pattern.cells[0])
+            if phases and len(frame) == len(pattern) and frame == pattern.shift(moved):
+                return Body(tuple(phases), moved)
+            phases.append(frame)
+        return None
+
+    @staticmethod
+    def following(pattern: Pattern, world: World, period: int, displacement: Vector) -> Body:
+        return Body(tuple(world.run(pattern, period - 1)) if period > 1 else (pattern,), displacement)
+
+    @property
+    def period(self) -> int:
+        return len(self.phases)
+
+    @cached_property
+    def envelope(self) -> Array:
+        """The least and greatest corner of a box that holds every phase while it glides evenly, and its velocity."""
+        velocity = np.divide(self.displacement, self.period)
+        corners = np.array([phase.bounds for phase in self.phases]) - np.outer(range(self.period), velocity)[:, None]
+        return np.array([corners.min(axis=(0, 1)), corners.max(axis=(0, 1)), velocity])
+
+    def at(self, generation: int) -> Pattern:
+        laps, phase = divmod(generation, self.period)
+        return self.phases[phase].shift([laps * step for step in self.displacement])
+
+    def during(self, times: Array, offset: Array | int = 0) -> Universes:
+        """Universe i is the body at generation `times[i]`, moved by `offset`."""
+        laps, phases = np.divmod(times, self.period)
+        chosen = Universes.listing(self.phases).take(phases).shifted(np.outer(laps, self.displacement) + offset)
+        return Universes(np.arange(len(laps)), chosen.sizes, chosen.columns, chosen.states)
+
+    def later(self, generation: int) -> Body:
+        """The same body, with its clock set so that this generation becomes generation 0."""
+        return Body(tuple(self.at(generation + phase) for phase in range(self.period)), self.displacement)
+
+    def shift(self, by: Vector) -> Body:
+        return Body(tuple(phase.shift(by) for phase in self.phases), self.displacement)
+
+    def transform(self, symmetry: Symmetry) -> Body:
+        heading = vector(np.array(symmetry) @ self.displacement)
+        return Body(tuple(phase.transform(symmetry) for phase in self.phases), heading)
+
+
+def approaching_pairs(bodies: Sequence[Body], offsets: Array) -> Array:
+    """Rows (i, j) for the bodies, each moved by its offset, that may yet share a neighbour. No others ever will."""
+    low, high, velocities = np.array([body.envelope for body in bodies]).swapaxes(0, 1)
+    low, high, pairs = low + offsets, high + offsets, []
+    for rows in np.array_split(np.arange(len(bodies))[:, None], 1 + len(bodies) ** 2 // 100_000):
+        closing = velocities[rows] - velocities
+        # On each axis two boxes are near while closing * time lies between these two.
+        least, most = low - high[rows] - SHARING - 0.01, high - low[rows] + SHARING + 0.01
+        ends = np.array([least, most]) / np.where(closing == 0, 1e-30, closing)
+        first, last = np.maximum(ends.min(axis=0).max(axis=2), 0), ends.max(axis=0).min(axis=2)
+        i, j = np.nonzero((first <= last) & (rows < np.arange(len(bodies))))
+        pairs.append(np.column_stack([rows[i, 0], j]))
+    return np.concatenate(pairs)

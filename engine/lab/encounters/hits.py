@@ -1,0 +1,181 @@
+"""One collision: how it starts, what comes of it, and how to show it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from ...analysis.species import Species
+from ...lattices import Symmetry, Vector, vector
+from ...pattern import Pattern
+from ...scenario import Part, Scenario
+from ...world import World
+from ..bodies import Body
+from ..settling import Relic
+
+RUN_UP = 4  # sites that the faster body travels before a film's impact, unless the two need longer to be apart
+GETAWAY = 5  # sites that a glider travels after the collision has settled
+REST = 10  # generations to look at the debris
+UNRESOLVED_SHOWN = 120  # generations after the impact
+
+
+class Outcome(StrEnum):
+    """From the rarest to the commonest, as a rule."""
+
+    TURNED = "turned"  # a glider leaves on a new course
+    REFLECTED = "reflected"  # a glider goes back the way that one came
+    SURVIVING = "surviving"  # gliders leave only on courses that they came on
+    EATEN = "eaten"  # the glider is gone, and what it hit is whole and in its place
+    DEBRIS = "debris"
+    UNRESOLVED = "unresolved"
+    ANNIHILATION = "annihilation"
+
+
+class Entrant(NamedTuple):
+    """One of the two that collide. At the start it is `body` at `time`, turned by `symmetry` and moved by `offset`."""
+
+    name: str
+    body: Body
+    time: int
+    symmetry: Symmetry
+    offset: Vector
+
+    @property
+    def displacement(self) -> Vector:
+        return vector(np.array(self.symmetry) @ self.body.displacement)
+
+    def at(self, generation: int) -> Pattern:
+        """Where it would be, before the start or after it, if it met nothing."""
+        return _pattern([self], generation)
+
+
+def _pattern(entrants: Iterable[Entrant], generation: int) -> Pattern:
+    """Sorted only once, since a caller may want the starts of thousands of collisions."""
+    cells, states = [], []
+    for _, body, time, symmetry, offset in entrants:
+        laps, phase = divmod(time + generation, body.period)
+        cells.append((body.phases[phase].cells + np.multiply(body.displacement, laps)) @ np.array(symmetry).T + offset)
+        states.append(body.phases[phase].states)
+    decay = np.concatenate(states)
+    return Pattern(np.concatenate(cells), decay if decay.max() > 1 else None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Collision:
+    """Generations count from `start`, where the two are still apart.
+
+    `impact` is the first that differs from their free flight. From `settled` on there are only the
+    `relics`, and they never meet. If the outcome is unresolved, it is where the search gave up.
+    `ways` encounters are this one turned or mirrored, or with the two exchanged.
+    """
+
+    world: World = field(repr=False)
+    entrants: tuple[Entrant, Entrant] = field(repr=False)
+    outcome: Outcome
+    impact: int
+    settled: int
+    peak: int
+    relics: tuple[Relic, ...] = field(repr=False)
+    ways: int
+    interest: float = field(default=0.0, repr=False)
+
+    @cached_property
+    def start(self) -> Pattern:
+        return _pattern(self.entrants, 0)
+
+    @cached_property
+    def result(self) -> Pattern:
+        return Pattern() if self.outcome is Outcome.ANNIHILATION else self.world.advance(self.start, self.settled)
+
+    @property
+    def duration(self) -> int:
+        return self.settled - self.impact
+
+    @property
+    def census(self) -> Counter[Species]:
+        return Counter(relic.species for relic in self.relics)
+
+    @property
+    def gliders(self) -> list[Vector]:
+        """How far each glider that leaves moves in a period."""
+        return sorted(relic.displacement for relic in self.relics if any(relic.displacement))
+
+    @property
+    def turn(self) -> int:
+        """The widest angle under 180 degrees between a glider that leaves and the nearest course that one came on."""
+        courses = [entrant.displacement for entrant in self.entrants if any(entrant.body.displacement)]
+        return max((min(angle(leaving, course) for course in courses) % 180 for leaving in self.gliders), default=0)
+
+    @property
+    def leaves(self) -> str:
+        """Such as `glider + 2 x block`."""
+        if not self.relics:
+            return "nothing" if self.outcome is Outcome.ANNIHILATION else "not settled"
+        counts = sorted(self.census.items(), key=lambda item: (not item[0].speed, -item[0].population, item[0].code))
+        return " + ".join(f"{count} x {species}" if count > 1 else str(species) for species, count in counts)
+
+    @property
+    def label(self) -> str:
+        return f"{self.outcome} {self.turn}\u00b0" if self.outcome is Outcome.TURNED else str(self.outcome)
+
+    @property
+    def summary(self) -> str:
+        """Such as `Turned 90\u00b0: Glider + Block`."""
+        if self.outcome is Outcome.EATEN:
+            return f"Eaten by {self.leaves}"
+        return self.label.capitalize() + f": {self.leaves}" * bool(self.relics)
+
+    def scenario(self) -> Scenario:
+        """The collision as a film: a run-up, the impact, and time to see what is left."""
+        pace = min(_pace(entrant.body.period, entrant.body.displacement) for entrant in self.entrants)
+        back = max(0, ceil(RUN_UP * pace) - self.impact)
+        paces = [_pace(relic.species.period, relic.displacement) for relic in self.relics if any(relic.displacement)]
+        end = self.settled + max(REST if self.relics else REST // 2, ceil(GETAWAY * max(paces, default=0)))
+        if self.outcome is Outcome.UNRESOLVED:
+            end = min(self.settled, self.impact + UNRESOLVED_SHOWN)
+            story = f"They meet at generation {back + self.impact}, and have not settled {self.duration} later."
+        else:
+            story = f"They meet at generation {back + self.impact}. Left after {self.duration} more: {self.leaves}."
+        first, second = (entrant.name for entrant in self.entrants)
+        names = (f"{first} A", f"{second} B") if first == second else (first, second)
+        return Scenario(
+            parts=tuple(Part(name, entrant.at(-back)) for name, entrant in zip(names, self.entrants, strict=True)),
+            world=self.world,
+            generations=back + end,
+            title=f"{first} and {second}",
+            story=story,
+            credit="Found by Life3D's collision search",
+            view={"impact": back + self.impact},
+        )
+
+
+# What collisions can be sorted by, largest first.
+ORDERS: dict[str, Callable[[Collision], float]] = {
+    "interest": lambda hit: hit.interest,
+    "duration": lambda hit: hit.duration,
+    "peak": lambda hit: hit.peak,
+    "debris": lambda hit: sum(relic.species.population for relic in hit.relics),
+}
+
+
+def _pace(period: int, displacement: Vector) -> float:
+    """Generations to travel one site."""
+    return period / max(map(abs, displacement)) if any(displacement) else np.inf
+
+
+def angle(a: Vector, b: Vector) -> int:
+    """In whole degrees."""
+    return round(float(np.degrees(np.arctan2(np.linalg.norm(np.cross(a, b)), np.dot(a, b)))))
+
+
+def grouped(hits: Iterable[Collision]) -> list[list[Collision]]:
+    """Collisions that end alike, in the order in which they first come."""
+    groups: dict[object, list[Collision]] = {}
+    for hit in hits:
+        groups.setdefault((hit.label, frozenset(hit.census.items())), []).append(hit)
+    return list(groups.values())

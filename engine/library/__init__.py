@@ -1,0 +1,1 @@
+"""Scenarios from presets and files, and back to preset files."""

@@ -1,0 +1,124 @@
+"""The built-in presets: one TOML file each, described in docs/presets.md."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from ..errors import LifeError
+from ..pattern import Pattern
+from ..rules import Rule
+from ..scenario import Scenario
+from ..spaces import Space
+from ..world import MAX_GENERATIONS, World
+from .recipes import TABLE, TEXT, Check, check_recipe, check_table, made, whole
+
+FORMAT = 1
+FOLDER = Path(__file__).parents[2] / "presets"
+
+_KEYS = dict.fromkeys(("title", "group", "story", "credit", "rule", "space"), TEXT) | {
+    "format": whole(FORMAT, FORMAT),
+    "generations": whole(0, MAX_GENERATIONS),
+    "parts": Check("a list of [[parts]]", lambda parts: isinstance(parts, list) and all(map(TABLE.passes, parts))),
+    "view": TABLE,
+    "expect": TABLE,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Preset:
+    """Like a `Document`, with how to show it and what to expect. Its cells are made on first use."""
+
+    name: str
+    title: str
+    group: str
+    story: str
+    credit: str
+    rule: Rule
+    space: Space | None
+    generations: int
+    recipes: list[Mapping[str, Any]] = field(repr=False)
+    view: Mapping[str, Any] = field(repr=False)
+    expect: Mapping[str, Any] = field(repr=False)
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        try:
+            parts = tuple(made(recipe, self.world) for recipe in self.recipes)
+        except LifeError as error:
+            raise LifeError(f'Preset "{self.name}": {error}') from None
+        return Scenario(
+            parts=parts,
+            world=self.world,
+            generations=self.generations,
+            title=self.title,
+            story=self.story,
+            credit=self.credit,
+            view=self.view,
+        )
+
+    @property
+    def pattern(self) -> Pattern:
+        return self.scenario.pattern
+
+    @property
+    def world(self) -> World:
+        return World(self.rule, self.space)
+
+
+@cache
+def names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
+
+
+@cache
+def load(name: str) -> Preset:
+    if name not in names():
+        close = get_close_matches(name.lower(), names(), 3, 0.5)
+        raise LifeError(f'There is no preset "{name}"' + (f". Did you mean {' or '.join(close)}?" if close else ""))
+    return parse((FOLDER / f"{name}.toml").read_text("utf-8"), name)
+
+
+def search(words: str = "") -> list[Preset]:
+    """The presets that mention each of the words, in any case, by group."""
+
+    def text(preset: Preset) -> str:
+        return f"{preset.name} {preset.title} {preset.group} {preset.rule} {preset.story} {preset.credit}".casefold()
+
+    found = (preset for preset in map(load, names()) if all(map(text(preset).__contains__, words.casefold().split())))
+    return sorted(found, key=lambda preset: preset.group)
+
+
+def parse(text: str, name: str) -> Preset:
+    """Read a preset's file. A fault in it raises a `LifeError` that names the key."""
+    try:
+        data = tomllib.loads(text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise LifeError(f'Preset "{name}" is not valid TOML: {error}') from None
+    try:
+        if isinstance(data.get("format"), int) and data["format"] > FORMAT:
+            raise LifeError(f"It has format {data['format']}, from a newer Life3D. This one reads format {FORMAT}")
+        check_table(data, _KEYS, "", ("format", "rule", "generations", "parts"))
+        for recipe in data["parts"]:
+            check_recipe(recipe)
+        world = World(Rule.parse(data["rule"]), Space.parse(data["space"]) if "space" in data else None)
+    except LifeError as error:
+        raise LifeError(f'Preset "{name}": {error}') from None
+    return Preset(
+        name=name,
+        title=data.get("title", name),
+        group=data.get("group", "Other"),
+        story=data.get("story", ""),
+        credit=data.get("credit", ""),
+        rule=world.rule,
+        space=world.space if "space" in data else None,
+        generations=data["generations"],
+        recipes=data["parts"],
+        view=data.get("view", {}),
+        expect=data.get("expect", {}),
+    )

@@ -1,0 +1,1 @@
+"""Ways to make and change a seed."""

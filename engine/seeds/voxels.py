@@ -1,0 +1,170 @@
+"""Triangles into cells."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..errors import LifeError
+from ..jobs import Job, finish, stage
+from ..lattices import CUBIC, Array, Lattice
+from ..packing import firsts
+from ..pattern import Pattern
+from .soups import soup
+
+MAX_RESOLUTION = 512
+MAX_CROSSINGS = 30_000_000  # of rays and triangles, along one axis
+_BATCH = 1 << 19  # about the most crossings that are found at once
+
+
+class Solid(NamedTuple):
+    """The centre of site (x, y, z) of the mask lies at `origin + pitch * (x, y, z)` among the triangles."""
+
+    mask: Array
+    origin: Array
+    pitch: float
+    lattice: Lattice
+
+    def shell(self, thickness: int = 1) -> "Solid":
+        """Only the sites within `thickness` of the outside."""
+        core = self.mask
+        for _ in range(min(thickness, max(core.shape))):
+            core = ~_grown(~core, 2 if self.lattice.flat else 3, beyond=True)
+        return self._replace(mask=self.mask & ~core)
+
+    def pattern(self, density: float = 1.0, seed: int = 0) -> Pattern:
+        """Each site of the lattice in the mask, alive with probability `density`."""
+        shape = self.mask.shape
+        return Pattern.from_grid(soup(shape, density, seed, self.lattice).grid((0, 0, 0), shape) & self.mask)
+
+
+def voxelise(triangles: Array, resolution: int, lattice: Lattice = CUBIC, depth: int = 1) -> Solid:
+    """The inside of an (n, 3, 3) array of triangles, with `resolution` sites along its longest side.
+
+    Small holes, overlaps and flipped faces do no harm, and parts thinner than a site are kept.
+    A flat shape is made `depth` sites deep. The square lattice takes the outline seen from above.
+    """
+    return finish(voxelising(triangles, resolution, lattice, depth))
+
+
+def voxelising(triangles: Array, resolution: int, lattice: Lattice = CUBIC, depth: int = 1) -> Job[Solid]:
+    """`voxelise` as a job."""
+    if not (1 <= resolution <= MAX_RESOLUTION and 1 <= depth <= MAX_RESOLUTION):
+        raise LifeError(f"The resolution and the depth are from 1 to {MAX_RESOLUTION}")
+    points, low, high = _measured(triangles, lattice)
+    pitch = float((high - low).max()) / resolution or 1.0
+    shape = np.maximum(np.round((high - low) / pitch), 1).astype(int)
+    origin = (low + high - pitch * (shape - 1)) / 2
+    mask = yield from _filling((points - origin[:, None, None]) / pitch, shape)
+    if not lattice.flat and shape.min() == 1 < shape.max():
+        axis = int(shape.argmin())
+        mask = mask.repeat(depth, axis)
+        origin[axis] -= pitch * (depth - 1) / 2
+    return Solid(mask, origin, pitch, lattice)
+
+
+def enclosing(triangles: Array, lattice: Lattice) -> Job[Solid]:
+    """Like `voxelising`, for triangles in the coordinates of sites. The origin is a site of the lattice."""
+    points, low, high = _measured(triangles, lattice)
+    origin = np.floor(low / 2) * 2
+    shape = np.ceil(high) + 1 - origin
+    if shape.max() > MAX_RESOLUTION:
+        raise LifeError(f"The shape is {shape.max():,.0f} sites across, and the limit is {MAX_RESOLUTION}")
+    return Solid((yield from _filling(points - origin[:, None, None], shape.astype(int))), origin, 1.0, lattice)
+
+
+def _measured(triangles: Array, lattice: Lattice) -> tuple[Array, Array, Array]:
+    """The coordinates, indexed [axis, corner, triangle], and their least and greatest on each axis."""
+    triangles = np.asarray(triangles)
+    if triangles.shape[1:] != (3, 3) or not len(triangles) or not np.isfinite(triangles).all():
+        raise LifeError("The shape needs faces, with finite coordinates")
+    points = np.array(triangles.T, float, order="C")
+    points[2] *= not lattice.flat
+    return points, points.min(axis=(1, 2)), points.max(axis=(1, 2))
+
+
+def _filling(points: Array, shape: Array) -> Job[Array]:
+    votes, skin = np.zeros(shape, np.int8), np.zeros(shape, bool)
+    for axis in range(3):
+        order = [(axis + 1) % 3, (axis + 2) % 3, axis]
+        casting = _casting(points[order], votes.transpose(order), skin.transpose(order))
+        yield from stage(casting, axis / 3.3, (axis + 1) / 3.3)
+    mask: Array = votes > 0
+    mask |= skin & ~_grown(mask, 3, beyond=False)
+    if not mask.any():
+        raise LifeError("The shape is too thin to hold a cell at this resolution")
+    return mask
+
+
+def _casting(points: Array, votes: Array, skin: Array) -> Job[None]:
+    """Send a ray along each line of the last axis. It votes on which sites are inside, and marks what it hits."""
+    _, height, length = votes.shape
+    found, total = [np.empty(0, np.int64)], 0
+    for done, triangles in _batches(points):
+        u, v, w, entering = _crossings(triangles)
+        if (total := total + len(u)) > MAX_CROSSINGS:
+            raise LifeError("The shape has too many layers of faces for this resolution")
+        u, v = u.clip(0, len(votes) - 1), v.clip(0, height - 1)
+        skin[u, v, np.round(w).astype(int).clip(0, length - 1)] = True
+        found.append(((u * height + v) * (length + 1) + np.ceil(w).astype(int).clip(0, length)) * 2 + entering)
+        yield 0.7 * done
+    keys = np.sort(np.concatenate(found))
+    places, signs = keys >> 1, (keys & 1) * 2 - 1
+    rays = places // (length + 1)
+    starts = np.flatnonzero(firsts(rays))
+    hits, winding = np.diff(starts, append=len(rays)), np.cumsum(signs)
+    winding -= (winding - signs)[starts].repeat(hits)
+    # Winding is right for overlapping parts, and parity for flipped faces. A ray through a hole abstains.
+    balanced, holed = winding[starts + hits - 1] == 0, hits % 2 == 1
+    inside = np.where(balanced.repeat(hits), winding != 0, winding % 2 == 1) & ~holed.repeat(hits)
+    lengths = np.diff(places, prepend=0, append=len(votes) * height * (length + 1))
+    lines = (np.append(False, inside) * 2 - 1).astype(np.int8).repeat(lengths).reshape(-1, length + 1)
+    lines[rays[starts[holed]]] = 0
+    yield 0.85
+    votes += lines.reshape(len(votes), height, -1)[..., :-1]
+
+
+def _batches(points: Array) -> Iterator[tuple[float, Array]]:
+    """The triangles that a ray may hit, a few at a time, with the share of them done."""
+    rows, columns = (np.ceil(axis.max(axis=0)) - np.ceil(axis.min(axis=0)) for axis in points[:2])
+    chosen = np.flatnonzero(rows * columns)
+    work = np.cumsum((rows * columns)[chosen] + 4)
+    for start, stop in pairwise([*np.flatnonzero(firsts(work // _BATCH)).tolist(), len(chosen)]):
+        yield work[stop - 1] / work[-1], points.take(chosen[start:stop], axis=2)
+
+
+def _crossings(points: Array) -> tuple[Array, Array, Array, Array]:
+    """The u and v of each ray that hits, the depth w of the hit, and which way the face looks.
+
+    Spans are half open, and an edge is computed alike for both its faces, so no ray slips between two.
+    """
+    (du, dv), (eu, ev) = points[:2, 1] - points[:2, 0], points[:2, 2] - points[:2, 0]
+    low, middle, high = np.take_along_axis(points, points[0].argsort(axis=0)[None], axis=1).swapaxes(0, 1)
+    triangle, u = _whole_numbers(low[0], high[0])
+    low, middle, high = (corner.take(triangle, axis=1) for corner in (low, middle, high))
+    before = u < middle[0]
+    edges: list[tuple[Any, Any]] = [(low, high), (np.where(before, low, middle), np.where(before, middle, high))]
+    (v0, w0), (v1, w1) = (a[1:] + (b[1:] - a[1:]) * ((u - a[0]) / (b[0] - a[0])) for a, b in edges)
+    row, v = _whole_numbers(np.minimum(v0, v1), np.maximum(v0, v1))
+    w = w0[row] + (w1 - w0)[row] * (v - v0[row]) / (v1 - v0)[row]
+    return u[row], v, w, (du * ev > dv * eu)[triangle[row]]
+
+
+def _whole_numbers(low: Array, high: Array) -> tuple[Array, Array]:
+    """Each i and n with low[i] <= n < high[i]."""
+    stop: Array = np.ceil(high).astype(int)
+    counts = stop - np.ceil(low).astype(int)
+    index = np.arange(len(stop)).repeat(counts)
+    return index, np.arange(len(index)) + (stop - np.cumsum(counts))[index]
+
+
+def _grown(mask: Array, axes: int, beyond: bool) -> Array:
+    """With every site that touches one of the mask. Sites outside the array count as `beyond`."""
+    for axis in range(axes):
+        old, mask = mask.swapaxes(0, axis), mask.copy()
+        new = mask.swapaxes(0, axis)
+        new[1:] |= old[:-1]
+        new[:-1] |= old[1:]
+        new[[0, -1]] |= beyond
+    return mask
