@@ -51,7 +51,7 @@ class Look:
 
 
 def _suns(key: float, fill: float, rim: float) -> tuple[Sun, Sun, Sun]:
-    return Sun(-50, 58, key, "fff4e6", 16), Sun(65, 15, fill, "d5e3ff", 45), Sun(150, 38, rim, "e6eeff", 14)
+    return Sun(-50, 58, key, "fffaf3", 16), Sun(65, 15, fill, "d5e3ff", 45), Sun(150, 38, rim, "e6eeff", 14)
 
 
 LOOKS = {

@@ -12,6 +12,7 @@ from ..looks import Look, linear
 from ..nodes import TAG, Socket, Tree, shared
 from ..view import CHOICES
 from . import crew
+from .lighting import backdrop_colour
 from .shots import Shot
 
 GUIDE = "Guide"
@@ -139,7 +140,7 @@ def flat_colour(material: Any, colour: str) -> None:
 
 
 def _floor(material: Any, look: Look) -> None:
-    """It fades into the backdrop, so there is no horizon."""
+    """It fades into the backdrop's colour, so there is no horizon. Transparency would be noisy in EEVEE."""
     material.diffuse_color = linear(look.floor)
     with Tree(compat.node_tree(material)) as tree:
         uv = tree.add("ShaderNodeAttribute", attribute_name="UVMap")["Vector"]
@@ -152,5 +153,5 @@ def _floor(material: Any, look: Look) -> None:
         fade = reach.remap(0, 0.5, curve="SMOOTHSTEP")
         tree.add(
             "ShaderNodeOutputMaterial",
-            tree.add("ShaderNodeMixShader", fade, solid, tree.add("ShaderNodeBsdfTransparent")),
+            tree.add("ShaderNodeMixShader", fade, solid, tree.add("ShaderNodeEmission", backdrop_colour(tree, look))),
         )

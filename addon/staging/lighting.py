@@ -8,7 +8,7 @@ import bpy
 from .. import compat
 from ..looks import Look, linear
 from ..materials.finishes import blend
-from ..nodes import TAG, Tree
+from ..nodes import TAG, Socket, Tree
 from . import crew
 
 SUNS = ("Key Light", "Fill Light", "Rim Light")
@@ -24,7 +24,7 @@ def build(scene: Any, focus: Any) -> None:
     scene.eevee.use_raytracing = True
     cycles = scene.cycles
     cycles.samples, cycles.adaptive_threshold, cycles.use_denoising = 128, 0.01, compat.has_denoiser()
-    cycles.diffuse_bounces, cycles.glossy_bounces, cycles.transparent_max_bounces = 2, 3, 24
+    cycles.diffuse_bounces, cycles.glossy_bounces, cycles.transparent_max_bounces = 2, 3, 16
     cycles.caustics_reflective = cycles.caustics_refractive = False
     cycles.sample_clamp_indirect, cycles.use_light_tree = 3, False
     scene.render.use_persistent_data = True
@@ -52,14 +52,18 @@ def apply(scene: Any, look: Look) -> None:
         scene.render.use_compositing = look.bloom
 
 
+def backdrop_colour(tree: Tree, look: Look) -> Socket:
+    with tree.frame("What the camera sees"):
+        window = tree.add("ShaderNodeTexCoord")["Window"]
+        outward = tree.math("DISTANCE", window, (0.5, 0.55, 0)).remap(0.05, 0.8, curve="SMOOTHSTEP")
+        return blend(outward, linear(look.centre), linear(look.corner))
+
+
 def _backdrop(world: Any, look: Look) -> None:
     world.color = linear(look.centre)[:3]
     with Tree(compat.node_tree(world)) as tree:
-        with tree.frame("What the camera sees"):
-            where = tree.add("ShaderNodeTexCoord")
-            outward = tree.math("DISTANCE", where["Window"], (0.5, 0.55, 0)).remap(0.05, 0.8, curve="SMOOTHSTEP")
-            seen = tree.add("ShaderNodeBackground", blend(outward, linear(look.centre), linear(look.corner)))
+        seen = tree.add("ShaderNodeBackground", backdrop_colour(tree, look))
         with tree.frame("What lights the cells"):
-            height = tree.add("ShaderNodeSeparateXYZ", where["Generated"])["Z"]
+            height = tree.add("ShaderNodeSeparateXYZ", tree.add("ShaderNodeTexCoord")["Generated"])["Z"]
             sky = tree.add("ShaderNodeBackground", (1, 1, 1, 1), height.remap(-0.4, 0.9, 0.45, 1.3) * look.ambient)
         tree.add("ShaderNodeOutputWorld", tree.add("ShaderNodeMixShader", tree.add("ShaderNodeLightPath"), sky, seen))

@@ -1,0 +1,46 @@
+"""Render the pictures of docs/gallery.md, and the presets' thumbnails. It needs ffmpeg.
+
+Only missing pictures are rendered, since history keeps every version. `--all` renders them all again.
+"""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from build import ROOT
+from environment import blender_for, python_with, with_blender
+from installed import profile, python
+
+_PICTURE = re.compile(r"!\[[^]]*\]\((images/[^)]+)\)<br>`life3d (render [^`]+)`")
+
+
+def pictures(program: str, blender: str, everything: bool) -> None:
+    """Each picture on the page is followed by the command that makes it."""
+    for image, command in _PICTURE.findall((ROOT / "docs" / "gallery.md").read_text("utf-8")):
+        if everything or not (ROOT / "docs" / image).exists():
+            arguments = shlex.split(command)
+            moving = arguments[-1].endswith(".mp4")
+            quality = (
+                ["--size", "560x316", "--quality", "good"] if moving else ["--size", "720x404", "--quality", "final"]
+            )
+            with TemporaryDirectory() as folder:
+                render = [program, "-m", "life3d", *arguments, *quality]
+                subprocess.run(render, cwd=folder, env=with_blender(blender), check=True)
+                encode = ["ffmpeg", "-v", "error", "-y", "-i", Path(folder, arguments[-1]), "-loop", "0", "-quality"]
+                subprocess.run([*encode, "72" if moving else "88", ROOT / "docs" / image], check=True)
+
+
+def thumbnails(program: str, blender: str, everything: bool) -> None:
+    script, folder = str(ROOT / "tools" / "thumbnails.py"), str(ROOT / "presets" / "thumbnails")
+    code = f"import runpy; runpy.run_path({script!r})['render']({folder!r}, {not everything})"
+    with profile(blender or program, not blender) as environment:
+        subprocess.run(python(blender or program, not blender, code), env=environment, check=True)
+
+
+if __name__ == "__main__":
+    venv = python_with(ROOT / ".venv", "--editable", ".")
+    for make in (thumbnails, pictures):
+        make(venv, blender_for(venv), "--all" in sys.argv[1:])

@@ -1,0 +1,30 @@
+"""Runs in Blender for gallery.py: renders each preset's picture for the sidebar."""
+
+from pathlib import Path
+
+import bpy
+from bl_ext.user_default.life3d.addon import compat
+from bl_ext.user_default.life3d.addon.actions import scenes
+from bl_ext.user_default.life3d.addon.staging import stage
+from bl_ext.user_default.life3d.engine import presets
+
+SIDE = 192
+
+
+def render(folder: str, missing_only: bool) -> None:
+    for name in presets.names():
+        if missing_only and Path(folder, f"{name}.webp").exists():
+            continue
+        bpy.ops.wm.read_homefile(use_empty=True)
+        bpy.ops.life3d.new_scene(preset=name)
+        scene = bpy.context.scene
+        scenes.go_to(scene)
+        # A film of one frame, so that the camera fits this moment alone.
+        scene.frame_start = scene.frame_end = scene.frame_current
+        scene.render.resolution_x = scene.render.resolution_y = SIDE
+        stage.refresh(stage.star(scene), camera_too=True)
+        scene.cycles.samples = 32
+        compat.set_file_format(scene, "WEBP")
+        scene.render.image_settings.color_mode, scene.render.image_settings.quality = "RGB", 82
+        scene.render.filepath = str(Path(folder, f"{name}.webp"))
+        bpy.ops.render.render(write_still=True)
