@@ -23,11 +23,9 @@ def pictures(program: str, blender: str, everything: bool) -> None:
         if everything or not (ROOT / "docs" / image).exists():
             arguments = shlex.split(command)
             moving = arguments[-1].endswith(".mp4")
-            quality = (
-                ["--size", "560x316", "--quality", "good"] if moving else ["--size", "720x404", "--quality", "final"]
-            )
+            size = ["--size", "512x288" if moving else "640x360"]
             with TemporaryDirectory() as folder:
-                render = [program, "-m", "life3d", *arguments, *quality]
+                render = [program, "-m", "life3d", *arguments, *size]
                 subprocess.run(render, cwd=folder, env=with_blender(blender), check=True)
                 encode = ["ffmpeg", "-v", "error", "-y", "-i", Path(folder, arguments[-1]), "-loop", "0", "-quality"]
                 subprocess.run([*encode, "72" if moving else "88", ROOT / "docs" / image], check=True)

@@ -11,10 +11,10 @@ from ...engine.scenario import Scenario
 from ..table import Header, Table
 
 _SAMPLE = 6000  # rows of a moment that are enough to find its outline
-_GLIDER_REACH = 7
+_GLIDER_REACH, _ANCHOR = 7, 6  # sites
 
 
-def moments(table: Table, generations: Array, move: str, stack: int) -> list[Array]:
+def moments(table: Table, generations: Array, move: str, stack: int, impact: int) -> list[Array]:
     """For each time, the cells worth seeing from the time before it to the time after. None is empty."""
     around = np.concatenate([generations[:1], (generations[1:] + generations[:-1]) / 2, generations[-1:]])
     rows = [_rows(table, min(span), max(span), stack) for span in pairwise(around)]
@@ -23,7 +23,7 @@ def moments(table: Table, generations: Array, move: str, stack: int) -> list[Arr
     elif move == "follow":
         places = _followed(table, rows)
     elif move == "collision":
-        places = [table.position[found] for found in rows]
+        places = _anchored([table.position[found] for found in rows], _scene_of(table, impact))
     else:
         places = _leashed(table, rows)
     latest = next((cells for cells in places if len(cells)), np.zeros((1, 3)))
@@ -32,14 +32,32 @@ def moments(table: Table, generations: Array, move: str, stack: int) -> list[Arr
 
 def paths(table: Table, scenario: Scenario, impact: int) -> Array:
     """The way that each part comes into a collision, and the way that any gliders leave it."""
-    if not 0 <= impact <= table.generations or not len(rows := table.rows(impact)):
+    if (centre := _scene_of(table, impact)) is None:
         return np.empty((0, 3))
     ends = [part.pattern.cells.mean(axis=0) - table.origin for part in scenario.parts if part.pattern]
     last = table.rows(table.generations)
     if len(leaving := last[table.kind[last] == Behaviour.GLIDER]):
         ends.append(table.position[leaving].mean(axis=0))
-    ways: Array = np.array(ends) - table.position[rows].mean(axis=0)
+    ways: Array = np.array(ends) - centre
     return ways
+
+
+def _scene_of(table: Table, impact: int) -> Array | None:
+    """Where the collision happens, if it does within the run."""
+    rows = table.rows(impact) if 0 <= impact <= table.generations else ()
+    return table.position[rows].mean(axis=0) if len(rows) else None
+
+
+def _anchored(places: list[Array], centre: Array | None) -> list[Array]:
+    """With the way back towards the collision, so that what leaves it is seen to leave."""
+    if centre is None:
+        return places
+    return [
+        np.vstack([cells, centre.clip(cells.min(axis=0) - _ANCHOR, cells.max(axis=0) + _ANCHOR)])
+        if len(cells)
+        else cells
+        for cells in places
+    ]
 
 
 def _rows(table: Table, early: float, late: float, stack: int) -> Array:

@@ -115,25 +115,31 @@ def _direction(cells: Array, brief: Brief) -> tuple[float, float, bool]:
         return np.radians(42), np.radians(27), False
     cells = cells[:: 1 + len(cells) // 500]
     lengths = np.linalg.norm(brief.paths, axis=1)
-    paths = brief.paths[lengths > 2] / lengths[lengths > 2, None]
+    moving = lengths > max(2, 0.55 * lengths.max(initial=0))  # a target only seems to move, as the centre shifts
+    paths = brief.paths[moving] / lengths[moving, None]
 
     def merit(angles: tuple[int, int]) -> float:
         axes = _axes(*np.radians(angles))
         picture = (cells - cells.mean(axis=0)) @ axes[:2].T
         spread = np.sqrt(np.linalg.det(picture.T @ picture / len(cells) + 0.3 * np.eye(2)))
         size = np.sqrt(spread) / _distance(cells - _centred(cells, axes, brief.lens), axes, brief.lens)
-        # The difference of two paths stands for the gap between them.
-        gaps = (paths[:4, None] - paths[:4]).reshape(-1, 3)
-        ways = np.vstack([paths, gaps[np.linalg.norm(gaps, axis=1) > 0.3]])
-        clear = (np.linalg.norm(ways @ axes[:2].T, axis=1) / np.linalg.norm(ways, axis=1)).min(initial=1)
+        seen = paths @ axes[:2].T
+        lengths = np.linalg.norm(seen, axis=1, keepdims=True)
+        clear = lengths.min(initial=1) * ((_gaps(seen / (lengths + 1e-9)) + 0.3) / (_gaps(paths) + 0.3)).min(initial=1)
         usual = 1 + 0.04 * np.cos(np.radians(angles[0] - 28)) - 0.008 * abs(angles[1] - 24)
-        return float(size * clear**2 * usual)
+        return float(size * clear**3 * usual)
 
     # Along an axis or a diagonal, cells hide one another and cubes look flat.
     azimuth, elevation = max(
         product([turn + a for turn in range(0, 360, 90) for a in (28, 62)], (14, 24, 38)), key=merit
     )
     return np.radians(azimuth), np.radians(elevation), False
+
+
+def _gaps(directions: Array) -> Array:
+    """How far apart each pair of the first few unit vectors point."""
+    gaps: Array = np.linalg.norm(directions[:4, None] - directions[:4], axis=2)
+    return gaps
 
 
 def _sweep(along: Array, brief: Brief, flat: bool, frames: float) -> Array:

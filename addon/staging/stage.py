@@ -92,7 +92,7 @@ def _mark(scene: Any, frame: int | None) -> None:
 def _shoot(scene: Any, run: Any, loop_start: int, always: bool) -> None:
     stage, table, scenario = settings(scene), storage.table(run), storage.scenario(run)
     matrix, stack = np.array(run.matrix_world), modifier.get(run, "Stack")
-    turn, shift = matrix[:3, :3].T, matrix[:3, 3]
+    turn, shift, impact = matrix[:3, :3].T, matrix[:3, 3], View.of(scenario).impact
     frames = np.linspace(scene.frame_start, scene.frame_end + bool(loop_start) + 1e-3, shots.MOMENTS)
     frames[-1] = round(frames[-1]) if frames[-1] > frames[0] + 0.5 else frames[-1]
     generations = np.array([timing.generation_at(run, frame) for frame in frames])
@@ -105,11 +105,11 @@ def _shoot(scene: Any, run: Any, loop_start: int, always: bool) -> None:
     brief = shots.Brief(
         move="follow" if loop is not None and loop.any() else stage.camera,
         lens=camera.lens(scene, viewer) if viewer else (0.36, 0.2),
-        paths=action.paths(table, scenario, View.of(scenario).impact) @ turn,
+        paths=action.paths(table, scenario, impact) @ turn,
         loop=loop,
         corner=modifier.get(run, "Cutaway") > 0,
     )
-    moments = [cells @ turn + shift for cells in action.moments(table, generations, brief.move, stack)]
+    moments = [cells @ turn + shift for cells in action.moments(table, generations, brief.move, stack, impact)]
     shot = shots.compose(frames, moments, brief)
     if directing:
         camera.direct(scene, shot)
