@@ -77,8 +77,7 @@ class World:
     def running(self, pattern: Pattern, generations: int, budget: int = CELL_BUDGET) -> Job[History]:
         """`run` as a job."""
         self._check_run(pattern, generations)
-        if len(pattern) > budget:
-            raise BudgetError(f"The pattern has {len(pattern):,} cells, more than the budget of {budget:,}")
+        check_budget(len(pattern), budget)
         recorder = Recorder(pattern, budget, self.rule.states - 2)
         last, reached = yield from stage(self._evolve(pattern, generations, inf, recorder), 0, 0.7)
         return (yield from stage(recorder.finishing(last, reached), 0.7, 1))
@@ -145,3 +144,8 @@ class World:
             start, each = kind.estimate(load, self.rule, self.space)
             costs[kind] = each + start / min(generations, _HORIZON)
         return min(costs.items(), key=lambda item: item[1])
+
+
+def check_budget(cells: int, budget: float) -> None:
+    if cells > budget:
+        raise BudgetError(f"The pattern has {cells:,} cells, more than the budget of {budget:,}")

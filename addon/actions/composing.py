@@ -99,11 +99,7 @@ def rebaking(run: Any) -> tuple[Job[Bake], str]:
 
 
 def update(run: Any, bake: Bake, arrangement: str) -> None:
-    # Settings that wait for Simulate are the user's, and storing the bake would reset them.
-    typed = {name: getattr(settings(run), name) for name in ("rule", "space", "generations")}
-    runs.update(run, bake)
-    for name, value in typed.items():
-        setattr(settings(run), name, value)
+    runs.update(run, bake, keeping=runs.TYPED)
     _mark(run, arrangement)
 
 

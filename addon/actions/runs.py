@@ -1,5 +1,6 @@
 """Making runs, and simulating them again."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -21,6 +22,7 @@ from .styling import repaint, restack, restyle
 # The hints of a view that are a run's settings, and those that are its modifier's inputs.
 _HINTED = ("shape", "colour", "palette", "look", "frames", "stack")
 _INPUTS = {"trails": int, "bonds": bool, "cutaway": float}
+TYPED = ("rule", "space", "generations")  # the settings that wait for Simulate
 
 
 def active(context: Any) -> Any:
@@ -65,22 +67,30 @@ def edited(run: Any) -> Scenario:
     return replace(rehoused(scenario, Rule.parse(stored.rule), space), generations=stored.generations)
 
 
+def typed(run: Any) -> dict[str, Any]:
+    return {name: getattr(settings(run), name) for name in TYPED}
+
+
 def rebaking(run: Any, scenario: Scenario) -> Job[Bake]:
     """Bake a scenario to go in this run. The job holds nothing of Blender's."""
     storage.check(run)
     return baking(scenario, settings(run).colour, storage.origin(run), settings(run).budget)
 
 
-def update(run: Any, bake: Bake, restyled: bool = False) -> None:
-    """Put a bake in a run. Its looks and the user's keys stay, unless `restyled` takes the bake's view."""
+def update(run: Any, bake: Bake, restyled: bool = False, keeping: Collection[str] = ()) -> None:
+    """Put a bake in a run. Its looks and the user's keys stay, unless `restyled` takes the bake's view.
+
+    The `TYPED` settings become the bake's, but for those in `keeping`.
+    """
     storage.check(run)
-    storage.write(run, bake)
     stored, scenario = settings(run), bake.scenario
-    stored.rule, stored.space, stored.generations = (
-        str(scenario.world.rule),
-        str(scenario.world.space),
-        scenario.generations,
-    )
+    if not restyled and (timing.is_ours(run) or not modifier.find(run)):  # refuse before anything changes
+        timing.pace(0, bake.table.generations, stored.start, stored.frames, bake.view.impact)
+    storage.write(run, bake)
+    values = str(scenario.world.rule), str(scenario.world.space), scenario.generations
+    for name, value in zip(TYPED, values, strict=True):
+        if name not in keeping:
+            setattr(stored, name, value)
     remade = modifier.ensure(run)
     if restyled:
         _take(run, bake.view)

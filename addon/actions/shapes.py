@@ -13,6 +13,7 @@ from ...engine.region import Region
 from ...engine.scenario import Part, Scenario
 from ...engine.seeds.placing import confined, shifted
 from ...engine.seeds.voxels import Solid, enclosing, voxelising
+from ...engine.world import CELL_BUDGET
 from .. import storage
 from ..bake import Bake, baking
 from . import runs
@@ -60,7 +61,7 @@ def frame_of(shape: Any) -> Matrix:
 
 def filling(faces: Array, name: str, how: Filling) -> Job[tuple[Bake, Solid]]:
     solid = yield from stage(voxelising(faces, how.resolution, how.rule.lattice, how.thickness), 0, 0.2)
-    pattern = (solid.shell(how.thickness) if how.shell else solid).pattern(how.density, how.seed)
+    pattern = (solid.shell(how.thickness) if how.shell else solid).pattern(how.density, how.seed, CELL_BUDGET)
     world = World(how.rule, Region.of(solid.mask) if how.bounded else None)
     scenario = Scenario(parts=(Part(name, pattern),), world=world, generations=how.generations, title=f"{name} Life")
     return (yield from stage(baking(scenario), 0.2, 1)), solid

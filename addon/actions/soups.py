@@ -6,6 +6,7 @@ from ...engine import Box, Pattern, Rule, Torus, World
 from ...engine.jobs import Job, stage
 from ...engine.scenario import Part, Scenario
 from ...engine.seeds.soups import cooking, lively_density
+from ...engine.world import CELL_BUDGET
 from ..bake import Bake, baking
 
 
@@ -19,7 +20,7 @@ def making(chosen: Any) -> Job[Bake]:
     density = (
         round(chosen.density / 100, 6) if not chosen.automatic else None if chosen.stirring else lively_density(rule)
     )
-    seed = cooking(sides, density, chosen.seed, rule.lattice, chosen.symmetry, chosen.stirring)
+    seed = cooking(sides, density, chosen.seed, rule.lattice, chosen.symmetry, chosen.stirring, CELL_BUDGET)
     return _baking(seed, world, chosen.generations, f"Soup {chosen.seed}")
 
 

@@ -12,6 +12,7 @@ from ...engine import LifeError
 from ...engine.jobs import Job, finish
 from .. import storage
 from ..actions import runs
+from ..bake import Bake
 
 
 @dataclass
@@ -172,17 +173,34 @@ def chosen_path(filepath: str) -> Path:
     return Path(bpy.path.abspath(filepath)).absolute()
 
 
-def held(run: Any) -> Callable[[], Any]:
-    """A way for `finish` to find a run again, since undo makes any reference to it invalid."""
-    uid = run.session_uid
+def held(run: Any, unchanged: bool = False) -> Callable[[], Any]:
+    """A way for `finish` to find a run again, since undo makes any reference to it invalid.
+
+    With `unchanged`, it refuses a run that has other cells by then.
+    """
+    uid, stamp = run.session_uid, storage.settings(run).stamp
 
     def find() -> Any:
         found = next((o for o in bpy.data.objects if o.session_uid == uid and o.users_scene), None)
         if not found:
             raise LifeError("The run was deleted in the meantime")
+        if unchanged and storage.settings(found).stamp != stamp:
+            raise LifeError("The run was changed in the meantime, and stays as it is now")
         return found
 
     return find
+
+
+def updater(run: Any) -> Callable[[Bake], Any]:
+    """A way for `finish` to put a bake in a run, and lose nothing that was drawn or typed meanwhile."""
+    find, before = held(run, unchanged=True), runs.typed(run)
+
+    def update(bake: Bake) -> Any:
+        found = find()
+        runs.update(found, bake, keeping=[name for name, value in runs.typed(found).items() if value != before[name]])
+        return found
+
+    return update
 
 
 def _redraw(status: str | None) -> None:

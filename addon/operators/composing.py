@@ -95,12 +95,12 @@ class LIFE3D_OT_simulate_parts(Task):
 
     def start(self, context: Any) -> Job[Bake]:
         run = _composed_run(context)
-        self._run, (job, self._layout) = held(run), composing.rebaking(run)
+        self._run, (job, self._layout) = held(run, unchanged=True), composing.rebaking(run)
         return job
 
     def finish(self, _context: Any, bake: Bake) -> str:
-        composing.update(self._run(), bake, self._layout)
-        composing.snap(self._run())
+        composing.update(run := self._run(), bake, self._layout)
+        composing.snap(run)
         return bake.note
 
 

@@ -20,7 +20,7 @@ from .. import storage, timing
 from ..actions import runs
 from ..actions.strokes import Stroke
 from ..bake import Bake, baking
-from .base import Action, Task, changeable_run, held, in_object_mode, running
+from .base import Action, Task, changeable_run, in_object_mode, running, updater
 
 _QUICK_BUDGET = 200_000  # cell lifetimes simulated after a stroke, so that the next need not wait
 _BLANK_GENERATIONS = 40
@@ -57,13 +57,13 @@ class LIFE3D_OT_edit_cells(Task):
         run = changeable_run(context)
         scenario = (without_cells if self.erase else with_cells)(runs.edited(run), parse(self.cells, "Cells").pattern)
         stored = storage.settings(run)
-        self._run, budget = held(run), min(stored.budget, _QUICK_BUDGET + len(scenario.pattern))
+        self._update, budget = updater(run), min(stored.budget, _QUICK_BUDGET + len(scenario.pattern))
         return baking(scenario, stored.colour, storage.origin(run), budget)
 
     def finish(self, _context: Any, bake: Bake) -> None:
         if not bake.table.history.complete:
             bake = replace(bake, note=f"Simulate to go on past generation {bake.table.generations:,}")
-        runs.update(self._run(), bake)
+        self._update(bake)
 
 
 class LIFE3D_OT_stroke(Action):
@@ -151,6 +151,8 @@ class DrawTool(bpy.types.WorkSpaceTool):
 
     @staticmethod
     def draw_cursor(context: Any, _tool: Any, xy: tuple[int, int]) -> None:
+        if not hasattr(bpy.types.Object, "life3d"):  # Blender goes on calling this once the extension is disabled
+            return
         if strokes:
             strokes[0].draw()
         elif context.region_data:

@@ -29,7 +29,8 @@ def _on_update(_scene: Any, _depsgraph: Any) -> None:
 def follow() -> float | None:
     context: Any = bpy.context
     windows = context.window_manager.windows
-    dragging = any(o.bl_idname.startswith(_DRAGS) for window in windows for o in window.modal_operators)
+    # Blender lists None for an operator whose add-on was disabled or upgraded while it ran.
+    dragging = any(o and o.bl_idname.startswith(_DRAGS) for window in windows for o in window.modal_operators)
     app: Any = bpy.app
     if dragging or app.is_job_running("RENDER"):
         return _PAUSE

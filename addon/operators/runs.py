@@ -15,7 +15,7 @@ from ..bake import Bake, baking
 from ..properties import picker
 from ..staging import stage
 from ..storage import settings
-from .base import Action, Task, changeable_run, held, in_object_mode
+from .base import Action, Task, changeable_run, in_object_mode, updater
 
 
 class _FromPreset:
@@ -77,11 +77,11 @@ class LIFE3D_OT_simulate(Task):
 
     def start(self, context: Any) -> Job[Bake]:
         run = changeable_run(context)
-        self._run = held(run)
+        self._update = updater(run)
         return runs.rebaking(run, runs.edited(run))
 
     def finish(self, _context: Any, bake: Bake) -> str:
-        runs.update(self._run(), bake)
+        self._update(bake)
         return bake.note
 
 

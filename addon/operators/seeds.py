@@ -15,7 +15,7 @@ from ..actions import exchange, runs, shapes
 from ..bake import MAX_GENERATIONS, Bake
 from ..properties.declaring import choice
 from ..properties.run import named_rules
-from .base import Task, changeable_run, held, in_object_mode
+from .base import Task, changeable_run, in_object_mode, updater
 
 # Effect: (tooltip, rule, density, whether the shape is the space).
 _EFFECTS = {
@@ -155,11 +155,11 @@ class LIFE3D_OT_bound_by_object(Task):
         run, shape = changeable_run(context), context.view_layer.objects.get(self.shape)
         if not shapes.is_shape(shape):
             raise LifeError("Choose a mesh, text or curve object of this scene")
-        self._run, self._before = held(run), len(storage.scenario(run).pattern)
+        self._update, self._before = updater(run), len(storage.scenario(run).pattern)
         return shapes.confining(run, shape, context.evaluated_depsgraph_get())
 
     def finish(self, _context: Any, bake: Bake) -> str:
-        runs.update(self._run(), bake)
+        self._update(bake)
         lost = self._before - len(bake.scenario.pattern)
         return f"{lost:,} cells of the seed lay outside, and were dropped" if lost > 0 else bake.note
 
@@ -177,7 +177,7 @@ class LIFE3D_OT_take_generation(Task):
 
     def start(self, context: Any) -> Job[Bake]:
         run = changeable_run(context)
-        self._run, (generation, pattern) = held(run), exchange.shown(run, context.scene)
+        self._update, (generation, pattern) = updater(run), exchange.shown(run, context.scene)
         scenario = from_generation(storage.scenario(run), pattern, generation)
         # What has been typed in the sidebar applies to the new seed.
         edited = runs.edited(run)
@@ -185,7 +185,7 @@ class LIFE3D_OT_take_generation(Task):
         return runs.rebaking(run, replace(scenario, generations=edited.generations))
 
     def finish(self, context: Any, bake: Bake) -> str:
-        runs.update(run := self._run(), bake)
+        run = self._update(bake)
         context.scene.frame_set(timing.frame_of(run, 0))
         return bake.note
 

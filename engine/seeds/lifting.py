@@ -89,7 +89,10 @@ def _enclosing(universes: Sequence[Scenario], length: int) -> Job[Pattern]:
     low, high = (end(corners or [(0, 0, 0)], axis=0) for end in (np.min, np.max))
     width, height = (valid_side(int(side) + 1 + 2 * RIM) for side in (high - low)[:2])
     if max(width, height) > MAX_SIDE:
-        raise LifeError(f"The run needs barriers of {width:,} x {height:,} cells: shorten it, or use endless ones")
+        raise LifeError(
+            f"The run needs barriers of {width:,} x {height:,} cells, and the limit is {MAX_SIDE:,} a side:"
+            " shorten it, or use endless ones"
+        )
     return sandwich(width, height, GAP, len(universes)).shift(low - (RIM, RIM, 0))
 
 

@@ -1,7 +1,7 @@
 """Seeded random starting patterns."""
 
 from collections.abc import Sequence
-from math import prod
+from math import inf, prod
 from numbers import Integral, Real
 
 import numpy as np
@@ -12,7 +12,7 @@ from ..lattices import CUBIC, Array, Lattice
 from ..pattern import Pattern
 from ..rules import Rule
 from ..spaces import Box
-from ..world import World
+from ..world import World, check_budget
 
 MAX_SITES = 2**27
 MAX_STIRRING = 1000
@@ -47,9 +47,32 @@ def soup(
 
 
 def cooking(
-    size: int | Sequence[int], density: float | None, seed: int, lattice: Lattice, symmetry: str, stirring: int
+    size: int | Sequence[int],
+    density: float | None,
+    seed: int,
+    lattice: Lattice,
+    symmetry: str,
+    stirring: int,
+    budget: float = inf,
 ) -> Job[Pattern]:
-    """`soup` as a job."""
+    """`soup` as a job. More cells than `budget` are refused before they are listed."""
+    grid = scattered(size, density, seed, lattice, symmetry, stirring)
+    check_budget(np.count_nonzero(grid), inf if stirring else budget)
+    pattern = Pattern.from_grid(grid)
+    if stirring:
+        pattern = yield from World(Rule((4, 5), (1, 2), lattice), Box(*grid.shape)).advancing(pattern, stirring)
+    return pattern
+
+
+def scattered(
+    size: int | Sequence[int],
+    density: float | None,
+    seed: int,
+    lattice: Lattice,
+    symmetry: str = "none",
+    stirring: int = 0,
+) -> Array:
+    """A soup before it is stirred, as a grid."""
     sides = list(size) if isinstance(size, Sequence | np.ndarray) else [size] * 3
     if lattice.flat:
         sides[2:] = [1]
@@ -74,10 +97,8 @@ def cooking(
         grid = draws <= np.partition(values, last)[last]
     else:
         grid = draws < (DENSITY if density is None else density) * 2**32
-    pattern = Pattern.from_grid(grid & sites if lattice.even else grid)
-    if stirring:
-        pattern = yield from World(Rule((4, 5), (1, 2), lattice), Box(*grid.shape)).advancing(pattern, stirring)
-    return pattern
+    alive: Array = grid & sites if lattice.even else grid
+    return alive
 
 
 def mirrored(grid: Array, symmetry: str, lattice: Lattice) -> Array:

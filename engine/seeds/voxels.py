@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,8 @@ from ..jobs import Job, finish, stage
 from ..lattices import CUBIC, Array, Lattice
 from ..packing import firsts
 from ..pattern import Pattern
-from .soups import soup
+from ..world import check_budget
+from .soups import scattered
 
 MAX_RESOLUTION = 512
 MAX_CROSSINGS = 30_000_000  # of rays and triangles, along one axis
@@ -33,10 +35,11 @@ class Solid(NamedTuple):
             core = ~_grown(~core, 2 if self.lattice.flat else 3, beyond=True)
         return self._replace(mask=self.mask & ~core)
 
-    def pattern(self, density: float = 1.0, seed: int = 0) -> Pattern:
-        """Each site of the lattice in the mask, alive with probability `density`."""
-        shape = self.mask.shape
-        return Pattern.from_grid(soup(shape, density, seed, self.lattice).grid((0, 0, 0), shape) & self.mask)
+    def pattern(self, density: float = 1.0, seed: int = 0, budget: float = inf) -> Pattern:
+        """Each site of the lattice in the mask, alive with probability `density`. At most `budget` of them."""
+        grid = scattered(self.mask.shape, density, seed, self.lattice) & self.mask
+        check_budget(np.count_nonzero(grid), budget)
+        return Pattern.from_grid(grid)
 
 
 def voxelise(triangles: Array, resolution: int, lattice: Lattice = CUBIC, depth: int = 1) -> Solid:
