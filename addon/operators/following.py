@@ -29,8 +29,7 @@ def _on_update(_scene: Any, _depsgraph: Any) -> None:
 def follow() -> float | None:
     context: Any = bpy.context
     windows = context.window_manager.windows
-    # Blender lists None for an operator whose add-on was disabled or upgraded while it ran.
-    dragging = any(o and o.bl_idname.startswith(_DRAGS) for window in windows for o in window.modal_operators)
+    dragging = any(_is_drag(operator) for window in windows for operator in window.modal_operators)
     app: Any = bpy.app
     if dragging or app.is_job_running("RENDER"):
         return _PAUSE
@@ -41,6 +40,11 @@ def follow() -> float | None:
             for area in (area for window in windows for area in window.screen.areas):
                 area.tag_redraw()
     return None
+
+
+def _is_drag(operator: Any) -> bool:
+    """One whose add-on was disabled while it ran stays listed: as None or, in Blender 4.3, with nothing behind it."""
+    return bool(operator and bpy.types.bpy_struct.as_pointer(operator) and operator.bl_idname.startswith(_DRAGS))
 
 
 def _composed(context: Any) -> Any:

@@ -57,7 +57,7 @@ def cooking(
 ) -> Job[Pattern]:
     """`soup` as a job. More cells than `budget` are refused before they are listed."""
     grid = scattered(size, density, seed, lattice, symmetry, stirring)
-    check_budget(np.count_nonzero(grid), inf if stirring else budget)
+    check_budget(int(np.count_nonzero(grid)), inf if stirring else budget)
     pattern = Pattern.from_grid(grid)
     if stirring:
         pattern = yield from World(Rule((4, 5), (1, 2), lattice), Box(*grid.shape)).advancing(pattern, stirring)

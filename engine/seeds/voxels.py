@@ -38,7 +38,7 @@ class Solid(NamedTuple):
     def pattern(self, density: float = 1.0, seed: int = 0, budget: float = inf) -> Pattern:
         """Each site of the lattice in the mask, alive with probability `density`. At most `budget` of them."""
         grid = scattered(self.mask.shape, density, seed, self.lattice) & self.mask
-        check_budget(np.count_nonzero(grid), budget)
+        check_budget(int(np.count_nonzero(grid)), budget)
         return Pattern.from_grid(grid)
 
 
