@@ -1,0 +1,73 @@
+"""Operators and users' own moves in random order.
+
+$SEQUENCES is how many to run, or a range of seeds such as 17-18. $LENGTH is the number of moves in each.
+"""
+
+import os
+from random import Random
+
+import bpy
+import moves
+import pytest
+from bl_ext.user_default.life3d.addon import storage, timing
+from bl_ext.user_default.life3d.addon.actions import runs
+from bl_ext.user_default.life3d.addon.instancing import modifier
+from bl_ext.user_default.life3d.addon.nodes import intact
+
+SEEDS = range(*map(int, os.environ.get("SEQUENCES", "6").split("-")))
+LENGTH = int(os.environ.get("LENGTH", "12"))
+# These take seconds, and change nothing in the file. test_undo.py has them.
+SLOW = {"render", "export_gltf", "export_alembic", "export_usd", "surprise", "run_surprise"}
+OFTEN = ["simulate"] * 4 + ["edit_parts", "simulate_parts", "edit_cells"] * 2
+
+
+def operate(name, random, folder):
+    operator, options = getattr(bpy.ops.life3d, name), moves.arguments(name, random, folder)
+    print(name, options)
+    before = moves.snapshot()
+    if refusal := moves.call(operator, **options):
+        print("   ", refusal.strip())
+        assert moves.snapshot() == before
+    elif name == "collide":
+        bpy.context.window_manager.life3d_lab.row = random.randrange(3)
+
+
+@moves.own_presets_removed()
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_random_sequence_ends_with_the_engines_cells(seed, tmp_path):
+    random, names = Random(seed), sorted(set(dir(bpy.ops.life3d)) - SLOW) + OFTEN
+    bpy.ops.ed.undo_push()
+    cube = moves.snapshot()[1]["Cube"]
+    with moves.no_traceback():
+        operate(random.choice(("add", "new_scene")), random, tmp_path)
+        for _ in range(LENGTH):
+            luck = random.random()
+            if luck < 0.5:
+                enabled = [name for name in names if getattr(bpy.ops.life3d, name).poll()]
+                operate(random.choice(enabled), random, tmp_path)
+            elif luck < 0.87:
+                move = random.choice(moves.BY_HAND)
+                print(move.__name__, end=" ")
+                print(move(random))
+                bpy.ops.ed.undo_push()
+            else:
+                print(step := random.choice(("undo", "undo", "redo")))
+                moves.call(getattr(bpy.ops.ed, step))
+        assert moves.snapshot()[1]["Cube"] == cube
+        for scene in bpy.data.scenes:
+            bpy.context.window.scene = scene
+            for run in list(filter(storage.is_run, scene.objects)):
+                if not ((found := modifier.find(run)) and intact(found.node_group)):
+                    mend(run)
+                if not timing.curve(run):
+                    runs.select(run, bpy.context.view_layer)
+                    bpy.ops.life3d.reset_timing()
+                moves.assert_shows_the_engines_cells(run, random)
+
+
+def mend(run):
+    """Simulating restores deleted node groups."""
+    scenario, stored = storage.scenario(run), run.life3d
+    stored.rule, stored.space = str(scenario.world.rule), str(scenario.world.space)
+    runs.select(run, bpy.context.view_layer)
+    assert bpy.ops.life3d.simulate() == {"FINISHED"}

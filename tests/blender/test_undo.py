@@ -1,0 +1,118 @@
+"""One undo step for each action that changes the file, and none for any other."""
+
+from random import Random
+
+import bpy
+import moves
+import pytest
+import seen
+from bl_ext.user_default.life3d.addon import parts, storage, timing
+from bl_ext.user_default.life3d.addon.actions import exports, runs
+from bl_ext.user_default.life3d.addon.operators import surprise
+from bl_ext.user_default.life3d.addon.quiet import quietly
+from bl_ext.user_default.life3d.addon.staging import camera, crew
+
+# They need a mouse, a viewport, a clipboard or an interrupted render: tests/window/test_interruptions.py has them.
+IN_THE_WINDOW = {"stroke", "frame_object", "paste", "render", "resume"}
+
+
+def run():
+    return runs.active(bpy.context)
+
+
+def lengthen():
+    run().life3d.generations += 3
+
+
+def edit_timing():
+    timing.curve(run()).keyframe_points[-1].co.x += 9
+
+
+def edit_camera():
+    crew.find(bpy.context.scene, camera.CAMERA).animation_data_clear()
+    crew.find(bpy.context.scene, camera.FOCUS).animation_data_clear()
+
+
+def move_part():
+    parts.of(run())[0].location.x += 2.2
+
+
+def go_on():
+    bpy.context.scene.frame_set(timing.frame_of(run(), 3))
+
+
+def pick_ending():
+    with quietly():  # or the row would show itself
+        bpy.context.window_manager.life3d_lab.row = 0
+
+
+def nudge_light():
+    bpy.data.objects["Light"].location.x += 1
+
+
+def take_cube():
+    runs.select(bpy.data.objects["Cube"], bpy.context.view_layer)
+
+
+def swell_cube():
+    bpy.data.objects["Cube"].scale = 6, 6, 6
+
+
+GLIDER = {"preset": "4555-glider", "generations": 8}
+# Each tour is a list of operators, with their options if these matter, and of things to do by hand.
+TOURS = {
+    "staged": [
+        ("new_scene", {"generations": 8}),
+        *(lengthen, "simulate", edit_timing, "reset_timing", edit_camera, "frame", "stage"),
+        *("edit_parts", "add_part", move_part, "simulate_parts", "close_parts", "save_preset"),
+    ],
+    "added": [
+        ("add", GLIDER),
+        *("find_preset", "go_to", "census", "identify_seed", "copy", "stop", go_on, "take_generation"),
+        *(swell_cube, "bound_by_object", take_cube, ("seed_from_object", {"resolution": 5, "generations": 2})),
+        *(("draw", {"blank": True}), ("edit_cells", {"cells": "[(0, 0, 0), (1, 0, 0)]"})),
+    ],
+    "files": [
+        ("import_pattern", {"flat": "flat", "generations": 4}),
+        *("export_pattern", "export_table", "lift", ("add", {**GLIDER, "generations": 1})),
+        *("export_stl", "export_gltf", "export_alembic", "export_usd", "make_solid", ("add", GLIDER), "make_mesh"),
+    ],
+    "found": ["collide", pick_ending, "show_collision", "keep_collision", "soup", "surprise", "run_surprise"],
+}
+STEPS = {tour: [(step, {}) if isinstance(step, str) else step for step in steps] for tour, steps in TOURS.items()}
+
+
+def test_the_tours_leave_out_no_operator():
+    toured = {step[0] for steps in STEPS.values() for step in steps if not callable(step)}
+    assert toured | IN_THE_WINDOW == set(dir(bpy.ops.life3d))
+
+
+@moves.own_presets_removed()
+@pytest.mark.parametrize("tour", STEPS)
+def test_undo_and_redo_around_every_operator(tour, tmp_path, monkeypatch):
+    monkeypatch.setattr(surprise, "_COUNT", 1)
+    random, lacking = Random(3), [f"export_{name.lower()}" for name in exports.lacking()]
+    states = []
+    for step in (nudge_light, nudge_light, *STEPS[tour]):  # steps to go back over, for an operator that makes none
+        if callable(step):
+            step()
+            bpy.ops.ed.undo_push()
+            states.append(moves.snapshot())
+        elif (name := step[0]) not in lacking:
+            operator = getattr(bpy.ops.life3d, name)
+            assert moves.call(operator, **moves.arguments(name, random, tmp_path) | step[1]) is None
+            if (after := moves.snapshot()) != states[-1]:
+                states.append(after)
+            for back, state in ((bpy.ops.ed.undo, states[-2]), (bpy.ops.ed.redo, states[-1])):
+                back()
+                assert moves.snapshot() == state, name
+                assert_runs_play()
+
+
+def assert_runs_play():
+    frame = bpy.context.scene.frame_current
+    for shown in filter(storage.is_run, bpy.context.scene.objects):
+        last = storage.table(shown).generations
+        if timing.is_ours(shown):
+            assert seen.cells(shown, last) == seen.expected(shown, last)
+    bpy.context.scene.frame_set(frame)
