@@ -16,7 +16,10 @@ def _stop_with_parent() -> None:
 
 
 if __name__ == "__main__":
-    Thread(target=_stop_with_parent, daemon=True).start()
+    # On Windows, a thread that waits on standard input can hang the loading of a DLL. There, a worker whose
+    # parent has gone stops when it next reports progress.
+    if os.name == "posix":
+        Thread(target=_stop_with_parent, daemon=True).start()
     spec = spec_from_file_location(_NAME, Path(__file__).parent.parent / "__init__.py")
     assert spec and spec.loader
     sys.modules[_NAME] = module_from_spec(spec)

@@ -1,6 +1,7 @@
 """The benchmarks that run inside Blender, on the installed extension. `rows/blender.py` starts them."""
 
 import json
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -227,3 +228,19 @@ def drawing() -> None:
                 bpy.ops.wm.quit_blender()
 
     bpy.app.timers.register(partial(tick, steps()), first_interval=0.5)
+
+
+def million() -> Iterator[Row]:
+    """The peak memory of a Blender that renders a saved scene, as a farm would."""
+    _clear()
+    bake = finish(baking(_soup("Clouds", 127, 10, density=0.5)))
+    scene = scenes.create(bake, (640, 360))
+    scenes.show(scene, bpy.context.window)
+    scene.cycles.samples = 4
+    with tempfile.TemporaryDirectory() as folder:
+        bpy.ops.wm.save_as_mainfile(filepath=f"{folder}/million.blend", copy=True)
+        # A child's own count of its peak starts from this process's size, so it is read from the kernel.
+        peak = "print('peak', open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+        command = [bpy.app.binary_path, "-b", f"{folder}/million.blend", "-f", "1", "--python-expr", peak]
+        kilobytes = int(subprocess.check_output(command, text=True).split("\npeak ")[1].split()[0])
+    yield limit(f"Memory of a Cycles render of {len(bake.scenario.pattern):,} cells", 1024 * kilobytes, 1e9, "B")

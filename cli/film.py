@@ -52,6 +52,8 @@ def film(scenario: Scenario, args: Namespace) -> list[Path]:
     hints = {name: getattr(args, name) for name in (*CHOICES, *_NUMBERS, *_SWITCHES)}
     scenario = replace(scenario, view={**scenario.view, **{k: v for k, v in hints.items() if v is not None}})
     View.of(scenario)
+    if args.stack and not scenario.world.rule.lattice.flat:
+        raise LifeError(f"--stack is for 2D rules, and {scenario.world.rule} is not one")
     scenario.world.check(scenario.pattern)
     output = Path(args.output).absolute() if args.output else None
     if scenario.generations < 0:
@@ -66,7 +68,7 @@ def film(scenario: Scenario, args: Namespace) -> list[Path]:
     if order:
         order.check()
     if args.blend and args.blend.exists() and not args.force:
-        raise LifeError(f"{args.blend} exists. Choose another name, or ask to replace it with --force")
+        raise LifeError(f"{args.blend} exists. Choose another name, or replace it with --force")
 
     with TemporaryDirectory() as folder:
         source, blend = Path(folder, "scenario.npz"), Path(folder, "scene.blend")

@@ -25,8 +25,9 @@ def blender_for(python: str) -> str:
     if found := subprocess.run([python, "-c", ask], check=True, stdout=subprocess.PIPE, text=True).stdout.strip():
         return found
     print("No Blender found. Looking for the bpy module on PyPI", file=sys.stderr)
-    wheel = subprocess.run([python, "-m", "pip", "install", "--only-binary=bpy", "bpy>=4.3"], capture_output=True)
-    return str(fetch("4.3")) if wheel.returncode else ""
+    steps = ["-m", "pip", "install", "--only-binary=bpy", "bpy>=4.3"], ["-c", "import bpy; bpy.app.version"]
+    works = all(subprocess.run([python, *step], capture_output=True).returncode == 0 for step in steps)
+    return "" if works else str(fetch("4.3"))
 
 
 def with_blender(blender: str) -> dict[str, str]:

@@ -31,6 +31,16 @@ def pictures(program: str, blender: str, everything: bool) -> None:
                 subprocess.run([*encode, "72" if moving else "88", ROOT / "docs" / image], check=True)
 
 
+def screenshot(program: str, blender: str, everything: bool) -> None:
+    """The README's picture of the sidebar, from the test that clicks it."""
+    image = ROOT / "docs" / "images" / "sidebar.webp"
+    if everything or not image.exists():
+        with TemporaryDirectory() as folder:
+            test = [program, "-m", "pytest", "-q", "tests/window/test_first_video.py"]
+            subprocess.run(test, cwd=ROOT, env=with_blender(blender) | {"SCREENSHOTS": folder}, check=True)
+            subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", Path(folder, "sidebar.png"), image], check=True)
+
+
 def thumbnails(program: str, blender: str, everything: bool) -> None:
     script, folder = str(ROOT / "tools" / "thumbnails.py"), str(ROOT / "presets" / "thumbnails")
     code = f"import runpy; runpy.run_path({script!r})['render']({folder!r}, {not everything})"
@@ -39,6 +49,6 @@ def thumbnails(program: str, blender: str, everything: bool) -> None:
 
 
 if __name__ == "__main__":
-    venv = python_with(ROOT / ".venv", "--editable", ".")
-    for make in (thumbnails, pictures):
+    venv = python_with(ROOT / ".venv", "--editable", ".[test]")
+    for make in (thumbnails, pictures, screenshot):
         make(venv, blender_for(venv), "--all" in sys.argv[1:])

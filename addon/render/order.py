@@ -64,7 +64,9 @@ class Order:
         if self.output.exists() and self.output.is_dir() == bool(self.suffix):
             raise LifeError(f"{self.output} is a {'folder' if self.suffix else 'file'}: choose another name")
         if not self.overwrite and (self.output.is_file() or rendered(self.output)):
-            raise LifeError(f"{self.output} exists. Choose another name, or ask to replace it")
+            raise LifeError(
+                f"{self.output} exists. Choose another name, or replace it with --force or Replace Existing"
+            )
 
     def begin(self) -> None:
         """Drop any unfinished take of the same output."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from ...engine import LifeError
 from ...engine.lattices import Array
@@ -17,6 +18,7 @@ from . import action, camera, captions, crew, guide, lighting, shots
 
 STAR = "Run"
 _MARKER = "Impact"
+_CLEARANCE = 3
 _TAIL = 18  # frames in which to take in the last generation
 
 
@@ -32,6 +34,8 @@ def scenes_of(run: Any) -> list[Any]:
 
 def build(scene: Any, run: Any) -> None:
     crew.cast(run, STAR)
+    # Above the viewport's own grid, which would cut through the cells.
+    run.matrix_world = Matrix.Translation((0, 0, ceil(_CLEARANCE - _extent(run)[0, 2])))
     focus, _ = camera.rig(scene)
     lighting.build(scene, focus)
     guide.build(scene)

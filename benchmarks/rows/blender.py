@@ -64,3 +64,7 @@ def bench_enabling() -> Iterator[Row]:
 
 def bench_drawing() -> Iterator[Row]:
     return _inside("drawing()", window=True)
+
+
+def bench_million() -> Iterator[Row]:
+    return _inside("report(million())") if sys.platform == "linux" else iter(())

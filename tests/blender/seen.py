@@ -90,7 +90,9 @@ def assert_action_in_view(run, frame):
         return
     for aside in (7, 6) if scene.life3d.camera != "collision" else (7,):
         rows = rows[table.kind[rows] != aside] if (table.kind[rows] != aside).any() else rows
-    inside = np.abs(on_screen(table.position[rows] + (0, 0, generation * run.life3d.stack))).max(axis=1) < 1
+    inside = (
+        np.abs(on_screen(table.position[rows] + run.location + (0, 0, generation * run.life3d.stack))).max(axis=1) < 1
+    )
     assert inside.mean() > (0.995 if scene.life3d.camera != "follow" else 0), (frame, inside.mean())
 
 

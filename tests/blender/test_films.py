@@ -31,6 +31,7 @@ def render_settings(scene):
 @pytest.mark.main_flow
 def test_an_mp4_lands_at_an_awkward_path_and_the_scene_stays_as_it_was(tmp_path):
     scene = short_scene(2)
+    scene.cycles.samples, scene.cycles.use_denoising = 4, False  # denoising takes minutes under emulation
     before, output = (render_settings(scene), seen.datablocks()), tmp_path / "é {x} #" / "-take #1.mp4"
     assert bpy.ops.life3d.render(filepath=str(output), quality="good") == {"FINISHED"}
     assert (render_settings(scene), seen.datablocks()) == before and not bpy.data.filepath

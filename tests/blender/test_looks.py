@@ -126,3 +126,15 @@ def test_an_edited_ramp_reaches_solid_mode_and_outlasts_other_changes():
     assert run.life3d.stamp == stamp
     bpy.ops.life3d.simulate()
     assert tuple(modifier.get(run, "Swatch 3").diffuse_color) == (0, 1, 0, 1)
+
+
+def test_motion_blur_follows_cells_and_smears_none_across_sites():
+    run, scene = seen.new_scene("4555-collision"), bpy.context.scene
+    scene.life3d.camera, scene.life3d.guide, scene.render.film_transparent = "still", "none", True
+    modifier.put(run, {"Trails": 0, "Hold": 0.0})
+    seen.cells(run, 5)
+    covers = []
+    for scene.render.use_motion_blur in (False, True):
+        covers.append(seen.picture("CYCLES", (192, 108), 16, channels=4)[..., 3])
+    sharp, blurred = covers
+    assert 0 < np.abs(sharp - blurred).sum() < 0.1 * sharp.sum()

@@ -20,7 +20,7 @@ def test_each_move_is_smooth_and_keeps_the_action_in_view_and_large(move, aspect
     reaches, places = [], []
     for frame in frames(4):
         seen.assert_action_in_view(run, frame)
-        reaches.append(np.abs(seen.on_screen(seen.instances(run)[0])).max())
+        reaches.append(np.abs(seen.on_screen(seen.instances(run)[0] + run.location)).max())
         places.append(scene.camera.matrix_world.translation.copy())
     assert np.median(reaches) > 0.3
     assert np.abs(np.diff(places, 2, axis=0)).max() < 0.5

@@ -30,6 +30,7 @@ def test_a_draft_mp4_and_its_scene(tmp_path, capsys):
         (["-o", "x.mp4", "--transparent"], "cannot be transparent"),
         (["-o", "x.mp4", "--trails", "-1"], "trails"),
         (["-o", "x.mp4", "-g", "-1"], "enerations"),
+        (["-o", "x.mp4", "--stack"], "2D"),
         (["-o", "x.png", "--at", "99"], "0 to 40"),
         (["-o", "mine.mp4"], "exists"),
         (["--blend", "mine.mp4"], "exists"),

@@ -1,7 +1,21 @@
-def test_clicks_give_a_playing_animation(window, screenshots):
-    window.screenshot(screenshots / "opened.png")
+def test_clicks_give_a_playing_animation_and_then_a_video(window, screenshots, tmp_path):
     window.click("life3d.new_scene")
     window.until("window.scene.life3d.staged")
     window.click("screen.animation_play")
-    window.until("window.screen.is_animation_playing and window.scene.frame_current > 70")
+    window.until("window.screen.is_animation_playing and window.scene.frame_current > 5")
+    window.xdotool("click", 1)
+    window.until("not window.screen.is_animation_playing")
+    window.ask("window.scene.frame_set(timing.frame_of(runs.active(bpy.context), 11))")
     window.screenshot(screenshots / "sidebar.png")
+
+    # A short, small film, and a last film's folder for the file browser to open in.
+    window.ask(f"scene = window.scene; scene.life3d.output = {str(tmp_path / 'earlier.mp4')!r}")
+    window.ask("scene.frame_end, scene.render.resolution_percentage = 3, 10")
+    window.click("life3d.render")
+    window.until("any(area.type == 'FILE_BROWSER' for area in window.screen.areas)")
+    window.move(640, 450)
+    window.key("Return")
+    window.until("not running and not window.scene.life3d.output.endswith('earlier.mp4')")
+    assert b"avc1" in (tmp_path / "figure-10-turned-glider.mp4").read_bytes()
+    window.find("wm.path_open")
+    window.screenshot(screenshots / "rendered.png")
