@@ -124,8 +124,12 @@ def _casting(points: Array, votes: Array, skin: Array) -> Job[None]:
     lengths = np.diff(places, prepend=0, append=len(votes) * height * (length + 1))
     lines = (np.append(False, inside) * 2 - 1).astype(np.int8).repeat(lengths).reshape(-1, length + 1)
     lines[rays[starts[holed]]] = 0
-    yield 0.85
-    votes += lines.reshape(len(votes), height, -1)[..., :-1]
+    # Plane by plane, in the order of the votes' memory: across it, the sum takes many times as long.
+    order = np.argsort(votes.strides[1:])[::-1]
+    for row, plane in enumerate(lines.reshape(len(votes), height, -1)[..., :-1]):
+        votes[row].transpose(order)[...] += np.ascontiguousarray(plane.transpose(order))
+        if row % 32 == 0:
+            yield 0.7 + 0.3 * row / len(votes)
 
 
 def _batches(points: Array) -> Iterator[tuple[float, Array]]:
