@@ -1,0 +1,118 @@
+"""What release 1.0 saved in Blender 4.3, every later release must open, play and simulate again.
+
+Never save the files in tests/fixtures anew: a new format gets new ones beside them.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import bpy
+import moves
+import pytest
+import seen
+from bl_ext.user_default.life3d.addon import catalogue, parts, storage, timing
+from bl_ext.user_default.life3d.addon.actions import composing, runs
+from bl_ext.user_default.life3d.engine import Pattern
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+BLEND, PRESET = FIXTURES / "format-1.blend", FIXTURES / "my-composed.toml"
+# By scene, which is also its run's name: {generation: cells}.
+POPULATIONS = {"Collision": {0: 17, 14: 19, 40: 10}, "Composed": {0: 30, 14: 38, 17: 7}}
+WITHOUT = """
+import bpy, json, os
+assert not hasattr(bpy.types.Object, "life3d")
+bpy.ops.wm.open_mainfile(filepath={blend!r}, use_scripts=False)
+shown = []
+for name, frame in {moments!r}:
+    bpy.context.window.scene = bpy.data.scenes[name]
+    bpy.context.scene.frame_set(frame)
+    instances = bpy.context.evaluated_depsgraph_get().object_instances
+    places = [i.matrix_world.translation.copy() for i in instances if i.is_instance and i.parent.name == name]
+    shown.append([[*place - bpy.data.objects[name].location] for place in places])
+with open({answer!r}, "w") as file:
+    json.dump(shown, file)
+os._exit(0)
+"""
+
+
+@pytest.fixture
+def opened():
+    bpy.ops.wm.open_mainfile(filepath=str(BLEND))
+    storage.forget()
+
+
+def visit(name):
+    bpy.context.window.scene = bpy.data.scenes[name]
+    bpy.context.view_layer.update()
+    return runs.active(bpy.context)
+
+
+def assert_plays(run, name):
+    for generation, population in POPULATIONS[name].items():
+        assert seen.cells(run, generation) == seen.expected(run, generation)
+        assert len(seen.cells(run)) == population
+
+
+def caption_faces():
+    return len(bpy.data.objects["Captions"].evaluated_get(bpy.context.evaluated_depsgraph_get()).data.polygons)
+
+
+def test_the_collision_plays_with_its_captions_and_simulates_again(opened):
+    run = visit("Collision")
+    assert_plays(run, "Collision")
+    end, before = bpy.context.scene.frame_end, seen.datablocks()["objects"]
+    assert caption_faces() > 100
+    run.life3d.generations = 50
+    assert bpy.ops.life3d.simulate() == {"FINISHED"}
+    assert_plays(run, "Collision")
+    assert seen.cells(run, 50) == seen.expected(run, 50) and caption_faces() > 100
+    assert bpy.context.scene.frame_end > end and seen.datablocks()["objects"] == before
+    seen.assert_action_in_view(run, bpy.context.scene.frame_end)
+    seen.assert_well_exposed(run, timing.frame_of(run, 14))
+
+
+def test_the_composed_run_plays_and_its_parts_still_move_it(opened):
+    run = visit("Composed")
+    assert_plays(run, "Composed")
+    assert composing.state(run) is composing.State.CURRENT and bpy.ops.life3d.simulate_parts() == {"FINISHED"}
+    assert_plays(run, "Composed")
+    first, second, third = (part.pattern for part in storage.scenario(run).parts)
+    parts.of(run)[2].location.z += 9
+    assert bpy.ops.life3d.simulate_parts() == {"FINISHED"}
+    assert seen.cells(run, 0) == first | second | third.shift(0, 0, 9)
+
+
+def test_the_file_plays_without_the_extension_and_with_scripts_disabled(opened, tmp_path):
+    moments, wanted, answer = [], [], tmp_path / "shown.json"
+    for name, generations in POPULATIONS.items():
+        run = visit(name)
+        moments += [(name, timing.frame_of(run, generation)) for generation in generations]
+        wanted += [seen.expected(run, g).shift([-at for at in storage.origin(run)]) for g in generations]
+    plain = [bpy.app.binary_path, "--background", "--factory-startup", "--disable-autoexec", "--python-expr"]
+    code = WITHOUT.format(blend=str(BLEND), moments=moments, answer=str(answer))
+    subprocess.run(
+        [*(plain if bpy.app.binary_path else [sys.executable, "-P", "-c"]), code],
+        check=True,
+        env=os.environ | {"BLENDER_USER_RESOURCES": str(tmp_path)},
+    )
+    assert [Pattern([[*map(round, at)] for at in places]) for places in json.loads(answer.read_text())] == wanted
+
+
+@moves.own_presets_removed()
+def test_the_preset_plays_and_simulates_again_and_a_newer_one_is_left_alone():
+    folder = catalogue.own_folder()
+    folder.mkdir(parents=True, exist_ok=True)
+    shutil.copy(PRESET, folder)
+    (folder / "my-newer.toml").write_text(newer := PRESET.read_text().replace("format = 1\n", "format = 99\n"))
+    run = seen.new_scene("my-composed")
+    assert (run.life3d.palette, run.life3d.colour, len(storage.scenario(run).parts)) == ("lagoon", "part", 3)
+    assert_plays(run, "Composed")
+    assert bpy.ops.life3d.simulate() == {"FINISHED"}
+    assert_plays(run, "Composed")
+    assert "format 99" in moves.call(bpy.ops.life3d.add, preset="my-newer")
+    assert bpy.ops.life3d.save_preset(title="Newer") == {"FINISHED"}
+    assert (folder / "my-newer.toml").read_text() == newer
