@@ -18,6 +18,8 @@ from blenders import FETCHING, apt, fetch
 from build import ROOT
 from environment import blender_for, python_with, with_blender
 
+Check = Callable[[], bool]
+
 _WINDOW_TOOLS = {"Xvfb": "xvfb", "xdotool": "xdotool", "import": "imagemagick"}
 
 
@@ -28,6 +30,8 @@ def run(name: str, *command: str, blender: str = "", folder: Path = ROOT) -> boo
     )
     lines = done.stdout.decode(errors="replace").strip().splitlines()
     verdict = f"{'FAILED' if done.returncode else 'passed'} in {monotonic() - started:3.0f} s: {name}"
+    if not done.returncode and lines:
+        verdict += f" ({lines[-1]})"
     print(*lines if done.returncode else [], verdict, sep="\n", flush=True)
     return not done.returncode
 
@@ -50,33 +54,53 @@ def lint(python: str) -> bool:
         )
 
 
-def main(everything: bool) -> bool:
-    python = python_with(ROOT / ".venv", "--editable", ".[dev]")
-    pytest, installed = (python, "-m", "pytest", "-q", "-p", "no:cacheprovider"), (python, "tools/installed.py")
-    checks: list[Callable[[], bool]] = []
-    if everything:
-        apt(_WINDOW_TOOLS | FETCHING | {"bgolly": "golly"})
-        with ThreadPoolExecutor() as pool:
-            blenders = dict(zip(("4.3", "5.2", "4.5"), map(str, pool.map(fetch, ("4.3", "5.2", "4.5"))), strict=True))
-        official = blenders.pop("4.5")
-        oldest = python_with(ROOT / ".venv-oldest", "numpy==1.24.*", "--editable", ".[test]")
-        checks.append(partial(run, "Blender 4.5, main flow", *installed, "--module", official, "-m", "main_flow"))
-        checks.append(partial(run, "engine on numpy 1.24", oldest, *pytest[1:], "tests/engine", "-m", "not slow"))
-    else:
-        blenders = {"of this machine": blender_for(python)}
+def pytest(python: str, *arguments: str) -> tuple[str, ...]:
+    return python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments
+
+
+def blender_checks(python: str, blenders: dict[str, str]) -> list[Check]:
+    """The longest first. An empty path stands for the bpy module."""
+    checks: list[Check] = [
+        partial(run, name, python, "tools/installed.py", *([blender] if blender else ["--module", python]))
+        for name, blender in blenders.items()
+    ]
     for name, blender in blenders.items():
-        program = [blender] if blender else ["--module", python]
-        checks.insert(0, partial(run, f"Blender {name}", *installed, *program))
         if blender and all(map(shutil.which, _WINDOW_TOOLS)):
-            checks.append(partial(run, f"the window of Blender {name}", *pytest, "tests/window", blender=blender))
+            checks.append(partial(run, f"{name} in a window", *pytest(python, "tests/window"), blender=blender))
         else:
             print("Not testing the window: that needs the Blender application, Xvfb, xdotool and ImageMagick")
-    checks.append(partial(run, "engine", *pytest, "tests/engine"))
-    checks.append(partial(run, "command line, manual and installing", *pytest, "tests/cli", blender=blender))
-    checks.append(partial(lint, python))
+    commands = pytest(python, "tests/cli")
+    return [*checks, partial(run, "command line, manual and installing", *commands, blender=blender)]
+
+
+def together(checks: list[Check]) -> bool:
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         return all(list(pool.map(lambda check: check(), checks)))
 
 
+def here() -> bool:
+    python = python_with(ROOT / ".venv", "--editable", ".[dev]")
+    engine = partial(run, "engine", *pytest(python, "tests/engine"))
+    return together([*blender_checks(python, {"Blender": blender_for(python)}), engine, partial(lint, python)])
+
+
+def everywhere() -> bool:
+    apt(_WINDOW_TOOLS | FETCHING | {"bgolly": "golly"})
+    with ThreadPoolExecutor() as pool:
+        fetched = pool.map(fetch, ("5.2", "4.3", "4.5"))  # while the engine is tested
+        python = python_with(ROOT / ".venv", "--editable", ".[dev]")
+        oldest = python_with(ROOT / ".venv-oldest", "numpy==1.24.*", "--editable", ".[test]")
+        passed = [
+            lint(python),
+            run("engine", *pytest(python, "tests/engine")),
+            run("engine on numpy 1.24", *pytest(oldest, "tests/engine", "-m", "not slow")),
+        ]
+        latest, earliest, official = map(str, fetched)
+    checks = blender_checks(python, {"Blender 5.2": latest, "Blender 4.3": earliest})
+    main_flow = python, "tools/installed.py", "--module", official, "-m", "main_flow"
+    checks.insert(-1, partial(run, "Blender 4.5, main flow", *main_flow))
+    return together(checks) and all(passed)
+
+
 if __name__ == "__main__":
-    sys.exit(not main("--all" in sys.argv[1:]))
+    sys.exit(not (everywhere() if "--all" in sys.argv[1:] else here()))
