@@ -27,8 +27,20 @@ def pictures(program: str, blender: str, everything: bool) -> None:
             with TemporaryDirectory() as folder:
                 render = [program, "-m", "life3d", *arguments, *size]
                 subprocess.run(render, cwd=folder, env=with_blender(blender), check=True)
-                encode = ["ffmpeg", "-v", "error", "-y", "-i", Path(folder, arguments[-1]), "-loop", "0", "-quality"]
-                subprocess.run([*encode, "72" if moving else "88", ROOT / "docs" / image], check=True)
+                encode = [
+                    "ffmpeg",
+                    "-v",
+                    "error",
+                    "-y",
+                    "-i",
+                    Path(folder, arguments[-1]),
+                    "-c:v",
+                    "libwebp",
+                    "-loop",
+                    "0",
+                    "-quality",
+                ]
+                subprocess.run([*encode, "80" if moving else "88", ROOT / "docs" / image], check=True)
 
 
 def screenshot(program: str, blender: str, everything: bool) -> None:
