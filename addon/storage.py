@@ -20,6 +20,7 @@ _COLUMNS = dict.fromkeys(("lifetime", "birth", "death", "since", "until", "kind"
     "part": "FLOAT",
     "position": "FLOAT_VECTOR",
 }
+_OPTIONAL = {"part"}  # left out if all zeros, which is how nodes read a missing attribute
 _REMEMBERED = 6
 _recent: dict[tuple[str, str], Any] = {}
 
@@ -55,6 +56,8 @@ def write(run: Any, bake: Bake) -> None:
     mesh.vertices.add(size)
     for name, data_type in _COLUMNS.items():
         values = getattr(table, name)
+        if name in _OPTIONAL and not values.any():
+            continue
         if len(values) < size:
             values = np.concatenate([values, np.zeros((size - len(values), *values.shape[1:]), values.dtype)])
         attribute = mesh.attributes.get(name) or mesh.attributes.new(name, data_type, "POINT")
@@ -83,7 +86,9 @@ def table(run: Any) -> Table:
     if run.mode == "EDIT":
         raise LifeError("Switch to Object Mode first")
     attributes = run.data.attributes
-    if len(run.data.vertices) != settings(run).vertices or any(name not in attributes for name in _COLUMNS):
+    if len(run.data.vertices) != settings(run).vertices or any(
+        name not in attributes for name in _COLUMNS.keys() - _OPTIONAL
+    ):
         raise LifeError("This run's mesh has been edited. Simulate it again to restore it")
     return _remembered(run, "table", lambda: _read(run))
 
@@ -95,8 +100,9 @@ def forget() -> None:
 def _read(run: Any) -> Table:
     columns, size = {}, len(run.data.vertices)
     for name, data_type in _COLUMNS.items():
-        values = np.empty((size, 3) if name == "position" else size, np.int32 if data_type == "INT" else np.float32)
-        run.data.attributes[name].data.foreach_get("vector" if values.ndim > 1 else "value", values.ravel())
+        values = np.zeros((size, 3) if name == "position" else size, np.int32 if data_type == "INT" else np.float32)
+        if attribute := run.data.attributes.get(name):
+            attribute.data.foreach_get("vector" if values.ndim > 1 else "value", values.ravel())
         columns[name] = values
     index = columns.pop("index")
     index = index[: Header.ENTRIES + 2 * (index[Header.LAST] + 1)].copy()
