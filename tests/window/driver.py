@@ -71,7 +71,14 @@ class Window:
         self.xdotool("click", 1)
 
     def key(self, *keys):
-        self.xdotool("key", *keys)
+        """A slow Blender reads a modifier's state late, so it stays down until the key has been handled."""
+        for combination in keys:
+            *held, key = combination.split("+")
+            for modifier in held:
+                self.xdotool("keydown", modifier)
+            self.xdotool("key", key)
+            for modifier in held:
+                self.xdotool("keyup", modifier)
 
     def screenshot(self, path):
         self.settle()

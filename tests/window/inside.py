@@ -49,8 +49,8 @@ def hovered():
 
 def answer():
     global window
-    if select.select([sys.stdin], [], [], 0)[0]:
-        code, window = json.loads(sys.stdin.readline()), bpy.context.window_manager.windows[0]
+    if select.select([sys.stdin], [], [], 0)[0] and (line := sys.stdin.readline()):  # empty once the driver has gone
+        code, window = json.loads(line), bpy.context.window_manager.windows[0]
         try:
             try:
                 compiled = compile(code, "question", "eval")
