@@ -6,10 +6,9 @@ import numpy as np
 
 from ..engine import History, LifeError, Pattern
 from ..engine.analysis.ancestry import tracing
-from ..engine.analysis.kinds import Behaviour, Spans, classifying
+from ..engine.analysis.kinds import Behaviour, Spans, classifying, lifetimes_of
 from ..engine.jobs import Job, stage
 from ..engine.lattices import Array, Vector, vector
-from ..engine.packing import Packing, among
 from ..engine.scenario import Scenario
 from ..engine.world import CELL_BUDGET
 from .table import Table, tabulate
@@ -74,10 +73,7 @@ def _with_decaying(spans: Spans, history: History) -> Spans:
 
 def _barriers(history: History, barriers: Pattern) -> Array:
     kinds = np.zeros(len(history.births), np.int8)
-    if barriers:
-        seeded = np.flatnonzero(history.births == 0)
-        packing = Packing(history.sites[seeded].T)
-        kinds[seeded[among(packing.pack(history.sites[seeded].T), packing.pack(barriers.cells.T))]] = Behaviour.BARRIER
+    kinds[lifetimes_of(barriers, history)] = Behaviour.BARRIER
     return kinds
 
 

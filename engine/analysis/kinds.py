@@ -78,7 +78,7 @@ def classify(history: History, world: World, barriers: Pattern | None = None) ->
 
 def classifying(history: History, world: World, barriers: Pattern | None = None) -> Job[Spans]:
     """`classify` as a job."""
-    walls = _lifetimes_of(barriers or Pattern(), history)
+    walls = lifetimes_of(barriers or Pattern(), history)
     marks = [_spans(walls, history.births[walls], history.deaths[walls], Behaviour.BARRIER)]
     sight = _Sight(history, world, bool(barriers))
     looks: list[_Look] = []
@@ -116,7 +116,8 @@ def classifying(history: History, world: World, barriers: Pattern | None = None)
     return spans
 
 
-def _lifetimes_of(barriers: Pattern, history: History) -> Array:
+def lifetimes_of(barriers: Pattern, history: History) -> Array:
+    """The rows of a history that are these cells of its seed."""
     if not barriers:
         return np.empty(0, int)
     seeded = np.flatnonzero(history.births == 0)
