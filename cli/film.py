@@ -47,13 +47,20 @@ def add_film_options(parser: ArgumentParser) -> None:
         group.add_argument(f"--{name}", action="store_const", const=True, help=meaning)
 
 
-def film(scenario: Scenario, args: Namespace) -> list[Path]:
-    """Write `args.output` and `args.blend`, if set. The same command resumes an interrupted film."""
-    hints = {name: getattr(args, name) for name in (*CHOICES, *_NUMBERS, *_SWITCHES)}
-    scenario = replace(scenario, view={**scenario.view, **{k: v for k, v in hints.items() if v is not None}})
+def with_film_options(scenario: Scenario, args: Namespace) -> Scenario:
+    """The scenario with the view options that were given, such as `--look`, over its own."""
+    options = {name: getattr(args, name) for name in (*CHOICES, *_NUMBERS, *_SWITCHES)}
+    given = {name: value for name, value in options.items() if value is not None}
+    scenario = replace(scenario, view={**scenario.view, **given})
     View.of(scenario)
     if args.stack and not scenario.world.rule.lattice.flat:
         raise LifeError(f"--stack is for 2D rules, and {scenario.world.rule} is not one")
+    return scenario
+
+
+def film(scenario: Scenario, args: Namespace) -> list[Path]:
+    """Write `args.output` and `args.blend`, if set. The same command resumes an interrupted film."""
+    scenario = with_film_options(scenario, args)
     scenario.world.check(scenario.pattern)
     output = Path(args.output).absolute() if args.output else None
     if scenario.generations < 0:
