@@ -1,91 +1,83 @@
 """Fetch a Blender for a machine that has none. `python tools/blenders.py NAME` prints its path.
 
-4.3 and 5.2 are Debian's applications, each in a private root. 4.5 is blender.org's own build as the
-`bpy` module, behind a launcher for Python; on Arm it is emulated. All three need a Debian-like Linux.
+4.3 and 5.2 are Debian's applications, each in a private root. The others are blender.org's own builds as the `bpy`
+module, behind a launcher for Python: 4.5 and 5.3 for Linux, and `windows` for 4.5 under Wine. On Arm they are
+emulated. All need a Debian-like Linux.
 """
 
 import os
-import platform
 import shlex
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
+import wine
+from packages import EMULATED, bootstrap, install_wheels, unpack
+
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "life3d"
-_EMULATED = platform.machine() != "x86_64"
-FETCHING = {"mmdebstrap": "mmdebstrap debian-archive-keyring gpg arch-test", "bwrap": "bubblewrap"} | (
-    {"qemu-x86_64": "qemu-user"} if _EMULATED else {}
-)
 _SUITES = {"4.3": "trixie", "5.2": "sid"}
 # Debian's Blender does not depend on what its extension manager imports, nor on an OpenGL.
 _APPLICATION = "blender python3-numpy python3-requests python3-cattr libgl1 libopengl0 libegl1 libgl1-mesa-dri"
-_MODULE = (
-    "python3.11 libstdc++6 libgl1 libegl1 libsm6 libx11-6 libxi6 libxt6 libxfixes3 libxrender1 libxxf86vm1 "
-    "libxkbcommon0"
-)
+# Each module needs one version of Python, so it gets the suite which has that version.
+_MODULES = {"4.5": ("bookworm", "3.11"), "5.3": ("trixie", "3.13")}
+_MODULE = "libstdc++6 libgl1 libegl1 libsm6 libx11-6 libxi6 libxt6 libxfixes3 libxrender1 libxxf86vm1 libxkbcommon0"
 
 
 def fetch(name: str) -> Path:
-    launcher, root = CACHE / f"blender-{name}", CACHE / f"root-{name}"
+    launcher = CACHE / f"blender-{name}"
     if not launcher.exists():
         if not shutil.which("apt-get"):
             sys.exit("Install Blender 4.3 or later from blender.org, or set $BLENDER to it")
         print(f"Fetching Blender {name} into {CACHE}, with apt as root", file=sys.stderr)
         CACHE.mkdir(parents=True, exist_ok=True)
-        script = _application(root, _SUITES[name]) if name in _SUITES else _module(root, launcher)
         draft = CACHE / f"blender-{name}.new"
-        draft.write_text(f"#!/bin/sh\n{script}\n")
+        draft.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, _install(name, launcher)))} "$@"\n')
         draft.chmod(0o755)
         draft.replace(launcher)
     return launcher
 
 
-def apt(programs: dict[str, str]) -> None:
-    """Install the package of each program that is missing."""
-    if packages := [package for program, package in programs.items() if not shutil.which(program)]:
-        _as_root("apt-get", "update", "-qq")
-        _as_root("apt-get", "install", "-qq", "--yes", "--no-install-recommends", *" ".join(packages).split())
+def _root(name: str) -> Path:
+    return CACHE / f"root-{name}"
 
 
-def _as_root(*command: str | Path) -> None:
-    subprocess.run([*["sudo"] * (os.geteuid() != 0), *command], check=True, stdout=sys.stderr)
+def _install(name: str, launcher: Path) -> list[str | Path]:
+    """The command that starts what was installed."""
+    if name == "windows":
+        fetch("4.3")  # its root has the libraries that Wine opens
+        return wine.install(_root(name), _mounts(_root("4.3")))
+    return _application(name) if name in _SUITES else _module(name, launcher)
 
 
-def _bootstrap(root: Path, suite: str, packages: str, *options: str) -> None:
-    apt(FETCHING)
-    _as_root("rm", "-rf", root)
-    stale_index = '--aptopt=Acquire::Check-Valid-Until "false"'
-    _as_root("mmdebstrap", "--quiet", "--mode=root", stale_index, f"--include={packages}", *options, suite, root)
+def _mounts(root: Path) -> list[str | Path]:
+    """bwrap's options for this machine's files with the programs of `root`."""
+    return ["--dev-bind", "/", "/", "--ro-bind", root / "usr", "/usr", "--ro-bind", root / "etc", "/etc"]
 
 
-def _application(root: Path, suite: str) -> str:
-    _bootstrap(root, suite, _APPLICATION, "--variant=apt")
-    mounts = [word for folder in ("usr", "etc") for word in ("--ro-bind", str(root / folder), f"/{folder}")]
-    command = ["bwrap", "--die-with-parent", "--dev-bind", "/", "/", *mounts, "--setenv", "PATH", "/usr/bin", "blender"]
-    return f'exec {shlex.join(command)} "$@"'
+def _application(name: str) -> list[str | Path]:
+    bootstrap(_root(name), _SUITES[name], _APPLICATION, "--variant=apt")
+    return ["bwrap", "--die-with-parent", *_mounts(_root(name)), "--setenv", "PATH", "/usr/bin", "blender"]
 
 
-def _module(root: Path, launcher: Path) -> str:
-    _bootstrap(root, "bookworm", _MODULE, "--variant=extract", "--arch=amd64", "--skip=check/qemu")
-    site = CACHE / "site-4.5"
-    wheels = (
-        "--only-binary=:all: --python-version=3.11 --platform=manylinux_2_28_x86_64 --platform=manylinux2014_x86_64"
-    )
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", f"--target={site}"]
-    subprocess.run([*pip, *wheels.split(), "bpy==4.5.*"], check=True, stdout=sys.stderr)
-    emulator = ["qemu-x86_64", "-cpu", "max"] * _EMULATED
+def _module(name: str, launcher: Path) -> list[str | Path]:
+    (suite, python), root, site = _MODULES[name], _root(name), CACHE / f"site-{name}"
+    bootstrap(root, suite, f"python{python} {_MODULE}", "--variant=extract", "--arch=amd64", "--skip=check/qemu")
+    platforms = ["manylinux_2_28_x86_64", "manylinux2014_x86_64"]
+    # pip 23 compares the Python that bpy requires with its own, whatever --python-version says.
+    install_wheels(site, python, platforms, "--ignore-requires-python", f"bpy=={name}.*")
     libraries = [root / prefix / "x86_64-linux-gnu" for prefix in ("lib", "usr/lib")]
+    loader = next(path for folder in libraries for path in folder.glob("ld-linux-x86-64.so.2"))
     # With --argv0 the launcher is sys.executable, so the Pythons that this one starts run too.
-    loader = [
-        libraries[0] / "ld-linux-x86-64.so.2",
-        "--library-path",
-        ":".join(map(str, libraries)),
-        "--argv0",
-        launcher,
-    ]
-    command = ["env", f"PYTHONHOME={root}/usr", f"PYTHONPATH={site}", *emulator, *loader, root / "usr/bin/python3.11"]
-    return f'exec {shlex.join(map(str, command))} "$@"'
+    loading = [loader, "--library-path", ":".join(map(str, libraries)), "--argv0", launcher]
+    environment = ["env", f"PYTHONHOME={root}/usr", f"PYTHONPATH={site}"]
+    return [*environment, *_emulator(CACHE / f"qemu-{name}"), *loading, root / f"usr/bin/python{python}"]
+
+
+def _emulator(folder: Path) -> list[str | Path]:
+    if not EMULATED:
+        return []
+    unpack(folder, "trixie", "qemu-user")  # static; under Debian 12's, 5.3 stops at the flags in /proc/self/maps
+    return [folder / "usr/bin/qemu-x86_64", "-cpu", "max"]
 
 
 if __name__ == "__main__":

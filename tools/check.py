@@ -14,9 +14,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
 
-from blenders import FETCHING, apt, fetch
+from blenders import fetch
 from build import ROOT
 from environment import blender_for, python_with, with_blender
+from packages import BOOTSTRAPPING, apt
 
 Check = Callable[[], bool]
 
@@ -85,7 +86,7 @@ def here() -> bool:
 
 
 def everywhere() -> bool:
-    apt(_WINDOW_TOOLS | FETCHING | {"bgolly": "golly"})
+    apt(_WINDOW_TOOLS | BOOTSTRAPPING | {"bgolly": "golly"})
     with ThreadPoolExecutor() as pool:
         fetched = pool.map(fetch, ("5.2", "4.3", "4.5"))  # while the engine is tested
         python = python_with(ROOT / ".venv", "--editable", ".[dev]")
