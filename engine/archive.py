@@ -43,5 +43,5 @@ def unpack(data: bytes) -> Scenario:
             for rows in [arrays[f"arr_{index}"]]
         )
     space = Region.decode(facts["space"]) if facts["space"].startswith("region") else Space.parse(facts["space"])
-    world = World(Rule.parse(facts["rule"]), space)
+    world = World(Rule.from_stored(facts["rule"]), space)
     return Scenario(parts=parts, world=world, view=facts["view"], **{name: facts[name] for name in _PLAIN})

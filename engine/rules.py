@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
+from numbers import Integral
+from typing import NamedTuple
 
 from .errors import LifeError
 from .lattices import CUBIC, FCC, MAX_STATES, SQUARE, Lattice, cubic
@@ -15,7 +17,7 @@ NAMED_RULES = {
     "Life 4555": "4555",
     "Life 5766": "5766",
     "FCC 3333": "FCC 3333",
-    "Conway's Life": "B3/S23",
+    "Conway's Life": "2D B3/S23",
     "FCC 4633": "FCC 4633",
     "Life 5655": "5655",
     "445": "4/4/5/M",
@@ -31,22 +33,97 @@ NAMED_RULES = {
     "Pyroclastic": "4-7/6-8/10/M",
     "Slow Decay": "13-26/10-26/3/M",
 }
-_ALIASES = {name.upper(): text for name, text in NAMED_RULES.items()} | dict.fromkeys(
-    ("LIFE", "CONWAY", "2333"), "B3/S23"
-)
+# Names that `Rule.parse` takes too, but that no menu offers.
+_OTHER_NAMES = {
+    "Builder 1": NAMED_RULES["Builder"],
+    "Builder 2": "5-7/1/2/M",
+    "Clouds 1": NAMED_RULES["Clouds"],
+    "Clouds 2": "12-26/13-14/2/M",
+    "Construction": "0-2,4,6-11,13-17,21-26/9-10,16,23-24/2/M",
+    "More Structures": "7-26/4/4/M",
+    "Pulse Waves": "3/1-3/10/M",
+    "Sample 1": "10-26/5,8-26/4/M",
+    "Shells": "3,5,7,9,11,15,17,19,21,23-24,26/3,6,8-9,11,14-17,19,24/7/M",
+    "Single Point Replication": "/1/2/M",
+    "Slow Decay 1": NAMED_RULES["Slow Decay"],
+    "Slow Decay 2": "1,4,8,11,13-26/13-26/5/M",
+    "Spiky Growth": "0-3,7-9,11-13,18,21-22,24,26/13,17,20-26/4/M",
+    "Stable Structures": "13-26/14-19/2/M",
+    "Symmetry": "/2/10/M",
+    "von Neumann Builder": "1-3/1,4-5/5/N",
+}
+# Amoeba and Coral are also names of 3D rules. They mean these in a 2D file, or for a 2D pattern.
+_FLAT_NAMES = {
+    **dict.fromkeys(
+        ("Life", "Conway", "Conway Life", "Conway's Life", "Game of Life", "Conway's Game of Life"), "B3/S23"
+    ),
+    "2x2": "B36/S125",
+    "34 Life": "B34/S34",
+    "Amoeba": "B357/S1358",
+    "Anneal": "B4678/S35678",
+    "Assimilation": "B345/S4567",
+    "Brian's Brain": "B2/S/C3",
+    "Coagulations": "B378/S235678",
+    "Coral": "B3/S45678",
+    "Day & Night": "B3678/S34678",
+    "Diamoeba": "B35678/S5678",
+    "DryLife": "B37/S23",
+    "EightLife": "B3/S238",
+    "Flock": "B3/S12",
+    "Gnarl": "B1/S1",
+    "HighLife": "B36/S23",
+    "HoneyLife": "B38/S238",
+    "Life without Death": "B3/S012345678",
+    "Live Free or Die": "B2/S0",
+    "Long Life": "B345/S5",
+    "Maze": "B3/S12345",
+    "Mazectric": "B3/S1234",
+    "Morley": "B368/S245",
+    "Move": "B368/S245",
+    "Pedestrian Life": "B38/S23",
+    "Replicator": "B1357/S1357",
+    "Seeds": "B2/S",
+    "Serviettes": "B234/S",
+    "Stains": "B3678/S235678",
+    "Star Wars": "B2/S345/C4",
+    "Walled Cities": "B45678/S2345",
+}
+
+
+def _name_key(name: str) -> str:
+    return re.sub(r"[ '_-]", "", name.upper().replace("&", "AND"))
+
+
+_TEXT_BY_NAME = {_name_key(name): text for name, text in (NAMED_RULES | _OTHER_NAMES).items()}
+_FLAT_TEXT_BY_NAME = {_name_key(name): f"2D {text}" for name, text in _FLAT_NAMES.items()}
 # Bays writes these four digits for a rule that is not on the cubic lattice.
-_ELSEWHERE = {"3333": "FCC 3333", "4633": "FCC 4633", "3434": "B34/S34"}
+_ELSEWHERE = {"3333": "FCC 3333", "4633": "FCC 4633", "3434": "2D B34/S34"}
 _GOLLY_LATTICES = {"": CUBIC, "F": cubic("001"), "C": cubic("100"), "E": cubic("010"), "H": FCC}
 _SOFTOLOGY_LATTICES = {"M": CUBIC, "N": cubic("001")}
 
 _COUNTS = r"([\d,.\- ]*)"
-_PREFIX = re.compile(r"(?:LIFE[. ]([01]{3})[ .:]|(FCC|2D))\s*|LIFE\s*(?=[\d(])")
+_LABEL = re.compile(r"(?:RULE|BAYS(?:'S?)?)\b ?[:=]? ?")
+_PREFIX = re.compile(r"(?:LIFE[. ]([01]{3})[ .:]|(FCC|2D))\s*|(3D) ?(?:LIFE ?)?(?=[BS(]|\d{4}$)|LIFE\s*(?=[\d(])")
 _BAYS = re.compile(r"R?\s*\(?\s*(?:(\d)(\d)(\d)(\d)|(\d+)[ ,]+(\d+)[ ,]+(\d+)[ ,]+(\d+))\s*\)?")
 _GOLLY = re.compile(rf"3D{_COUNTS}/{_COUNTS}([FVCEHM]?)")
-_SOFTOLOGY = re.compile(rf"{_COUNTS}/{_COUNTS}/(\d+)/(M|N|VN)")
+_SOFTOLOGY = re.compile(rf"{_COUNTS}/{_COUNTS}/(\d+)/(M|MOORE|N|VN|(?:VON)?NEUMANN)")
 _STATES = r"(?:/[CG]?(\d+))?"
 _BIRTH_FIRST = re.compile(rf"B{_COUNTS}[/_]?S{_COUNTS}{_STATES}")
 _SURVIVE_FIRST = re.compile(rf"S?{_COUNTS}(?:/B?|B){_COUNTS}{_STATES}")
+_TEENS = range(12, 20)  # as likely one count as two digits. From 23 on, a count on its own is of no use
+
+
+class _Context(NamedTuple):
+    """What is known of the lattice, apart from the rule's text. `Rule.parse` explains the fields."""
+
+    lattice: Lattice | None = None
+    replacing: Rule | None = None
+    solid: bool = False
+
+    @property
+    def flat(self) -> bool:
+        lattice = self.lattice or (self.replacing and self.replacing.lattice)
+        return bool(lattice and lattice.flat)
 
 
 @dataclass(frozen=True, init=False)
@@ -63,8 +140,12 @@ class Rule:
     states: int
 
     def __init__(self, survive: Iterable[int], birth: Iterable[int], lattice: Lattice = CUBIC, states: int = 2) -> None:
+        survive, birth = list(survive), list(birth)
+        for number in (*survive, *birth, states):
+            if not isinstance(number, Integral):
+                raise LifeError(f"A rule's counts and its number of states are whole numbers, not {number!r}")
         vars(self).update(
-            survive=frozenset(map(int, survive)), birth=frozenset(map(int, birth)), lattice=lattice, states=states
+            survive=frozenset(map(int, survive)), birth=frozenset(map(int, birth)), lattice=lattice, states=int(states)
         )
         most = len(lattice.offsets)
         for count in sorted(self.survive | self.birth, reverse=True):
@@ -76,24 +157,34 @@ class Rule:
             raise LifeError(f"A rule has 2 to {MAX_STATES} states, not {states}")
 
     @staticmethod
-    def parse(text: str, lattice: Lattice | None = None) -> Rule:
-        """Read a rule's name or any of its notations.
+    def parse(
+        text: str | int, lattice: Lattice | None = None, *, replacing: Rule | None = None, solid: bool = False
+    ) -> Rule:
+        """Read a rule's name or any of its notations. Text that can mean two rules is refused, naming both.
 
-        `lattice` is for text that names none, where the context does: a 2D file, say.
+        `lattice` is for text that names none, where a file's format does. `replacing` is the rule that a seed
+        has had so far, and `solid` says that the seed is not in the plane z = 0. Those two only settle text such
+        as B45/S5, which 2D and 3D programs both write. `Scenario.parse_rule` supplies them.
         """
+        if not isinstance(text, str | Integral):
+            raise LifeError(f'A rule is text such as "4555" or "B3/S23", not {text!r:.40}')
+        text = str(text)
         if len(text) > 400:
             raise LifeError("A rule is at most 400 characters long")
         try:
-            return _parse(text, lattice)
+            return _parse(text, _Context(lattice, replacing, solid))
         except LifeError as error:
             raise LifeError(f'Rule "{text.strip()}": {error}') from None
+
+    @staticmethod
+    def from_stored(text: str) -> Rule:
+        """The inverse of `str`, for any release. There, B/S without a prefix is always 2D."""
+        return Rule.parse(text, SQUARE if text.startswith("B") else None)
 
     @property
     def notations(self) -> dict[str, str]:
         """The rule in each notation that can express it, the customary one first."""
         lattice, survive, birth = self.lattice, _ranges(self.survive), _ranges(self.birth)
-        prefix = {"fcc": "FCC ", "square": "2D "}.get(lattice.name, f"Life.{lattice.neighbourhood} ")
-        states = f"/C{self.states}" if self.states > 2 else ""
         texts = {}
         if lattice.flat:
             survive, birth = ("".join(map(str, sorted(counts))) for counts in (self.survive, self.birth))
@@ -102,16 +193,22 @@ class Rule:
             texts["Bays"] = "".join(ends) if len("".join(ends)) == 4 else f"({' '.join(ends)})"
         for letter, known in _SOFTOLOGY_LATTICES.items():
             if lattice == known:
-                texts["Softology"] = f"{survive}/{birth}/{self.states}/{letter}"
-        texts["B/S"] = f"B{birth}/S{survive}{states}"
+                texts["Softology"] = _softology(self, letter)
+        texts["B/S"] = _bs(survive, birth, self.states)
         for letter, known in _GOLLY_LATTICES.items():
             if lattice == known and self.states == 2:
                 texts["Golly 3D"] = f"3D{survive}/{birth}{letter}".replace("-", "..")
-        return {name: text if self._is(text) else prefix + text for name, text in texts.items()}
+        return {name: self._unmistakable(text, _prefix(lattice)) for name, text in texts.items()}
+
+    def _unmistakable(self, text: str, prefix: str) -> str:
+        """With the prefix if need be, and with a lone count as a range, such as 23-23, if it looks like two."""
+        dash = ".." if text.startswith("3D") else "-"
+        ranged = re.sub(r"(?<=[BSD/])(\d\d)(?=/|$)", rf"\1{dash}\1", text)
+        return next(filter(self._is, (text, prefix + text, ranged, prefix + ranged)))
 
     def _is(self, text: str) -> bool:
         try:
-            return _parse(text, None) == self
+            return _parse(text, _Context()) == self
         except LifeError:
             return False
 
@@ -122,29 +219,34 @@ class Rule:
         return f"Rule.parse({str(self)!r})"
 
 
-def _parse(text: str, lattice: Lattice | None) -> Rule:
-    text = " ".join(text.upper().translate(str.maketrans("\u2013\u2212\u2019", "--'")).split())
-    text = _ALIASES.get(text, text) if lattice is None or not text.isdigit() else text
+def _parse(text: str, context: _Context) -> Rule:
+    text = " ".join(text.upper().translate(str.maketrans("\u2013\u2212\u2019", "--'", '"\u201c\u201d')).split())
+    if label := _LABEL.match(text):
+        text = text[label.end() :]
+    text = _by_name(text, context) or text
     if prefix := _PREFIX.match(text):
         text = text[prefix.end() :]
-        if prefix[1]:
-            lattice = cubic(prefix[1])
+        if prefix[1] or prefix[3]:
+            context = _Context(cubic(prefix[1] or "111"))
         elif prefix[2]:
-            lattice = FCC if prefix[2] == "FCC" else SQUARE
+            context = _Context(FCC if prefix[2] == "FCC" else SQUARE)
+        if named := _by_name(text, context) if prefix[2] == "2D" or prefix[3] else None:
+            return _parse(named, context)
     if match := _BAYS.fullmatch(text):
-        return _bays([digits for digits in match.groups() if digits], lattice)
+        return _bays([digits for digits in match.groups() if digits], context)
     text = re.sub(r" ?([/A-Z]) ?", r"\1", text)
     if match := _GOLLY.fullmatch(text):
         letter = match[3].replace("V", "F").replace("M", "")
-        return Rule(_counts(match[1]), _counts(match[2]), _GOLLY_LATTICES[letter])
+        return _solid(match[1], match[2], 2, _GOLLY_LATTICES[letter])
     if match := _SOFTOLOGY.fullmatch(text):
-        return Rule(_counts(match[1]), _counts(match[2]), _SOFTOLOGY_LATTICES[match[4][-1]], int(match[3]))
+        lattice = _SOFTOLOGY_LATTICES["M" if match[4].startswith("M") else "N"]
+        return _solid(match[1], match[2], int(match[3]), lattice, separated=True)
     if match := _BIRTH_FIRST.fullmatch(text):
-        return _lettered(match[2], match[1], int(match[3] or 2), lattice)
-    if lattice and (match := re.fullmatch(rf"B{_COUNTS}", text)):  # as some 2D files write B234/S
-        return _lettered("", match[1], 2, lattice)
+        return _lettered(match[2], match[1], int(match[3] or 2), context)
+    if context.lattice and (match := re.fullmatch(rf"B{_COUNTS}", text)):  # as some 2D files write B234/S
+        return _lettered("", match[1], 2, context)
     if match := _SURVIVE_FIRST.fullmatch(text):
-        return _lettered(match[1], match[2], int(match[3] or 2), lattice)
+        return _lettered(match[1], match[2], int(match[3] or 2), context)
     if re.fullmatch(r"[BS\d/]*/[BS\d/]*[HV]", text):
         raise LifeError("Hexagonal and von Neumann neighbourhoods in 2D are not supported")
     if re.fullmatch(r"B(\d-?[ACEIJKNQRTWYZ]*)*[/_]?S(\d-?[ACEIJKNQRTWYZ]*)*(/[CG]?\d+)?", text):
@@ -154,36 +256,117 @@ def _parse(text: str, lattice: Lattice | None) -> Rule:
     raise LifeError("Not a rule that Life3D runs. It takes the likes of 4555, FCC 3333, B3/S23, 3D4,5/5 and 4/4/5/M")
 
 
-def _bays(ends: list[str], lattice: Lattice | None) -> Rule:
-    digits = "".join(ends)
+def _by_name(text: str, context: _Context) -> str | None:
+    key = _name_key(text)
+    if context.lattice and key.isdigit():
+        return None
+    usual, flat = _TEXT_BY_NAME.get(key), _FLAT_TEXT_BY_NAME.get(key)
+    return flat or usual if context.flat else usual or flat
+
+
+def _bays(ends: list[str], context: _Context) -> Rule:
+    digits, lattice = "".join(ends), context.lattice
     if lattice is None and digits in _ELSEWHERE:
-        raise LifeError(f"This could be {_ELSEWHERE[digits]} or Life.111 {digits}: write one of those")
+        elsewhere = _parse(_ELSEWHERE[digits], _Context())
+        if context.replacing and context.replacing.lattice == elsewhere.lattice:
+            return elsewhere
+        raise _either(_ELSEWHERE[digits], f"Life.111 {digits}")
     if lattice is None and digits == "2333":
         lattice = SQUARE
     return Rule(_counts("-".join(ends[:2])), _counts("-".join(ends[2:])), lattice or CUBIC)
 
 
-def _lettered(survive: str, birth: str, states: int, lattice: Lattice | None) -> Rule:
-    """Digits run together in 2D, where S23 is 2 and 3, but not in 3D, where it is 23."""
+def _lettered(survive: str, birth: str, states: int, context: _Context) -> Rule:
+    """A rule in B/S or its like, which every lattice shares."""
     digits_only = re.fullmatch(r"\d*", survive + birth)
-    if lattice is None:
-        ordered = all(list(part) == sorted(set(part)) for part in (survive, birth))
-        small = digits_only and int(survive or 0) <= 26 and int(birth or 0) <= 26
-        lattice = SQUARE if digits_only and "9" not in survive + birth and (ordered or not small) else CUBIC
-        if lattice.flat:
-            # Under a birth count of 4 or more nothing in 2D can grow, so 3D is as likely meant.
-            solid = None
-            if small and int(birth or 0) >= 4:
-                solid = Rule(_counts(survive), _counts(birth), CUBIC, states)
-            elif (survive, birth) in (("45", "5"), ("567", "6"), ("56", "5")):
-                solid = Rule(map(int, survive), map(int, birth), CUBIC, states)
-            if solid:
-                flat = f"2D B{birth}/S{survive}" + (f"/C{states}" if states > 2 else "")
-                usual = f"{_ranges(solid.survive)}/{_ranges(solid.birth)}/{states}/M"
-                raise LifeError(f"This could be {flat} or, in 3D, {usual}: write one of those")
-    if lattice.flat and digits_only:
-        return Rule(map(int, survive), map(int, birth), lattice, states)
-    return Rule(_counts(survive), _counts(birth), lattice, states)
+    if context.lattice is None:
+        if digits_only and not _only_counts(survive, birth):
+            return _from_digits(survive, birth, states, context)
+        counts = _solid_counts(survive, birth, 26)
+        fits_plane = max(counts[0] | counts[1], default=0) <= 8 and min(counts[1], default=0) < 4
+        return Rule(*counts, SQUARE if context.flat and fits_plane else CUBIC, states)
+    if context.lattice.flat:
+        read = (lambda part: map(int, part)) if digits_only else _counts
+        return Rule(read(survive), read(birth), SQUARE, states)
+    return _lettered_solid(survive, birth, states, context.lattice)
+
+
+def _only_counts(*parts: str) -> bool:
+    """Whether these numbers cannot be the digits of a 2D rule: 9 is too many, and 20 is out of order."""
+    small = all(int(part or 0) <= 26 for part in parts)
+    return "9" in "".join(parts) or (small and not all(_ascending(part) for part in parts))
+
+
+def _from_digits(survive: str, birth: str, states: int, context: _Context) -> Rule:
+    """Bare digits, as 2D programs and many 3D ones write them."""
+    before = context.replacing
+    grows_flat = min(birth, default="0") < "4"  # nothing in 2D can grow under a higher birth count
+    if context.solid or (before and not before.lattice.flat and not grows_flat):
+        if before and before.lattice not in (CUBIC, SQUARE):
+            text = _bs(survive, birth, states)
+            raise _either(_prefix(before.lattice) + text, _prefix(CUBIC) + text)
+        return _lettered_solid(survive, birth, states, CUBIC)
+    flat = Rule(map(int, survive), map(int, birth), SQUARE, states)
+    may_be_a_count = int(birth or 0) in _TEENS and int(survive or 0) <= 26 and not context.flat
+    if flat == before or (grows_flat and not may_be_a_count):
+        return flat
+    solid = _solid(survive, birth, states, CUBIC, separated=may_be_a_count)
+    raise _either(f"2D {_bs(survive, birth, states)}", _softology(solid), "or, in 3D,")
+
+
+def _lettered_solid(survive: str, birth: str, states: int, lattice: Lattice) -> Rule:
+    rule = _solid(survive, birth, states, lattice)
+    # On the other lattices `str` writes such counts, so they can only be counts.
+    if lattice == CUBIC and not _separated(survive, birth) and max(rule.survive | rule.birth, default=0) in _TEENS:
+        digits = Rule(map(int, survive), map(int, birth), lattice, states)
+        raise _either(_softology(digits), _softology(_solid(survive, birth, states, lattice, separated=True)))
+    return rule
+
+
+def _solid(survive: str, birth: str, states: int, lattice: Lattice, separated: bool = False) -> Rule:
+    return Rule(*_solid_counts(survive, birth, len(lattice.offsets), separated), lattice, states)
+
+
+def _solid_counts(survive: str, birth: str, most: int, separated: bool = False) -> tuple[set[int], set[int]]:
+    """In 3D, a number is digits run together if it is too large for a count, or the other number is.
+
+    So is a lone 23 to 26, unless the notation, or the other half, keeps its counts `separated`.
+    """
+    parts = survive.strip(), birth.strip()
+    too_large = [part.isdigit() and _ascending(part) and (int(part) > most or part[0] == "0" < part) for part in parts]
+    separated = separated or _separated(*parts)
+
+    def read(part: str, run_together: bool) -> set[int]:
+        if not separated and part.isdigit():
+            run_together = any(too_large) or int(part) > _TEENS[-1]
+        return set(map(int, part)) if run_together else _counts(part)
+
+    return read(parts[0], too_large[0]), read(parts[1], too_large[1])
+
+
+def _separated(*parts: str) -> bool:
+    """Whether a comma, a range or a number such as 10 shows that each number is one count."""
+    return not all(_ascending(part) and re.fullmatch(r"\d*", part) for part in parts)
+
+
+def _ascending(digits: str) -> bool:
+    return list(digits) == sorted(set(digits))
+
+
+def _either(one: str, other: str, between: str = "or") -> LifeError:
+    return LifeError(f"This could be {one} {between} {other}: write one of those")
+
+
+def _prefix(lattice: Lattice) -> str:
+    return {"fcc": "FCC ", "square": "2D "}.get(lattice.name, f"Life.{lattice.neighbourhood} ")
+
+
+def _bs(survive: str, birth: str, states: int) -> str:
+    return f"B{birth}/S{survive}" + (f"/C{states}" if states > 2 else "")
+
+
+def _softology(rule: Rule, letter: str = "M") -> str:
+    return f"{_ranges(rule.survive)}/{_ranges(rule.birth)}/{rule.states}/{letter}"
 
 
 def _counts(text: str) -> set[int]:

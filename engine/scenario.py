@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from .pattern import Pattern
+from .rules import Rule
 from .world import World
 
 
@@ -33,3 +34,14 @@ class Scenario:
         if len(self.parts) == 1:
             return self.parts[0].pattern
         return Pattern.union(part.pattern for part in self.parts)
+
+    def parse_rule(self, text: str) -> Rule:
+        """A rule that was typed for this seed. Where the text leaves 2D or 3D open, the seed and its rule decide."""
+        solid = any(corner[2] for part in self.parts for corner in part.pattern.bounds)
+        return Rule.parse(text, replacing=self.world.rule, solid=solid)
+
+    def note_on(self, rule: Rule) -> str:
+        """What the user should know before this seed runs under `rule`; empty if nothing."""
+        if self.world.rule.lattice.flat and not rule.lattice.flat:
+            return f"Rule {rule} is a 3D rule, so this 2D pattern now runs in three dimensions"
+        return ""

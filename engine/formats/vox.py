@@ -87,7 +87,7 @@ def read(data: bytes) -> Document:
         if nodes
         else {}
     )
-    rule = Rule.parse(ours["rule"]) if "rule" in ours else None
+    rule = Rule.from_stored(ours["rule"]) if "rule" in ours else None
     sites = np.concatenate(cells)
     document = Document(
         pattern=with_states(sites, np.concatenate(colours), rule) if rule and rule.states > 2 else Pattern(sites),
