@@ -31,7 +31,7 @@ _CORNER = """
 def sheet(width: int, height: int, z: int = 0) -> Pattern:
     """A piece of endless barrier. It stands on a torus whose sides are multiples of 3."""
     _check_sides(width, height)
-    x, y = np.ogrid[:width, :height]
+    x, y = np.indices((width, height), np.int64, sparse=True)
     return Pattern.from_grid((x % 3 != 1) | (y % 3 != 1), (0, 0, z))
 
 
@@ -41,9 +41,10 @@ def barrier(width: int, height: int, z: int = 0) -> Pattern:
     for side in (width, height):
         if side != valid_side(side):
             raise LifeError(f"A barrier's side is 14, 17, 20, ...: the next after {side} is {valid_side(side)}")
-    rows = np.array([[mark == "#" for mark in row] for row in _CORNER.split()])
+    rows = np.array([[mark == "#" for mark in row] for row in _CORNER.split()], bool)
     corner = np.stack([rows[1::2].T, rows[::2].T, rows[1::2].T], axis=2)
-    inward = [np.minimum(np.arange(side), np.arange(side)[::-1]) for side in (width, height)]
+    lines = (np.arange(side, dtype=np.int64) for side in (width, height))
+    inward = [np.minimum(line, line[::-1]) for line in lines]
     x, y = (np.where(depth < 6, depth, 6 + depth % 3) for depth in inward)
     return Pattern.from_grid(corner[np.ix_(x, y)], (0, 0, z - 1))
 

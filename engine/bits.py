@@ -63,7 +63,7 @@ class Bits(NamedTuple):
         words = self.words.reshape(len(self.words), -1)
         found = np.flatnonzero(self._occupied() != 0)
         sites, words = unravel(found, self.words.shape[1:]), words.take(found, axis=1)
-        sites += np.array(self.origin)[:, None]
+        sites += np.array(self.origin, np.int64)[:, None]
         population, done = Bits(words, self.origin).population(), 0
         columns, states = np.empty((3, population), np.int64), np.empty(population, np.uint8)
         for lane in range(LANES):
@@ -94,14 +94,15 @@ class Bits(NamedTuple):
             return None
         shadow = np.bitwise_or.reduce(words)
         lines = np.unpackbits(by_plane[None], axis=0, bitorder="little"), shadow.max(axis=1), shadow.max(axis=0)
-        low, high = np.array([np.flatnonzero(line)[[0, -1]] for line in lines]).T + self.origin
+        low, high = np.array([np.flatnonzero(line)[[0, -1]] for line in lines], np.int64).T + self.origin
         return vector(low), vector(high)
 
     def even(self) -> bool:
         """Whether every cell has an even x + y + z."""
         _, thickness, height, depth = self.words.shape
-        x = np.arange(LANES * thickness).reshape(LANES, thickness, 1, 1) + sum(self.origin) % 2
-        odd_yz = (np.arange(height)[:, None] + np.arange(depth) & 1).astype(np.uint8) * np.uint8(255)
+        x = np.arange(LANES * thickness, dtype=np.int64).reshape(LANES, thickness, 1, 1) + sum(self.origin) % 2
+        y, z = np.indices((height, depth), np.int64, sparse=True)
+        odd_yz = (y + z & 1).astype(np.uint8) * np.uint8(255)
         return not (self._occupied() & (np.packbits(x & 1, axis=0, bitorder="little")[0] ^ odd_yz)).any()
 
 

@@ -29,7 +29,7 @@ SYMMETRIES: tuple[Symmetry, ...] = tuple(
     (vector(rows[0]), vector(rows[1]), vector(rows[2]))
     for axes in permutations(range(3))
     for signs in product((1, -1), repeat=3)
-    for rows in [np.eye(3)[list(axes)] * np.array(signs)[:, None]]
+    for rows in [np.eye(3)[list(axes)] * np.array(signs, np.int64)[:, None]]
 )
 
 

@@ -40,12 +40,12 @@ class Packing:
     @staticmethod
     def of_all(parts: Sequence[Array]) -> Packing:
         """For several sets of columns, none empty. They are joined only if they lie very far apart."""
-        packing = Packing(np.array([end(part, axis=1) for part in parts for end in (np.min, np.max)]).T)
+        packing = Packing(np.array([end(part, axis=1) for part in parts for end in (np.min, np.max)], np.int64).T)
         return Packing(np.concatenate(parts, axis=1)) if packing._marks else packing
 
     def _squeeze(self, values: Array) -> tuple[Array, Array]:
         gaps = np.minimum(np.diff(values, prepend=values[0]), 2 * self.reach + 1)
-        return values, np.cumsum(gaps)
+        return values, np.cumsum(gaps, dtype=np.int64)
 
     def pack(self, columns: Array) -> Array:
         """The keys of the points that this packing was made for, or of some of them."""
@@ -93,6 +93,11 @@ def firsts(keys: Array) -> Array:
     starts[:1] = True
     np.not_equal(keys[1:], keys[:-1], out=starts[1:])
     return starts
+
+
+def run_numbers(lengths: Array | Sequence[int]) -> Array:
+    """For each item of some runs that lie end to end, the number of its run."""
+    return np.arange(len(lengths), dtype=np.int64).repeat(lengths)
 
 
 def distinct(keys: Array) -> Array:

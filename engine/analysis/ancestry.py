@@ -30,19 +30,19 @@ def tracing(history: History, world: World, parts: Sequence[Pattern]) -> Job[Arr
         values[seeded[np.searchsorted(seeded_keys, places.pack(part.cells.T))]] = value
 
     order = np.argsort(births, kind="stable")[len(seeded) :]
-    offsets = np.array(world.rule.lattice.offsets)
+    offsets = np.array(world.rule.lattice.offsets, np.int64)
     for start in range(0, len(order), _BATCH):
         born = order[start : start + _BATCH]
         steps = np.broadcast_to(offsets, (len(born), *offsets.shape))
         if world.space.wraps:
             here = history.sites[born, None]
-            steps = (here + steps) % np.array(world.space.sides) - here
+            steps = (here + steps) % np.array(world.space.sides, np.int64) - here
         # The latest lifetime to begin at each neighbouring site before this birth.
         parents = np.searchsorted(keys, keys[born, None] + steps @ packing.strides[:3]) - 1
         alive = (history.sites[parents] == history.sites[born, None] + steps).all(axis=2)
         alive &= (births[parents] < births[born, None]) & (history.deaths[parents] >= births[born, None])
-        weights = alive / alive.sum(axis=1, keepdims=True)
-        for rows in np.split(np.arange(len(born)), np.flatnonzero(np.diff(births[born])) + 1):
-            values[born[rows]] = (values[parents[rows]] * weights[rows]).sum(axis=1)
+        weights = alive / alive.sum(axis=1, dtype=np.int64, keepdims=True)
+        for rows in np.split(np.arange(len(born), dtype=np.int64), np.flatnonzero(np.diff(births[born])) + 1):
+            values[born[rows]] = (values[parents[rows]] * weights[rows]).sum(axis=1, dtype=float)
         yield start / len(order)
     return values

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..history import History
 from ..lattices import Array
-from ..packing import Packing, firsts
+from ..packing import Packing, firsts, run_numbers
 from ..pattern import Pattern
 from ..spaces import Slab, Space
 from ..world import World
@@ -32,7 +32,7 @@ class Cells(NamedTuple):
         return Cells(
             np.concatenate([frame.cells.T for frame in frames], axis=1),
             np.concatenate([frame.states for frame in frames]),
-            np.arange(len(frames)).repeat([len(frame) for frame in frames]),
+            run_numbers([len(frame) for frame in frames]),
         )
 
     @staticmethod
@@ -50,13 +50,14 @@ class Cells(NamedTuple):
 
 def ranges(starts: Array, counts: Array) -> Array:
     """The runs of `counts` consecutive integers from `starts`, end to end."""
-    joined: Array = (starts - np.cumsum(counts) + counts).repeat(counts) + np.arange(counts.sum())
+    joined: Array = (starts - np.cumsum(counts, dtype=np.int64) + counts).repeat(counts)
+    joined += np.arange(len(joined), dtype=np.int64)
     return joined
 
 
 def connect(count: int, a: Array, b: Array) -> Array:
     """Labels 0, 1, 2, ... for `count` things, equal where the links from `a` to `b` join them."""
-    parents = np.arange(count)
+    parents = np.arange(count, dtype=np.int64)
     downward = True
     while len(apart := np.flatnonzero(a != b)):
         a, b = a[apart], b[apart]
@@ -68,13 +69,13 @@ def connect(count: int, a: Array, b: Array) -> Array:
         while not np.array_equal(grandparents := parents[parents], parents):
             parents = grandparents
         a, b = parents[a], parents[b]
-    labels: Array = (np.cumsum(parents == np.arange(count)) - 1)[parents]
+    labels: Array = (np.cumsum(parents == np.arange(count, dtype=np.int64), dtype=np.int64) - 1)[parents]
     return labels
 
 
 def clusters(cells: Cells, reach: int, space: Space, joined: Array | None = None) -> Array:
     """Labels that join cells of one generation within `reach` on every axis, and those that `joined` does."""
-    labels = np.arange(len(cells.when)) if joined is None else joined
+    labels = np.arange(len(cells.when), dtype=np.int64) if joined is None else joined
     if not len(labels):
         return labels
     points, owners = np.vstack([cells.when, cells.columns]), labels
@@ -92,7 +93,7 @@ def clusters(cells: Cells, reach: int, space: Space, joined: Array | None = None
     # the first in reach in each later line. What that misses lies further along, and links back.
     flat = packing.shape[3] == 2 * reach + 1
     *across, along = packing.strides[1:3] if flat else packing.strides[1:]
-    lines = np.array(list(product(range(-reach, reach + 1), repeat=len(across)))) @ across
+    lines = np.array(list(product(range(-reach, reach + 1), repeat=len(across))), np.int64) @ across
     starts = np.where(lines == 0, along, lines - reach * along)[:, None]
     spans = np.where(lines > 0, 2 * reach, reach - 1)[:, None] * along
     padded, volume = np.append(keys, np.iinfo(np.int64).max), prod(packing.shape)
@@ -141,13 +142,13 @@ class Shapes:
         if isinstance(world.space, Slab):
             self.corners[2] = 0
         if world.rule.lattice.even:
-            self.corners[0] -= self.corners.sum(axis=0) & 1
+            self.corners[0] -= self.corners.sum(axis=0, dtype=np.int64) & 1
         self.columns, self.states = columns - self.corners.repeat(self.sizes, axis=1), cells.states[self.rows]
-        self.hashes: Array = np.add.reduceat(scramble(*self.columns, self.states), self.starts)
+        self.hashes: Array = np.add.reduceat(scramble(*self.columns, self.states), self.starts, dtype=np.uint64)
 
     def _unwrap(self, columns: Array, space: Space) -> bool:
         """Cut each group that lies on both sides of a seam at its widest gap instead."""
-        groups, moved = np.arange(len(self.starts)).repeat(self.sizes), False
+        groups, moved = run_numbers(self.sizes), False
         for column, side in zip(columns, space.sides, strict=True):
             assert side
             seam = np.minimum.reduceat(column, self.starts) + side - np.maximum.reduceat(column, self.starts)
@@ -156,7 +157,7 @@ class Shapes:
             owners, heads = groups[rows], firsts(groups[rows])
             gaps = np.where(heads, seam[owners], np.diff(column[rows], prepend=0))
             cuts = column[rows[np.lexsort((-gaps, owners))[heads]]]
-            before = rows[column[rows] < cuts[np.cumsum(heads) - 1]]
+            before = rows[column[rows] < cuts[np.cumsum(heads, dtype=np.int64) - 1]]
             column[before] += side
             moved |= bool(len(before))
         return moved
@@ -167,7 +168,7 @@ class Shapes:
 
     def pattern(self, group: int, some: Array | slice = slice(None)) -> Pattern:
         """A group's cells, or `some` of them, counted from its corner."""
-        rows = np.arange(self.starts[group], self.starts[group] + self.sizes[group])[some]
+        rows = np.arange(self.starts[group], self.starts[group] + self.sizes[group], dtype=np.int64)[some]
         return Pattern(self.columns[:, rows].T, self.states[rows] if self.states[rows].max() > 1 else None)
 
     def spread(self, values: Array) -> Array:
@@ -180,7 +181,7 @@ class Shapes:
         """The cells of some groups, each counted from its corner. `when` is the place in `groups`."""
         sizes = self.sizes[groups]
         rows = ranges(self.starts[groups], sizes)
-        return Cells(self.columns.take(rows, axis=1), self.states[rows], np.arange(len(groups)).repeat(sizes))
+        return Cells(self.columns.take(rows, axis=1), self.states[rows], run_numbers(sizes))
 
 
 def bonds(cells: Cells, world: World, links: tuple[Array, Array] | None = None) -> Array:
@@ -188,21 +189,21 @@ def bonds(cells: Cells, world: World, links: tuple[Array, Array] | None = None) 
 
     Given several generations, a cell also joins those it came from, and `links` join more.
     """
-    offsets = np.array([(0, 0, 0), *world.rule.lattice.offsets])
+    offsets = np.array([(0, 0, 0), *world.rule.lattice.offsets], np.int64)
     count, width = len(cells.when), len(offsets)
     around = (cells.columns[:, :, None] + offsets.T[:, None, :]).reshape(3, -1)
     if world.space.wraps:
-        around %= np.array(world.space.sides)[:, None]
+        around %= np.array(world.space.sides, np.int64)[:, None]
     points = np.vstack([cells.when.repeat(width), around])
     packing = Packing(points, (1,))
     keys = packing.pack(points)
     own = keys[::width]
     # A decaying cell only occupies its own site.
-    felt = ((cells.states == 1)[:, None] | (np.arange(width) == 0)).ravel() & world.space.holds(around.T)
+    felt = ((cells.states == 1)[:, None] | ~offsets.any(axis=1)).ravel() & world.space.holds(around.T)
     entries = np.flatnonzero(felt)
     entries = entries[keys[entries].argsort(kind="stable")]
     heads = firsts(keys[entries])
-    site, source, sites = np.cumsum(heads) - 1, entries // width, keys[entries[heads]]
+    site, source, sites = np.cumsum(heads, dtype=np.int64) - 1, entries // width, keys[entries[heads]]
     leader = source[heads]
 
     fertile = np.zeros(width + 1, bool)
@@ -213,7 +214,7 @@ def bonds(cells: Cells, world: World, links: tuple[Array, Array] | None = None) 
     heirs = np.flatnonzero(sites[parents] == own - packing.strides[0])
     a, b = links or (heirs[:0], heirs[:0])
     a, b = np.append(a, heirs), np.append(b, leader[parents[heirs]])
-    labels, fresh = np.arange(count), contested
+    labels, fresh = np.arange(count, dtype=np.int64), contested
     while True:
         joins = np.flatnonzero(fresh[site])
         a, b = np.append(a, source[joins]), np.append(b, leader[site[joins]])

@@ -36,6 +36,7 @@ LARGEST_IN_TURMOIL = 100
 LONGEST = 32  # period of a shape that is tried alone
 STRIDE = 8  # generations in a window, at least
 WINDOW = 64  # and at most
+SHORTEST = 4  # generations left for the last window; in fewer, a speck cannot be seen to keep coming back
 BIRTHS = 24_000  # in a window; with more than that in the shortest, it is a turmoil
 CELLS = 200_000  # in all the generations of a window, likewise
 BLOCK = 4  # the side of the blocks that places are made of
@@ -82,7 +83,7 @@ def classifying(history: History, world: World, barriers: Pattern | None = None)
     marks = [_spans(walls, history.births[walls], history.deaths[walls], Behaviour.BARRIER)]
     sight = _Sight(history, world, bool(barriers))
     looks: list[_Look] = []
-    resting, rested_since = np.empty(0, int), np.zeros(len(history.births), np.int32)
+    resting, rested_since = np.empty(0, np.int64), np.zeros(len(history.births), np.int32)
     for start, stop, lifetimes, turmoil in _windows(history, walls):
         quiet = sight.quiet(lifetimes, start, stop)
         rests = lifetimes[quiet]
@@ -119,7 +120,7 @@ def classifying(history: History, world: World, barriers: Pattern | None = None)
 def lifetimes_of(barriers: Pattern, history: History) -> Array:
     """The rows of a history that are these cells of its seed."""
     if not barriers:
-        return np.empty(0, int)
+        return np.empty(0, np.int64)
     seeded = np.flatnonzero(history.births == 0)
     sites = history.sites[seeded].T
     packing = Packing(np.hstack([sites, barriers.cells.T]))
@@ -133,13 +134,15 @@ def _windows(history: History, walls: Array) -> Iterator[tuple[int, int, Array, 
     births = np.maximum(history.births, 0).astype(np.min_scalar_type(end))
     births[walls] = end
     order = births.argsort(kind="stable")
-    born = np.cumsum(np.bincount(births, minlength=end)[:end])
+    born = np.cumsum(np.bincount(births, minlength=end)[:end], dtype=np.int64)
     start, lifetimes = 0, order[: born[0]]
     while start < end:
         affordable = int(born.searchsorted(born[start] + BIRTHS, "right"))
         lifetimes = lifetimes[history.deaths[lifetimes] + history.decay >= start]
         length = min(affordable - start, CELLS // (len(lifetimes) + 1), WINDOW)
         stop = min(start + max(length, STRIDE), end)
+        if end - stop < SHORTEST and affordable == end:
+            stop = end
         lifetimes = np.append(lifetimes, order[born[start] : born[min(stop, end - 1)]])
         yield start, stop, lifetimes, affordable < stop
         start = stop
@@ -155,17 +158,17 @@ class _Place:
         blocks = self.blocks(points, space)
         keys = self.keys(blocks)
         blocks = blocks[:, np.unique(keys, return_index=True)[1]]
-        steps = np.array(list(product((-1, 0, 1), (-1, 0, 1), (0,) if flat else (-1, 0, 1))))
+        steps = np.array(list(product((-1, 0, 1), (-1, 0, 1), (0,) if flat else (-1, 0, 1))), np.int64)
         around = (blocks[:, :, None] + steps.T[:, None]).reshape(3, -1)
         if space.wraps:
-            around %= np.maximum(np.array(space.sides) // BLOCK, 1)[:, None]
+            around %= np.maximum(np.array(space.sides, np.int64) // BLOCK, 1)[:, None]
         self.table[self.keys(around)] = True
 
     @staticmethod
     def blocks(points: Array, space: Space) -> Array:
         if not space.wraps:
             return points // BLOCK
-        sides = np.array(space.sides)[:, None]
+        sides = np.array(space.sides, np.int64)[:, None]
         scaled: Array = points % sides * np.maximum(sides // BLOCK, 1) // sides
         return scaled
 
@@ -211,7 +214,7 @@ class _Sight:
             history.deaths[lifetimes] > min(stop, history.generations)
         )
         # With few that last, it is quicker to look at them. Without a step, nothing is known to last.
-        if 10 * lasting.sum() < len(lifetimes) or not history.generations:
+        if 10 * np.count_nonzero(lasting) < len(lifetimes) or not history.generations:
             return np.zeros(len(lifetimes), bool)
         changing = _Place(history.sites.T[:, lifetimes[~lasting]], self.world.space, self.flat)
         return lasting & ~changing.table[self.keys[lifetimes]]
@@ -224,7 +227,7 @@ class _Sight:
             room = self.trials[0].space
             if library := [cells for cells in nameable(self.world.rule).values() if room.holds(cells.cells).all()]:
                 cells = Cells.of(*library)
-                self._try(Shapes(cells, cells.when, self.trials[0]), np.arange(len(library)))
+                self._try(Shapes(cells, cells.when, self.trials[0]), np.arange(len(library), dtype=np.int64))
         before, self.sighted = self.sighted, {}
         for end in (start, min(stop, self.history.generations)):
             yield (end - start) / (stop - start) / 2
@@ -249,7 +252,8 @@ class _Sight:
 
     def _corners(self, reach: int) -> Array:
         """Steps to the corners of a cube, to add to points indexed [axis, point, 1]."""
-        return np.array(list(product(*[(-reach, reach)] * 2, (0,) if self.flat else (-reach, reach)))).T[:, None]
+        ends = (-reach, reach)
+        return np.array(list(product(ends, ends, (0,) if self.flat else ends)), np.int64).T[:, None]
 
     def look(self, lifetimes: Array, start: int, stop: int, place: _Place | None) -> _Look | None:
         """The pieces of a window: all of them, or those in a `place`."""
@@ -269,7 +273,8 @@ class _Sight:
                 return None
         shapes = Shapes(cells, labels, self.world)
         kinds = self._judge(cells, labels)[shapes.rows[shapes.starts]]
-        return _Look(Pieces.of(shapes, cells), kinds, rows.astype(np.int32), shapes.spread(np.arange(len(kinds))))
+        piece = shapes.spread(np.arange(len(kinds), dtype=np.int64))
+        return _Look(Pieces.of(shapes, cells), kinds, rows.astype(np.int32), piece)
 
     def _judge(self, cells: Cells, pieces: Array) -> Array:
         """For each cell, what it and the cells near it do alone. A shape is tried when it is seen again."""
@@ -278,7 +283,7 @@ class _Sight:
         at_an_end = np.isin(cells.when[shapes.rows[shapes.starts]], (0, self.history.generations))
         due = (counts > 1) | at_an_end[groups]
         listed = hashes.tolist()
-        fresh = np.array([shape not in self.verdicts for shape in listed])
+        fresh = np.array([shape not in self.verdicts for shape in listed], bool)
         due = (due | [shape in self.seen for shape in listed]) & fresh & (shapes.sizes[groups] <= LARGEST)
         self.seen.update(listed)
         self.verdicts.update(dict.fromkeys(hashes[due].tolist(), Behaviour.ACTIVE))
@@ -310,7 +315,7 @@ def _spans(lifetimes: Array, since: Array, until: Array | int, kind: Behaviour) 
 
 def _runs(lifetimes: Array, when: Array, kinds: Array) -> Spans:
     """Cells, sorted by lifetime and generation, as the spans of those that are not active."""
-    starts = np.flatnonzero(firsts(lifetimes) | firsts(kinds) | firsts(when - np.arange(len(when))))
+    starts = np.flatnonzero(firsts(lifetimes) | firsts(kinds) | firsts(when - np.arange(len(when), dtype=np.int64)))
     lengths, kept = np.diff(starts, append=len(when)), kinds[starts] > 0
     starts = starts[kept]
     return Spans(lifetimes[starts], when[starts], when[starts] + lengths[kept], kinds[starts])

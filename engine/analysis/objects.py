@@ -13,7 +13,7 @@ import numpy as np
 from ..history import History
 from ..jobs import Job, finish, stage
 from ..lattices import Array, Vector, vector
-from ..packing import Packing, among, distinct, firsts
+from ..packing import Packing, among, distinct, firsts, run_numbers
 from ..pattern import Pattern
 from ..spaces import Finite
 from ..world import World
@@ -78,7 +78,7 @@ def members(shapes: Shapes, groups: Array, world: World, limit: int) -> Job[list
     results = {shape: memory.get(shape) for shape in hashes}
     new = {shape: group for shape, group in zip(hashes, groups.tolist(), strict=True) if results[shape] is None}
     if new:
-        periods = yield from recurrences(shapes, np.array(list(new.values())), world, limit)
+        periods = yield from recurrences(shapes, np.array(list(new.values()), np.int64), world, limit)
         if len(memory) > MEMORY:
             memory.clear()
         for (shape, group), period in zip(new.items(), periods.tolist(), strict=True):
@@ -92,11 +92,11 @@ def _separate(pattern: Pattern, world: World, period: int, moved: Vector | None 
     """The independent objects in a pattern that recurs after `period` generations."""
     frames = list(generations(pattern, world, period))
     moved = moved or vector(frames[-1].cells[0] - pattern.cells[0])
-    cells, count = Cells.of(*frames), len(pattern)
+    cells, count, travel = Cells.of(*frames), len(pattern), np.array(moved, np.int64)
     if count * period > EFFORT // 10 or (world.space.wraps and any(moved)):
-        labels = np.zeros(len(cells.when), int)
+        labels = np.zeros(len(cells.when), np.int64)
     else:
-        labels = bonds(cells, world, (np.arange(count), np.arange(-count, 0)))
+        labels = bonds(cells, world, (np.arange(count, dtype=np.int64), np.arange(-count, 0, dtype=np.int64)))
     found = []
     for label in distinct(labels):
         own = cells.take(np.flatnonzero(labels == label))
@@ -111,10 +111,10 @@ def _separate(pattern: Pattern, world: World, period: int, moved: Vector | None 
             if t == period
             or (
                 phases.hashes[t] == phases.hashes[0]
-                and vector((phases.corners[:, t] - phases.corners[:, 0]) * period) == vector(np.multiply(moved, t))
+                and vector((phases.corners[:, t] - phases.corners[:, 0]) * period) == vector(travel * t)
             )
         )
-        shift = vector(np.multiply(moved, step) // period)
+        shift = vector(travel * step // period)
         cycle = [phases.pattern(t).shift(phases.corners[:, t]) for t in range(step)]
         rows = np.flatnonzero(labels[:count] == label)
         found.append(Member(Species.of(cycle, shift, world.rule), shift, rows, Pattern(own.columns.T).cells))
@@ -127,7 +127,7 @@ class _Search:
     def __init__(self, pattern: Pattern, world: World, limit: int) -> None:
         self.pattern, self.world, self.limit = pattern, world, limit
         self.cells = Cells.of(pattern)
-        self.owners = np.full(len(pattern), -1)
+        self.owners = np.full(len(pattern), -1, np.int64)
         self.doubts = np.ones(len(pattern), bool)  # no owner yet, or one that may be part of something larger
         self.found: list[Member] = []
         self.corners: list[Array] = []  # from which the sites of each count
@@ -154,12 +154,13 @@ class _Search:
             return
         sizes = [len(self.found[owner].sites) for owner in resting]
         sites = np.concatenate([self.found[owner].sites for owner in resting])
-        sites += np.array(self.corners)[resting].repeat(sizes, axis=0)
+        sites += np.array(self.corners, np.int64)[resting].repeat(sizes, axis=0)
         if self.world.space.wraps:
-            sites %= np.array(self.world.space.sides)
-        which = np.arange(len(resting)).repeat(sizes)
-        regions = np.full(len(self.found) + 1, -1)
-        regions[np.array(resting)[which]] = clusters(Cells(sites.T, which, 0 * which), SHARING, self.world.space, which)
+            sites %= np.array(self.world.space.sides, np.int64)
+        which = run_numbers(sizes)
+        regions = np.full(len(self.found) + 1, -1, np.int64)
+        owners = np.array(resting, np.int64)[which]
+        regions[owners] = clusters(Cells(sites.T, which, 0 * which), SHARING, self.world.space, which)
         labels = regions[self.owners]
         if len(rows := np.flatnonzero((labels >= 0) & (np.bincount(regions + 1)[labels + 1] > 1))):
             self.doubts[:] = False
@@ -170,11 +171,11 @@ class _Search:
     def together(self) -> Job[None]:
         """Find the objects with wide gaps inside, such as shuttles and guns, by seeing which cells meet."""
         for with_gliders in (False, True):
-            flying = np.array([any(member.displacement) for member in self.found] + [False])[self.owners]
+            flying = np.array([any(member.displacement) for member in self.found] + [False], bool)[self.owners]
             if not self.doubts.any() or (with_gliders and not flying.any()):
                 return
             rows = np.flatnonzero(~flying | with_gliders)
-            if self.doubts.sum() > CROWD:
+            if np.count_nonzero(self.doubts) > CROWD:
                 return
             seed = self._pattern(rows)
             history = yield from self.world.running(seed, self.limit, len(seed) + EFFORT // 4)
@@ -195,7 +196,7 @@ class _Search:
     def _wanted(self, rows: Array, labels: Array) -> Array:
         """For each row, whether its group has a doubt in it, and is more than one object that is known already."""
         owners = self.owners[rows]
-        sample = np.empty(labels.max() + 1, int)
+        sample = np.empty(labels.max() + 1, np.int64)
         sample[labels] = owners
         new = distinct(labels[(owners < 0) | (owners != sample[labels])])
         wanted: Array = among(labels, distinct(labels[self.doubts[rows]])) & among(labels, new)
@@ -205,7 +206,7 @@ class _Search:
         if not len(rows):
             return
         shapes = Shapes(self.cells.take(rows), labels, self.world)
-        results = yield from members(shapes, np.arange(len(shapes.sizes)), self.world, self.limit)
+        results = yield from members(shapes, np.arange(len(shapes.sizes), dtype=np.int64), self.world, self.limit)
         for group, result in enumerate(results):
             if result and all(self._fits(member, shapes.corners[:, group]) for member in result):
                 self._assign(rows[shapes.members(group)], result, shapes.corners[:, group])
@@ -226,7 +227,7 @@ class _Search:
         for member in result:
             self.owners[rows[member.cells]] = len(self.found)
             self.found.append(member)
-            self.corners.append(np.asarray(corner))
+            self.corners.append(np.asarray(corner, np.int64))
 
     def _claim_in_place(self, rows: Array, labels: Array, history: History, tried: set[bytes]) -> Job[None]:
         """Try groups one by one where they lie, if the run shows their cells again or there are few of them."""
@@ -246,7 +247,7 @@ class _Search:
                     self._assign(own, _separate(pattern, self.world, seen.period, seen.displacement))
                     continue
             if returns and (gun := _gun(pattern, self.world, returns)):
-                self._assign(own, (Member(gun, AT_REST, np.arange(len(own)), pattern.cells),))
+                self._assign(own, (Member(gun, AT_REST, np.arange(len(own), dtype=np.int64), pattern.cells),))
             yield 1.0
 
     def _pattern(self, rows: Array) -> Pattern:
@@ -273,14 +274,14 @@ def _returns(history: History, cells: Cells, shapes: Shapes) -> list[int]:
     sites, keys = packing.pack(history.sites.T), packing.pack(cells.columns)
     order = keys.argsort()
     rows = np.flatnonzero(among(sites, keys[order]))
-    groups = np.arange(len(shapes.sizes)).repeat(shapes.sizes)[order[keys[order].searchsorted(sites[rows])]]
+    groups = run_numbers(shapes.sizes)[order[keys[order].searchsorted(sites[rows])]]
     width = len(history) + 1
     arrive, leave = (
         np.bincount(groups * width + np.clip(when, 0, len(history)), minlength=len(shapes.sizes) * width)
         for when in (history.births[rows], history.deaths[rows] + history.decay)
     )
-    whole = (arrive - leave).reshape(-1, width).cumsum(axis=1)[:, :-1] == shapes.sizes[:, None]
-    periods = np.zeros(len(whole), int)
+    whole = (arrive - leave).reshape(-1, width).cumsum(axis=1, dtype=np.int64)[:, :-1] == shapes.sizes[:, None]
+    periods = np.zeros(len(whole), np.int64)
     for period in np.flatnonzero(whole.any(axis=0))[:0:-1].tolist():
         periods[whole[:, : 4 * period : period].all(axis=1)] = period
     return list(periods.tolist())

@@ -88,7 +88,7 @@ def identifying(pattern: Pattern, world: World, limit: int = LIMIT) -> Job[Ident
             since, origin = seen[shape]
             period, moved = generation - since, corner - origin
             if world.space.wraps:
-                sides = np.array(world.space.sides)
+                sides = np.array(world.space.sides, np.int64)
                 moved = (moved + sides // 2) % sides - sides // 2
             if _lasts(frame, world, period, vector(moved)):
                 return Identity(kind_of(period, vector(moved)), period, vector(moved), since)
@@ -149,9 +149,10 @@ def recurrences(shapes: Shapes, groups: Array, world: World, limit: int) -> Job[
     """
     world = alone(world)
     cells, sizes, hashes = shapes.cells(groups), shapes.sizes[groups], shapes.hashes[groups]
-    periods = np.zeros(len(groups), int)
+    periods = np.zeros(len(groups), np.int64)
     margin = limit + 2 + limit % 2
-    ends = np.cumsum((np.maximum.reduceat(cells.columns[0], np.cumsum(sizes) - sizes) | 1) + 1 + 2 * margin)
+    widths = (np.maximum.reduceat(cells.columns[0], np.cumsum(sizes, dtype=np.int64) - sizes) | 1) + 1
+    ends = np.cumsum(widths + 2 * margin, dtype=np.int64)
     cells.columns[0] += np.append(0, ends)[cells.when] + margin
     pattern, done = Pattern(cells.columns.T, cells.states if world.rule.states > 2 else None), 0
     while pattern and done < limit:
@@ -159,7 +160,7 @@ def recurrences(shapes: Shapes, groups: Array, world: World, limit: int) -> Job[
         history = world.run(pattern, count, budget=4 * len(pattern) + EFFORT)
         if not history.generations:
             break
-        later, _ = Cells.during(history, np.arange(len(history.births)), 1, len(history))
+        later, _ = Cells.during(history, np.arange(len(history.births), dtype=np.int64), 1, len(history))
         if not len(later.when):
             break
         frames = Shapes(later, ends.searchsorted(later.columns[0], "right") * len(history) + later.when, world)

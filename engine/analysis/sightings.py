@@ -9,7 +9,7 @@ import numpy as np
 
 from ..history import History
 from ..lattices import SQUARE, Array, vector
-from ..packing import among, firsts
+from ..packing import among, firsts, run_numbers
 from ..pattern import Pattern
 from ..spaces import Slab, Space
 from ..world import World
@@ -52,11 +52,11 @@ class Flight(NamedTuple):
 def flight(glider: Pattern, period: int, world: World, seen_in: World) -> Flight:
     """The steps of a glider of `world`, with its pieces as they look in the world `seen_in`."""
     frames = list(generations(glider, world, period))
-    symmetries = np.array((SQUARE if isinstance(world.space, Slab) else world.rule.lattice).symmetries)
+    symmetries = np.array((SQUARE if isinstance(world.space, Slab) else world.rule.lattice).symmetries, np.int64)
     # Generations 2k and 2k + 1 are step k.
     one = Cells.of(*(frame for t in range(period) for frame in frames[t : t + 2]))
-    when = (one.when + 2 * period * np.arange(len(symmetries))[:, None]).ravel()
-    cells = Cells(np.hstack(symmetries @ one.columns), np.tile(one.states, len(symmetries)), when)
+    when = (one.when + 2 * period * np.arange(len(symmetries), dtype=np.int64)[:, None]).ravel()
+    cells = Cells(np.hstack(list(symmetries @ one.columns)), np.tile(one.states, len(symmetries)), when)
     poses, unlike = np.unique(Shapes(cells, when, seen_in).hashes[::2], return_index=True)
     cells = cells.take(np.flatnonzero(np.isin(when // 2, unlike)))
     pieces = Pieces.of(Shapes(cells, clusters(cells, TOUCHING, seen_in.space), seen_in), cells)
@@ -68,7 +68,7 @@ def flight(glider: Pattern, period: int, world: World, seen_in: World) -> Flight
 def flying(pieces: Pieces, flights: Sequence[Flight], space: Space) -> Array:
     """The rows of the pieces that take part in a step of one of the gliders."""
     if not flights:
-        return np.empty(0, int)
+        return np.empty(0, np.int64)
     steps, counts = Pieces.joined([f.pieces for f in flights]), np.concatenate([f.counts for f in flights])
     rows = np.flatnonzero(among(pieces.hashes, np.sort(steps.hashes)))
     rows = rows[pieces.hashes[rows].argsort()]
@@ -78,11 +78,11 @@ def flying(pieces: Pieces, flights: Sequence[Flight], space: Space) -> Array:
 
     # Try each step wherever the run has its rarest piece.
     low, high = (hashes.searchsorted(steps.hashes, side) for side in ("left", "right"))
-    starts = np.cumsum(counts) - counts
-    rarest = np.lexsort((high - low, np.arange(len(counts)).repeat(counts)))[starts]
+    starts = np.cumsum(counts, dtype=np.int64) - counts
+    rarest = np.lexsort((high - low, run_numbers(counts)))[starts]
     sightings = (high - low)[rarest]
-    tried, heads = np.arange(len(counts)).repeat(sightings), ranges(low[rarest], sightings)
-    attempt, parts = np.arange(len(tried)).repeat(counts[tried]), ranges(starts[tried], counts[tried])
+    tried, heads = run_numbers(sightings), ranges(low[rarest], sightings)
+    attempt, parts = run_numbers(counts[tried]), ranges(starts[tried], counts[tried])
     seen, own = heads[attempt], rarest[tried][attempt]
     wanted = _marks(
         when[seen] + steps.when[parts] - steps.when[own],
@@ -98,7 +98,7 @@ def flying(pieces: Pieces, flights: Sequence[Flight], space: Space) -> Array:
 
 def _marks(when: Array, corners: Array, hashes: Array, space: Space) -> Array:
     if space.wraps:
-        corners = corners % np.array(space.sides)[:, None]
+        corners = corners % np.array(space.sides, np.int64)[:, None]
     marks: Array = scramble(*corners, when) + hashes
     return marks
 
@@ -111,12 +111,12 @@ def intervals(pieces: Pieces, last: int) -> Array:
     """
     places = scramble(*pieces.corners) + pieces.hashes
     order = np.lexsort((pieces.when, places))
-    place = np.cumsum(firsts(places[order]))
+    place = np.cumsum(firsts(places[order]), dtype=np.int64)
     regular = np.flatnonzero(np.bincount(place)[place] >= 3)
     order, place = order[regular], place[regular]
     when, sizes = pieces.when[order], pieces.sizes[order]
     visits = place * 4 * (last + 1) + when
-    least = np.zeros(len(order), int)
+    least = np.zeros(len(order), np.int64)
     for skip in range(1, VISITS + 1):
         first = np.flatnonzero((place[skip:] == place[:-skip]) & (least[:-skip] == 0))
         gap = when[first + skip] - when[first]
@@ -129,7 +129,7 @@ def intervals(pieces: Pieces, last: int) -> Array:
             rows = np.minimum(visits.searchsorted(due), len(visits) - 1)
             better = (visits[rows] == due) & ((least[rows] == 0) | (gap < least[rows]))
             least[rows[better]] = gap[better]
-    periods = np.zeros(len(places), int)
+    periods = np.zeros(len(places), np.int64)
     periods[order] = least
     return periods
 

@@ -44,14 +44,14 @@ class Species(Motion):
             (*_standard(phase, rule.lattice), at) for at, phase in enumerate(phases) if len(phase) == least
         )
         cycle = [phase.transform(symmetry) for phase in (*phases[first:], *(p.shift(moved) for p in phases[:first]))]
-        corner = np.array(cycle[0].bounds[0])
-        corner[0] -= corner.sum() & rule.lattice.even
+        corner = np.array(cycle[0].bounds[0], np.int64)
+        corner[0] -= corner.sum(dtype=np.int64) & rule.lattice.even
         kind = kind_of(period, moved)
         letter = "gun" if emits else {Kind.STILL: "s", Kind.OSCILLATOR: "p", Kind.GLIDER: "g"}[kind]
         return Species(
             kind,
             period,
-            vector(np.array(symmetry) @ moved),
+            vector(np.array(symmetry, np.int64) @ moved),
             rule=rule,
             code=f"{letter}{period if period > 1 else least}-{blake2b(form, digest_size=5).hexdigest()}",
             population=least,
@@ -101,7 +101,7 @@ def _standard(pattern: Pattern, lattice: Lattice) -> tuple[bytes, Symmetry]:
     batch = max(1, 100_000 // len(pattern))
     for first in range(0, len(lattice.symmetries), batch):
         symmetries = lattice.symmetries[first : first + batch]
-        turned = np.array(symmetries) @ pattern.cells.T
+        turned = np.array(symmetries, np.int64) @ pattern.cells.T
         turned -= turned.min(axis=2, keepdims=True)
         side = int(turned.max()) + 1
         keys = ((turned[:, 0] * side + turned[:, 1]) * side + turned[:, 2]) * 256 + pattern.states

@@ -48,8 +48,9 @@ class Body:
     def envelope(self) -> Array:
         """The least and greatest corner of a box that holds every phase while it glides evenly, and its velocity."""
         velocity = np.divide(self.displacement, self.period)
-        corners = np.array([phase.bounds for phase in self.phases]) - np.outer(range(self.period), velocity)[:, None]
-        return np.array([corners.min(axis=(0, 1)), corners.max(axis=(0, 1)), velocity])
+        bounds = np.array([phase.bounds for phase in self.phases], np.int64)
+        corners = bounds - np.outer(range(self.period), velocity)[:, None]
+        return np.array([corners.min(axis=(0, 1)), corners.max(axis=(0, 1)), velocity], float)
 
     def at(self, generation: int) -> Pattern:
         laps, phase = divmod(generation, self.period)
@@ -59,7 +60,7 @@ class Body:
         """Universe i is the body at generation `times[i]`, moved by `offset`."""
         laps, phases = np.divmod(times, self.period)
         chosen = Universes.listing(self.phases).take(phases).shifted(np.outer(laps, self.displacement) + offset)
-        return Universes(np.arange(len(laps)), chosen.sizes, chosen.columns, chosen.states)
+        return Universes(np.arange(len(laps), dtype=np.int64), chosen.sizes, chosen.columns, chosen.states)
 
     def later(self, generation: int) -> Body:
         """The same body, with its clock set so that this generation becomes generation 0."""
@@ -69,20 +70,20 @@ class Body:
         return Body(tuple(phase.shift(by) for phase in self.phases), self.displacement)
 
     def transform(self, symmetry: Symmetry) -> Body:
-        heading = vector(np.array(symmetry) @ self.displacement)
+        heading = vector(np.array(symmetry, np.int64) @ self.displacement)
         return Body(tuple(phase.transform(symmetry) for phase in self.phases), heading)
 
 
 def approaching_pairs(bodies: Sequence[Body], offsets: Array) -> Array:
     """Rows (i, j) for the bodies, each moved by its offset, that may yet share a neighbour. No others ever will."""
-    low, high, velocities = np.array([body.envelope for body in bodies]).swapaxes(0, 1)
+    low, high, velocities = np.array([body.envelope for body in bodies], float).swapaxes(0, 1)
     low, high, pairs = low + offsets, high + offsets, []
-    for rows in np.array_split(np.arange(len(bodies))[:, None], 1 + len(bodies) ** 2 // 100_000):
+    for rows in np.array_split(np.arange(len(bodies), dtype=np.int64)[:, None], 1 + len(bodies) ** 2 // 100_000):
         closing = velocities[rows] - velocities
         # On each axis two boxes are near while closing * time lies between these two.
         least, most = low - high[rows] - SHARING - 0.01, high - low[rows] + SHARING + 0.01
-        ends = np.array([least, most]) / np.where(closing == 0, 1e-30, closing)
+        ends = np.array([least, most], float) / np.where(closing == 0, 1e-30, closing)
         first, last = np.maximum(ends.min(axis=0).max(axis=2), 0), ends.max(axis=0).min(axis=2)
-        i, j = np.nonzero((first <= last) & (rows < np.arange(len(bodies))))
+        i, j = np.nonzero((first <= last) & (rows < np.arange(len(bodies), dtype=np.int64)))
         pairs.append(np.column_stack([rows[i, 0], j]))
     return np.concatenate(pairs)

@@ -24,7 +24,7 @@ def nearest_site(point: Array, lattice: Lattice) -> Vector:
     # Ties go one way whatever the rounding errors, so parts that were turned together stay in step.
     point = np.asarray(point, float) * (1, 1, not lattice.flat) + (0.012, 0.011, 0.010)
     site = np.round(point)
-    if lattice.even and site.sum() % 2:
+    if lattice.even and site.sum(dtype=float) % 2:
         axis = np.abs(point - site).argmax()
         site[axis] += np.sign(point - site)[axis]
     return vector(site)
@@ -33,12 +33,12 @@ def nearest_site(point: Array, lattice: Lattice) -> Vector:
 def nearest_symmetry(matrix: Array, choices: tuple[Symmetry, ...]) -> Symmetry:
     """The one most like a 3 x 3 matrix of any scale."""
     axes = matrix / np.maximum(np.linalg.norm(matrix, axis=0), 1e-9)
-    return choices[int((np.array(choices) * axes).sum(axis=(1, 2)).argmax())]
+    return choices[int((np.array(choices, np.int64) * axes).sum(axis=(1, 2), dtype=float).argmax())]
 
 
 def headings(displacement: Vector, lattice: Lattice) -> list[Vector]:
     """Every course that a glider can be turned to."""
-    return sorted(set(map(vector, np.array(lattice.symmetries) @ displacement)), reverse=True)
+    return sorted(set(map(vector, np.array(lattice.symmetries, np.int64) @ displacement)), reverse=True)
 
 
 def heading_name(displacement: Vector) -> str:
@@ -51,9 +51,9 @@ def heading_name(displacement: Vector) -> str:
 
 def aimed(symmetry: Symmetry, displacement: Vector, heading: Vector, lattice: Lattice) -> Symmetry:
     """The symmetry that sends a glider along `heading` and is most like the present one, mirrored only if need be."""
-    fitting = [s for s in lattice.symmetries if vector(np.array(s) @ displacement) == heading]
+    fitting = [s for s in lattice.symmetries if vector(np.array(s, np.int64) @ displacement) == heading]
     handed = [s for s in fitting if np.linalg.det(s) * np.linalg.det(symmetry) > 0]
-    return nearest_symmetry(np.array(symmetry), tuple(handed or fitting))
+    return nearest_symmetry(np.array(symmetry, np.int64), tuple(handed or fitting))
 
 
 @lru_cache(maxsize=1024)
@@ -82,7 +82,7 @@ def _impact(bodies: list[Body], rule: Rule, generations: int) -> int | None:
     """The first generation that differs from free flight. Every step is tried at once, so none runs away."""
     batch = max(1, 50_000 // sum(len(body.phases[0]) for body in bodies))
     for first in range(0, generations, batch):
-        times = np.arange(first, min(first + batch, generations))
+        times = np.arange(first, min(first + batch, generations), dtype=np.int64)
         before, after = (Universes.merged([body.during(times + step) for body in bodies]) for step in (0, 1))
         if not first and len(before.pattern(0)) < before.sizes[0]:
             return 0

@@ -50,8 +50,8 @@ class Endings:
     relics: dict[int, tuple[Relic, ...]] = field(default_factory=dict)
     finals: list[Universes] = field(default_factory=list)  # the settled ones, at their ages
     # Only if the run was timed:
-    settled: Array = field(default_factory=lambda: np.empty(0, int))
-    peaks: Array = field(default_factory=lambda: np.empty(0, int))
+    settled: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    peaks: Array = field(default_factory=lambda: np.empty(0, np.int64))
 
 
 def check_budget(limit: int, budget: int) -> None:
@@ -62,12 +62,12 @@ def check_budget(limit: int, budget: int) -> None:
 
 def settling(start: Universes, count: int, rule: Rule, limit: int, budget: int, timed: bool = False) -> Job[Endings]:
     """Follow universes 0 to `count` - 1 for up to `limit` generations, and up to `budget` cells each."""
-    endings = Endings(np.full(count, Fate.DIED, np.int8), np.zeros(count, int))
+    endings = Endings(np.full(count, Fate.DIED, np.int8), np.zeros(count, np.int64))
     live, age, repeating, flights = start, 0, [], {}
     # Shapes and populations at each checkpoint, in the order of `live`; then of each generation, if timed.
-    shapes, sizes = np.empty((0, len(live)), np.uint64), np.empty((0, len(live)), int)
+    shapes, sizes = np.empty((0, len(live)), np.uint64), np.empty((0, len(live)), np.int64)
     record = [_Frame.of(start, 0)] if timed else []
-    due = np.zeros(count, int)
+    due = np.zeros(count, np.int64)
     while len(live) and age < limit:
         steps = min(limit - age, 6 if age < 12 else 12 if age < 96 else 24 if age < 384 else 48)
         done, parts = max(age / limit, 0.9 * (1 - len(live) / count)), []
@@ -78,8 +78,8 @@ def settling(start: Universes, count: int, rule: Rule, limit: int, budget: int, 
             endings.fates[frames[-1].ids[frames[-1].sizes > budget]] = Fate.GREW
             parts.append(frames[-1].take(frames[-1].sizes <= budget))
             yield done
-        places = np.empty(count, int)
-        places[live.ids] = np.arange(len(live))
+        places = np.empty(count, np.int64)
+        places[live.ids] = np.arange(len(live), dtype=np.int64)
         live, age = Universes.joined(parts), age + steps
         shapes = np.vstack([shapes[:, places[live.ids]], live.shapes])
         sizes = np.vstack([sizes[:, places[live.ids]], live.sizes])
@@ -116,14 +116,14 @@ def settling(start: Universes, count: int, rule: Rule, limit: int, budget: int, 
 
 
 def _slices(live: Universes, steps: int, timed: bool) -> Iterator[Universes]:
-    sites = np.minimum((live.sides + 8.0).prod(axis=0), 729 * live.sizes)
-    work = np.cumsum(steps * sites + _CELL * live.sizes * (steps if timed else 1))
+    sites = np.minimum((live.sides + 8.0).prod(axis=0, dtype=float), 729 * live.sizes)
+    work = np.cumsum(steps * sites + _CELL * live.sizes * (steps if timed else 1), dtype=float)
     count = int(work[-1] // _SLICE) + 1
     if count == 1:
         yield live
         return
     cuts = np.unique(np.searchsorted(work, np.linspace(0, work[-1], count + 1)[1:-1]))
-    yield from (live.take(rows) for rows in np.split(np.arange(len(live)), cuts) if len(rows))
+    yield from (live.take(rows) for rows in np.split(np.arange(len(live), dtype=np.int64), cuts) if len(rows))
 
 
 def _objects(universes: Universes, rule: Rule) -> Job[list[list[Located]]]:
@@ -140,8 +140,8 @@ def _relics(universes: Universes, rule: Rule) -> Job[list[tuple[Relic, ...]]]:
     if not len(universes):
         return []
     _, examples, shapes = np.unique(universes.shapes, return_index=True, return_inverse=True)
-    distinct, matrices = universes.take(examples), np.array(rule.lattice.symmetries)
-    images = np.array([distinct.turned(matrix).shapes for matrix in matrices])
+    distinct, matrices = universes.take(examples), np.array(rule.lattice.symmetries, np.int64)
+    images = np.array([distinct.turned(matrix).shapes for matrix in matrices], np.uint64)
     turns = matrices[images.argmin(axis=0)]
     _, examples, classes = np.unique(images.min(axis=0), return_index=True, return_inverse=True)
     objects = yield from _objects(distinct.take(examples).turned(turns[examples]), rule)
@@ -159,11 +159,11 @@ def _parted(objects: list[Located], rule: Rule) -> list[tuple[Body, Array]]:
     """The objects as bodies and their offsets, if each is periodic and they will never again affect each other."""
     if not all(found.species.period and not found.species.emits for found in objects):
         return []
-    offsets = np.array([found.pattern.cells[0] for found in objects])
+    offsets = np.array([found.pattern.cells[0] for found in objects], np.int64)
     shapes = (Pattern.from_sorted(o.pattern.cells - o.pattern.cells[0], o.pattern.states) for o in objects)
     bodies = [_body(shape, rule, o.species.period, o.displacement) for shape, o in zip(shapes, objects, strict=True)]
     pairs = approaching_pairs(bodies, offsets)
-    velocities = np.array([body.envelope[2] for body in bodies])
+    velocities = np.array([body.envelope[2] for body in bodies], float)
     if (velocities[pairs[:, 0]] != velocities[pairs[:, 1]]).any():
         return []
     # Near neighbours that keep their distance may still clash in some later phase.
@@ -190,21 +190,21 @@ class _Frame(NamedTuple):
 
     @staticmethod
     def of(universes: Universes, generation: int) -> "_Frame":
-        return _Frame(universes.ids, np.full(len(universes), generation), universes.shapes, universes.sizes)
+        return _Frame(universes.ids, np.full(len(universes), generation, np.int64), universes.shapes, universes.sizes)
 
 
 def _time(endings: Endings, record: list[_Frame], flights: dict[int, list[tuple[Body, Array]]]) -> None:
     """Work out each universe's peak, and the first generation from which it was as it ended."""
     ids, generations, shapes, sizes = map(np.concatenate, zip(*record, strict=True))
-    endings.peaks = np.zeros(len(endings.fates), int)
+    endings.peaks = np.zeros(len(endings.fates), np.int64)
     np.maximum.at(endings.peaks, ids, sizes)
     lengths = np.bincount(ids, minlength=len(endings.fates))
     endings.settled = np.where(endings.fates == Fate.DIED, lengths, endings.ages)
-    shapes, starts = shapes[np.lexsort((generations, ids))], np.cumsum(lengths) - lengths
+    shapes, starts = shapes[np.lexsort((generations, ids))], np.cumsum(lengths, dtype=np.int64) - lengths
     for number in endings.relics:
         seen = shapes[starts[number] : starts[number] + lengths[number]]
         if number in flights:
-            times = np.arange(1 - len(seen), 1)
+            times = np.arange(1 - len(seen), 1, dtype=np.int64)
             free = Universes.merged([body.during(times, offset) for body, offset in flights[number]])
             differs = np.flatnonzero(free.shapes != seen)
         else:

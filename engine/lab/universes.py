@@ -11,7 +11,7 @@ import numpy as np
 
 from ..analysis.clusters import ranges, scramble
 from ..lattices import Array, Vector, vector
-from ..packing import firsts, unravel
+from ..packing import firsts, run_numbers, unravel
 from ..pattern import Pattern
 from ..rules import Rule
 from ..steppers.lanes import LANES, Lanes
@@ -41,7 +41,7 @@ class Universes:
     @staticmethod
     def listing(patterns: Sequence[Pattern]) -> Universes:
         """Numbered from 0."""
-        owners = np.arange(len(patterns)).repeat([len(pattern) for pattern in patterns])
+        owners = run_numbers([len(pattern) for pattern in patterns])
         cells = np.concatenate([pattern.cells for pattern in patterns])
         return Universes.of(owners, cells.T, np.concatenate([pattern.states for pattern in patterns]))
 
@@ -56,14 +56,14 @@ class Universes:
     def merged(layers: Sequence[Universes]) -> Universes:
         """Each universe with the cells that it has in every layer. The layers list the same universes."""
         count = len(layers[0])
-        stacked = Universes.joined(layers).take(np.arange(len(layers) * count).reshape(-1, count).T.ravel())
-        return Universes(
-            layers[0].ids, np.sum([part.sizes for part in layers], axis=0), stacked.columns, stacked.states
-        )
+        order = np.arange(len(layers) * count, dtype=np.int64).reshape(-1, count).T.ravel()
+        stacked = Universes.joined(layers).take(order)
+        sizes = np.stack([part.sizes for part in layers]).sum(axis=0, dtype=np.int64)
+        return Universes(layers[0].ids, sizes, stacked.columns, stacked.states)
 
     @cached_property
     def starts(self) -> Array:
-        starts: Array = np.cumsum(self.sizes) - self.sizes
+        starts: Array = np.cumsum(self.sizes, dtype=np.int64) - self.sizes
         return starts
 
     @cached_property
@@ -80,7 +80,7 @@ class Universes:
     def shapes(self) -> Array:
         """A 64-bit hash of each universe that does not depend on where its cells are as a whole."""
         mixed = scramble(*(self.columns - self.low.repeat(self.sizes, axis=1)), self.states)
-        return np.add.reduceat(mixed, self.starts)
+        return np.add.reduceat(mixed, self.starts, dtype=np.uint64)
 
     def take(self, which: Array) -> Universes:
         """The universes at these indices, or those for which a boolean array is true."""
@@ -106,7 +106,7 @@ class Universes:
         """(pattern, pitch, shifts): the i-th is moved by `shifts[i]` along x, and keeps within `reach` to
         the i-th stretch of `pitch` sites, clear of the others."""
         pitch = int(self.sides[0].max()) + 2 * reach + 4
-        shifts = (np.arange(len(self)) * pitch + reach + 2 - self.low[0]) & -2  # even, for FCC
+        shifts = (np.arange(len(self), dtype=np.int64) * pitch + reach + 2 - self.low[0]) & -2  # even, for FCC
         columns = self.shifted(np.outer(shifts, (1, 0, 0))).columns
         return Pattern(columns.T, self.states if self.states.max() > 1 else None), pitch, shifts
 
@@ -142,7 +142,7 @@ _NONE = Universes(np.empty(0, np.int64), np.empty(0, np.int64), np.empty((3, 0),
 
 def _crowds(all_: Universes, rule: Rule, margin: int, generations: int) -> Iterator[tuple[Array, Vector | None]]:
     """Indices of universes of like size with the window that holds each; None for those too sparse for one."""
-    windows = all_.sides + 2 * margin * np.array([[1], [1], [not rule.lattice.flat]])
+    windows = all_.sides + 2 * margin * np.array([[1], [1], [not rule.lattice.flat]], np.int64)
     key_costs = _KEY_COST * len(rule.lattice.offsets) * all_.sizes
     grades = np.ceil(np.log(windows.max(axis=0)) / np.log(1.2))
     loose = _SITE_COST * windows.prod(axis=0, dtype=float) > key_costs + 1000
@@ -158,7 +158,8 @@ def _crowds(all_: Universes, rule: Rule, margin: int, generations: int) -> Itera
                 chosen, shape = np.sort(np.append(crowds.pop()[0], chosen)), both
         crowds.append((chosen, shape))
     for chosen, shape in crowds:
-        if _SITE_COST * prod(shape) * (len(chosen) + LANES) + _LAYOUT_COST / generations < key_costs[chosen].sum():
+        lane_cost = _SITE_COST * prod(shape) * (len(chosen) + LANES) + _LAYOUT_COST / generations
+        if lane_cost < key_costs[chosen].sum(dtype=float):
             yield chosen, shape
         else:
             loose[chosen] = True
@@ -170,9 +171,9 @@ def _in_lanes(
     crowd: Universes, rule: Rule, shape: Vector, margin: int, generations: int, trace: bool
 ) -> tuple[list[Universes], Array]:
     """The frames of the universes that stayed inside their windows, and which did not."""
-    origins = crowd.low - (np.array(shape)[:, None] - crowd.sides) // 2
-    strides = np.array([shape[1] * shape[2], shape[2], 1])
-    bases = np.arange(len(crowd)) * prod(shape) - strides @ origins
+    origins = crowd.low - (np.array(shape, np.int64)[:, None] - crowd.sides) // 2
+    strides = np.array([shape[1] * shape[2], shape[2], 1], np.int64)
+    bases = np.arange(len(crowd), dtype=np.int64) * prod(shape) - strides @ origins
     lanes = Lanes(rule, shape, len(crowd), strides @ crowd.columns + bases.repeat(crowd.sizes), crowd.states)
     seen = []
     for done in range(generations):

@@ -44,7 +44,8 @@ class Ray(NamedTuple):
         if not np.isfinite(distances).any():
             return None
         first = near[distances.argmin()]
-        steps = np.array(lattice.offsets) if lattice.even else np.vstack([np.eye(3, dtype=int), -np.eye(3, dtype=int)])
+        axes = np.eye(3, dtype=np.int64)
+        steps = np.array(lattice.offsets, np.int64) if lattice.even else np.vstack([axes, -axes])
         step = steps[(steps @ (distances.min() * direction - offsets[first])).argmax()]
         return Hit(vector(pattern.cells[first]), vector(pattern.cells[first] + step))
 
@@ -56,7 +57,7 @@ class Ray(NamedTuple):
         point = self.start + self.direction * gap / self.direction[axis]
         point[axis] = level
         site = np.round(point)
-        if lattice.even and site.sum() % 2:
+        if lattice.even and site.sum(dtype=float) % 2:
             errors = np.abs(point - site)
             errors[axis] = -1
             site[errors.argmax()] += np.copysign(1, (point - site)[errors.argmax()])

@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import LifeError
 from ..jobs import Job, finish, stage
 from ..lattices import CUBIC, Array, Lattice
-from ..packing import firsts
+from ..packing import firsts, run_numbers
 from ..pattern import Pattern
 from ..world import check_budget
 from .soups import scattered
@@ -57,7 +57,7 @@ def voxelising(triangles: Array, resolution: int, lattice: Lattice = CUBIC, dept
         raise LifeError(f"The resolution and the depth are from 1 to {MAX_RESOLUTION}")
     points, low, high = _measured(triangles, lattice)
     pitch = float((high - low).max()) / resolution or 1.0
-    shape = np.maximum(np.round((high - low) / pitch), 1).astype(int)
+    shape = np.maximum(np.round((high - low) / pitch), 1).astype(np.int64)
     origin = (low + high - pitch * (shape - 1)) / 2
     mask = yield from _filling((points - origin[:, None, None]) / pitch, shape)
     if not lattice.flat and shape.min() == 1 < shape.max():
@@ -74,12 +74,12 @@ def enclosing(triangles: Array, lattice: Lattice) -> Job[Solid]:
     shape = np.ceil(high) + 1 - origin
     if shape.max() > MAX_RESOLUTION:
         raise LifeError(f"The shape is {shape.max():,.0f} sites across, and the limit is {MAX_RESOLUTION}")
-    return Solid((yield from _filling(points - origin[:, None, None], shape.astype(int))), origin, 1.0, lattice)
+    return Solid((yield from _filling(points - origin[:, None, None], shape.astype(np.int64))), origin, 1.0, lattice)
 
 
 def _measured(triangles: Array, lattice: Lattice) -> tuple[Array, Array, Array]:
     """The coordinates, indexed [axis, corner, triangle], and their least and greatest on each axis."""
-    triangles = np.asarray(triangles)
+    triangles = np.asarray(triangles, dtype=None)
     if triangles.shape[1:] != (3, 3) or not len(triangles) or not np.isfinite(triangles).all():
         raise LifeError("The shape needs faces, with finite coordinates")
     points = np.array(triangles.T, float, order="C")
@@ -109,14 +109,14 @@ def _casting(points: Array, votes: Array, skin: Array) -> Job[None]:
         if (total := total + len(u)) > MAX_CROSSINGS:
             raise LifeError("The shape has too many layers of faces for this resolution")
         u, v = u.clip(0, len(votes) - 1), v.clip(0, height - 1)
-        skin[u, v, np.round(w).astype(int).clip(0, length - 1)] = True
-        found.append(((u * height + v) * (length + 1) + np.ceil(w).astype(int).clip(0, length)) * 2 + entering)
+        skin[u, v, np.round(w).astype(np.int64).clip(0, length - 1)] = True
+        found.append(((u * height + v) * (length + 1) + np.ceil(w).astype(np.int64).clip(0, length)) * 2 + entering)
         yield 0.7 * done
     keys = np.sort(np.concatenate(found))
     places, signs = keys >> 1, (keys & 1) * 2 - 1
     rays = places // (length + 1)
     starts = np.flatnonzero(firsts(rays))
-    hits, winding = np.diff(starts, append=len(rays)), np.cumsum(signs)
+    hits, winding = np.diff(starts, append=len(rays)), np.cumsum(signs, dtype=np.int64)
     winding -= (winding - signs)[starts].repeat(hits)
     # Winding is right for overlapping parts, and parity for flipped faces. A ray through a hole abstains.
     balanced, holed = winding[starts + hits - 1] == 0, hits % 2 == 1
@@ -136,7 +136,7 @@ def _batches(points: Array) -> Iterator[tuple[float, Array]]:
     """The triangles that a ray may hit, a few at a time, with the share of them done."""
     rows, columns = (np.ceil(axis.max(axis=0)) - np.ceil(axis.min(axis=0)) for axis in points[:2])
     chosen = np.flatnonzero(rows * columns)
-    work = np.cumsum((rows * columns)[chosen] + 4)
+    work = np.cumsum((rows * columns)[chosen] + 4, dtype=float)
     for start, stop in pairwise([*np.flatnonzero(firsts(work // _BATCH)).tolist(), len(chosen)]):
         yield work[stop - 1] / work[-1], points.take(chosen[start:stop], axis=2)
 
@@ -160,10 +160,10 @@ def _crossings(points: Array) -> tuple[Array, Array, Array, Array]:
 
 def _whole_numbers(low: Array, high: Array) -> tuple[Array, Array]:
     """Each i and n with low[i] <= n < high[i]."""
-    stop: Array = np.ceil(high).astype(int)
-    counts = stop - np.ceil(low).astype(int)
-    index = np.arange(len(stop)).repeat(counts)
-    return index, np.arange(len(index)) + (stop - np.cumsum(counts))[index]
+    stop: Array = np.ceil(high).astype(np.int64)
+    counts = stop - np.ceil(low).astype(np.int64)
+    index = run_numbers(counts)
+    return index, np.arange(len(index), dtype=np.int64) + (stop - np.cumsum(counts, dtype=np.int64))[index]
 
 
 def _grown(mask: Array, axes: int, beyond: bool) -> Array:

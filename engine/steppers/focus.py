@@ -47,7 +47,7 @@ class Focus(Dense):
 
     def load(self) -> Load:
         part = super().load()
-        corners = np.array([*part.bounds, *self._whole.bounds])
+        corners = np.array([*part.bounds, *self._whole.bounds], np.int64)
         bounds = vector(corners.min(axis=0)), vector(corners.max(axis=0))
         return part._replace(population=part.population + self._outside, bounds=bounds)
 

@@ -13,7 +13,7 @@ from .base import BEAT, Load, Stepper
 
 MAX_CELLS = 4_000_000  # each takes about a kilobyte while it is stepped
 _BURST = 1e6  # work in one call of `step`
-_ONE = np.array(1)  # numpy takes twice as long to start on a plain integer
+_ONE = np.array(1, np.int64)  # numpy takes twice as long to start on a plain integer
 
 
 class Keys(Stepper):
@@ -26,7 +26,7 @@ class Keys(Stepper):
         columns, wraps = pattern.cells.T, self.space.wraps
         self._walled = any(self.space.sides) and not wraps
         if wraps:
-            self._packing = Packing(np.array([(0, (side or 1) - 1) for side in self.space.sides]))
+            self._packing = Packing(np.array([(0, (side or 1) - 1) for side in self.space.sides], np.int64))
         else:
             self._packing = Packing(columns, (65_536, 4096, 256, 16, 1))
         self._safe_until = np.inf if wraps else self.generation + self._packing.reach
@@ -42,8 +42,8 @@ class Keys(Stepper):
     def _neighbours(self) -> Array:
         if not self.space.wraps:
             return (self._live + self._steps).ravel()  # type: ignore[no-any-return]
-        sides, strides = np.array([self._packing.shape, self._packing.strides])[:, :, None, None]
-        around = self._packing.unpack(self._live >> 1)[:, None] + np.array([[-1], [0], [1]])
+        sides, strides = np.array([self._packing.shape, self._packing.strides], np.int64)[:, :, None, None]
+        around = self._packing.unpack(self._live >> 1)[:, None] + np.array([[-1], [0], [1]], np.int64)
         around += sides * ((around < 0).view(np.int8) - (around == sides))
         around *= 2 * strides
         x, y, z = self._offsets.T + 1
@@ -104,7 +104,7 @@ class Keys(Stepper):
 
     def load(self) -> Load:
         before, after = self._beats
-        changed = len(before) + len(after) - 2 * int(among(after, before).sum())
+        changed = len(before) + len(after) - 2 * int(np.count_nonzero(among(after, before)))
         return Load.of(self.pattern())._replace(busy=max(changed, self.rule.states - 2))  # decay was not compared
 
     def pattern(self) -> Pattern:
@@ -119,7 +119,7 @@ def _tables(rule: Rule) -> tuple[Array, Array]:
     """The offsets, and whether a site lives, by twice the length of its run of keys, plus one if it is alive."""
     lives = np.zeros(2 * len(rule.lattice.offsets) + 4, bool)
     lives[[2 * n for n in rule.birth] + [2 * n + 3 for n in rule.survive]] = True
-    return np.array(rule.lattice.offsets), lives
+    return np.array(rule.lattice.offsets, np.int64), lives
 
 
 def _cost(population: int, rule: Rule, space: Space) -> float:

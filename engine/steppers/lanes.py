@@ -30,7 +30,7 @@ class Lanes:
         flat = np.zeros((2, depth(rule), size + 2 * slack), np.uint8)
         self._words = flat[:, :, slack:-slack]
         self._grids = [words.reshape(-1, self._groups, prod(shape)) for words in self._words]
-        cuts = np.searchsorted(sites, np.arange(LANES + 1) * size)
+        cuts = np.searchsorted(sites, np.arange(LANES + 1, dtype=np.int64) * size)
         for lane in range(LANES):
             rows = slice(cuts[lane], cuts[lane + 1])
             at = sites[rows] - lane * size
@@ -63,4 +63,4 @@ class Lanes:
         for digit, bits in enumerate(words):
             states |= (bits[used] >> _BITS & 1) << digit
         found = np.flatnonzero(states != 0)
-        return (used + np.arange(LANES)[:, None] * words.shape[1]).ravel()[found], states.ravel()[found]
+        return (used + np.arange(LANES, dtype=np.int64)[:, None] * words.shape[1]).ravel()[found], states.ravel()[found]

@@ -12,7 +12,7 @@ class Layer:
     """Tile `keys[i]` is `words[slots[i]]`. Slot 0 stays empty, and stands for every tile that is not here."""
 
     def __init__(self, shape: tuple[int, ...], dtype: Any) -> None:
-        self._keys, self._slots = np.array([np.iinfo(np.int64).max]), np.zeros(1, np.intp)
+        self._keys, self._slots = np.array([np.iinfo(np.int64).max], np.int64), np.zeros(1, np.intp)
         self._words: Array = np.zeros((256, *shape), dtype)
 
     def _find(self, keys: Array) -> Array:
@@ -32,7 +32,7 @@ class Layer:
             if len(self._keys) + len(new) > len(self._words):
                 self._make_room(len(new), keys)
                 slots = self._find(keys)
-            slots[new] = added = np.arange(len(self._keys), len(self._keys) + len(new))
+            slots[new] = added = np.arange(len(self._keys), len(self._keys) + len(new), dtype=np.int64)
             merged = np.concatenate([self._keys, keys[new]])
             order = merged.argsort(kind="stable")
             self._keys, self._slots = merged[order], np.concatenate([self._slots, added])[order]
@@ -42,11 +42,11 @@ class Layer:
     def _make_room(self, count: int, keep: Array) -> None:
         """Forget the empty tiles that gliders leave behind, and double what remains."""
         kept = self._in_use() | among(self._keys, keep)
-        used = int(kept.sum())
+        used = int(np.count_nonzero(kept))
         words = np.zeros((2 * (used + count) + 256, *self._words.shape[1:]), self._words.dtype)
         words[1 : used + 1] = self._words[self._slots[kept]]
         self._keys = np.append(self._keys[kept], self._keys[-1])
-        self._slots, self._words = np.append(np.arange(1, used + 1), 0), words
+        self._slots, self._words = np.append(np.arange(1, used + 1, dtype=np.int64), 0), words
 
     def _in_use(self) -> Array:
         return _any(self._words[: len(self._keys)]).take(self._slots)

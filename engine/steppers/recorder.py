@@ -120,7 +120,7 @@ def _deal(keys: Array, times: list[int], counts: list[int], sites: int) -> Job[t
     used = np.flatnonzero(tally != 0)
     lifetimes = tally[used] >> 1
     cursors = np.empty(sites, np.min_scalar_type(len(keys)))
-    cursors[used] = 2 * (lifetimes.cumsum() - lifetimes)
+    cursors[used] = 2 * (lifetimes.cumsum(dtype=np.int64) - lifetimes)
     paired, reported = np.empty(len(keys), np.int32), -_CHUNK
     for time, (start, stop) in zip(times, pairwise(accumulate(counts, initial=0)), strict=True):
         if start >= reported + _CHUNK:

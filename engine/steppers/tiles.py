@@ -65,7 +65,7 @@ class Tiles(Stepper):
     def start(self, pattern: Pattern, load: Load) -> None:
         flat, side = self.rule.lattice.flat, _side(self.rule)
         self._side, self._dtype = side, np.uint32 if flat else np.uint16
-        self._sides = np.array([side, side, 1 if flat else side])[:, None]
+        self._sides = np.array([side, side, 1 if flat else side], np.int64)[:, None]
         self._shape = (depth(self.rule), side, 1 if flat else side)
         self._layers = [Layer(self._shape, self._dtype) for _ in range(2)]
         self._replays = [_NO_FLIPS, _NO_FLIPS]  # the flips of the epoch that made each layer
@@ -74,13 +74,13 @@ class Tiles(Stepper):
         self._windows: dict[int, _Windows] = {}
         self._batch = 2 * BLOCK_BYTES // _window_bytes(self.rule)
         self._walled = any(self.space.sides) and not self.space.wraps
-        self._torus = np.array(self.space.sides)[:, None] if self.space.wraps else None
+        self._torus = np.array(self.space.sides, np.int64)[:, None] if self.space.wraps else None
 
         tiles, (x, y, z) = pattern.cells.T >> side.bit_length() - 1, pattern.cells.T & side - 1
         self._packing = Packing(tiles, (65_536, 4096, 256, 16, 2))
         if self._torus is not None:
             self._packing = Packing(self._torus // self._sides * (0, 1), (1,))
-        corners = np.array(list(product((0, 1), (0, 1), (0,) if flat else (0, 1)))) @ self._packing.strides
+        corners = np.array(list(product((0, 1), (0, 1), (0,) if flat else (0, 1))), np.int64) @ self._packing.strides
         self._corners = [corners[:, None], corners[:, None] - corners[-1]]
         owners = self._packing.pack(tiles)
         keys = distinct(owners)
@@ -158,7 +158,7 @@ class Tiles(Stepper):
             if seen:
                 seen.append(living(cores[done & 1]).copy())
         if seen:
-            stack = np.array(seen)
+            stack: Array = np.array(seen, self._dtype)
             index, x = set_bits(((stack[1:] ^ stack[:-1]) >> side // 2 & (1 << side) - 1).ravel())
             when, y, z, tile = unravel(index, stack.shape)
             flips.append(np.vstack([self._sites(origins, tile, x, y, z), when, keys[tile]]))
@@ -179,7 +179,7 @@ class Tiles(Stepper):
         """For each window, the bits that lie inside the space."""
         inside = []
         for origin, (side,), limit in zip(origins, self._sides, self.space.sides, strict=True):
-            sites = origin[:, None] + np.arange(-(side // 2), side + side // 2)
+            sites = origin[:, None] + np.arange(-(side // 2), side + side // 2, dtype=np.int64)
             inside.append((sites >= 0) & (sites < limit) if limit else np.ones(sites.shape, bool))
         bits = np.packbits(inside[0], axis=1, bitorder="little").view(self._dtype)
         walls: Array = np.ascontiguousarray((bits * inside[1]).T)[:, None] * np.ascontiguousarray(inside[2].T)

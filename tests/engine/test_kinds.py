@@ -131,3 +131,10 @@ def test_a_turmoil_loses_no_object_that_lasts(monkeypatch):
         assert cells_of(1, quick, history, generation) <= cells_of(1, thorough, history, generation)
     lasting = (thorough.kind == Behaviour.STILL) & (thorough.until - thorough.since > kinds.STRIDE)
     assert np.isin(thorough.lifetime[lasting], quick.lifetime[quick.kind == Behaviour.STILL]).all()
+
+
+def test_settled_ash_is_not_active_when_a_run_ends_just_after_a_window():
+    acorn = presets.load("acorn")
+    ash = LIFE.advance(acorn.pattern, 5210)
+    for generations in range(kinds.WINDOW - 2, kinds.WINDOW + 6):
+        assert Behaviour.ACTIVE not in behaviours(ash, LIFE, generations), generations

@@ -1,3 +1,5 @@
+from math import prod
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -37,7 +39,7 @@ def test_the_reach_shrinks_to_fit_and_then_gives_up():
 
 @pytest.mark.parametrize("shape", [(7, 11, 13), (2**11, 2**11, 2**10 - 1), (2**11, 2**11, 2**10), (1, 2**32, 1)])
 def test_unravel(shape):
-    indices = np.linspace(0, np.prod(shape) - 1, 600).astype(np.int64)
+    indices = np.linspace(0, prod(shape) - 1, 600).astype(np.int64)
     assert np.array_equal(unravel(indices, shape), np.unravel_index(indices, shape))
 
 

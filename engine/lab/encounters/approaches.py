@@ -18,7 +18,7 @@ import numpy as np
 from ...errors import LifeError
 from ...jobs import Job
 from ...lattices import Array, Lattice
-from ...packing import Packing, firsts, unravel
+from ...packing import Packing, firsts, run_numbers, unravel
 from ...pattern import Pattern
 from ...rules import Rule
 from ..bodies import Body
@@ -56,13 +56,13 @@ class Approaches:
 
     def apart(self, later: int | Array = 0) -> tuple[Universes, Universes]:
         """Each body alone, `later` generations on, as if it had met nothing. Universe i is row i."""
-        b = self.b.during(self.b_times + later).turned(np.array(self.lattice.symmetries)[self.turns])
+        b = self.b.during(self.b_times + later).turned(np.array(self.lattice.symmetries, np.int64)[self.turns])
         return self.a.during(self.a_times + later), b.shifted(self.offsets)
 
     def leads(self) -> tuple[Array, Array]:
         """How long before this the two were last `GAP` apart, and their largest population since."""
-        matrices = np.array(self.lattice.symmetries)[self.turns]
-        leads, peaks = np.full(len(self), -1), np.zeros(len(self), int)
+        matrices = np.array(self.lattice.symmetries, np.int64)[self.turns]
+        leads, peaks = np.full(len(self), -1, np.int64), np.zeros(len(self), np.int64)
         a, b = Universes.listing(self.a.phases), Universes.listing(self.b.phases)
         a_centres, b_centres, back = (2 * a.low + a.sides - 1).T, (2 * b.low + b.sides - 1).T, 0
         while len(near := np.flatnonzero(leads < 0)):
@@ -81,11 +81,12 @@ class Approaches:
 
 def approaching(a: Body, b: Body, rule: Rule) -> Job[Approaches]:
     """One encounter of each class under the lattice's symmetries, and under exchange if `b` is like `a`."""
-    matrices = np.array(rule.lattice.symmetries)
+    matrices = np.array(rule.lattice.symmetries, np.int64)
     forms: dict[bytes, int] = {}
     a_forms, b_forms = _forms(a, matrices, forms), _forms(b, matrices, forms)
     cycle = lcm(a.period, b.period)
-    drifts = matrices @ b.displacement * (cycle // b.period) - np.multiply(a.displacement, cycle // a.period)
+    a_travel, b_travel = (np.array(body.displacement, np.int64) * (cycle // body.period) for body in (a, b))
+    drifts = matrices @ b_travel - a_travel
     # An orientation that only repeats another's shapes, in whatever phase, adds nothing.
     turns = np.sort(np.unique(b_forms.min(axis=1), return_index=True)[1])
     turns = turns[drifts[turns].any(axis=1)]
@@ -101,7 +102,7 @@ def approaching(a: Body, b: Body, rule: Rule) -> Job[Approaches]:
     # times[i, j]: when in the joint cycle a is in phase i while b is in phase j, if b starts `lags[i, j]` ahead.
     times, lags = np.empty((2, a.period, b.period), np.int64)
     for lag in range(gcd(a.period, b.period)):
-        clock = np.arange(cycle)
+        clock = np.arange(cycle, dtype=np.int64)
         times[clock % a.period, (clock + lag) % b.period] = clock
         lags[clock % a.period, (clock + lag) % b.period] = lag
 
@@ -116,7 +117,7 @@ def approaching(a: Body, b: Body, rule: Rule) -> Job[Approaches]:
             time, lag, drift = times[i, j], lags[i, j], drifts[chosen].T[:, k]
             line = offsets + np.outer(a.displacement, time // a.period)
             line -= (matrices[chosen] @ b.displacement).T[:, k] * ((time + lag) // b.period)
-            cycles = (line * drift).sum(axis=0) // (drift * drift).sum(axis=0)
+            cycles = (line * drift).sum(axis=0, dtype=np.int64) // (drift * drift).sum(axis=0, dtype=np.int64)
             touches.append(np.vstack([chosen[k], lag, line - cycles * drift, time + cycles * cycle]))
             yield (first + len(chosen) * (i + 1) / a.period) / len(turns)
         rows = np.concatenate(touches, axis=1)
@@ -137,7 +138,7 @@ def approaching(a: Body, b: Body, rule: Rule) -> Job[Approaches]:
 
 def _centre(pattern: Pattern) -> Array:
     """Twice the centre of the bounding box, which a symmetry moves as it moves any point."""
-    centre: Array = np.sum(pattern.bounds, axis=0)
+    centre: Array = np.add(*pattern.bounds, dtype=np.int64)
     return centre
 
 
@@ -145,10 +146,10 @@ def _forms(body: Body, matrices: Array, known: dict[bytes, int]) -> Array:
     """[symmetry, phase]: a number for each shape, the same wherever it lies."""
     numbers = []
     for phase in body.phases:
-        images = (2 * phase.cells - _centre(phase)) @ (np.array([1 << 44, 1 << 26, 1 << 8]) @ matrices).T
+        images = (2 * phase.cells - _centre(phase)) @ (np.array([1 << 44, 1 << 26, 1 << 8], np.int64) @ matrices).T
         images = np.sort(images.T + phase.states)
         numbers.append([known.setdefault(image.tobytes(), len(known)) for image in images])
-    return np.array(numbers).T
+    return np.array(numbers, np.int64).T
 
 
 class _Halo(NamedTuple):
@@ -171,12 +172,12 @@ def _halo(pattern: Pattern, rule: Rule) -> _Halo:
 @cache
 def _clashes(rule: Rule) -> Array:
     """[kind, kind]: whether a site fares otherwise under both bodies than under each alone."""
-    states, counts = np.divmod(np.arange(81), 27)
+    states, counts = np.divmod(np.arange(81, dtype=np.int64), 27)
 
     def lives(state: Array, count: Array) -> Array:
         return np.where(state == 1, np.isin(count, list(rule.survive)), np.isin(count, list(rule.birth)) & (state == 0))
 
-    alone = lives(states, counts).astype(int)
+    alone = lives(states, counts).astype(np.int64)
     together = lives(np.maximum.outer(states, states), np.add.outer(counts, counts))
     clashes: Array = (together != np.add.outer(alone, alone)) | (np.minimum.outer(states, states) > 0)
     if rule.states > 2:  # one body's birth cannot take the place of the other's dying cell
@@ -189,11 +190,11 @@ def _touches(
 ) -> tuple[Array, Array, Array]:
     """(orientation, phase, offset) of each placing of the other body that interacts with this one."""
     sites, kinds = (np.concatenate(column) for column in zip(*others, strict=True))
-    phases = np.arange(len(others)).repeat([len(other.kinds) for other in others])
+    phases = run_numbers([len(other.kinds) for other in others])
     turned = matrices @ sites.T
     corners = halo.sites.min(axis=0) - turned.max(axis=2)
-    strides = np.array([shape[1] * shape[2], shape[2], 1])
-    slots = np.arange(len(matrices))[:, None] * len(others) + phases
+    strides = np.array([shape[1] * shape[2], shape[2], 1], np.int64)
+    slots = np.arange(len(matrices), dtype=np.int64)[:, None] * len(others) + phases
     theirs, ours = slots * prod(shape) - strides @ turned - (corners @ strides)[:, None], halo.sites @ strides
     marks = np.zeros(len(matrices) * len(others) * prod(shape), bool)
     for kind in np.unique(halo.kinds):
@@ -206,15 +207,15 @@ def _touches(
 
 def _distinct(rows: Array, a: Body, b: Body, a_forms: Array, b_forms: Array, lattice: Lattice) -> tuple[Array, Array]:
     """The first row of each class of encounters, and how many rows the class has."""
-    matrices = np.array(lattice.symmetries)
+    matrices = np.array(lattice.symmetries, np.int64)
     i, j, turn = rows[:3]
-    a_centres, b_centres = (np.array([_centre(phase) for phase in body.phases]) for body in (a, b))
+    a_centres, b_centres = (np.array([_centre(phase) for phase in body.phases], np.int64) for body in (a, b))
     between = (matrices @ b_centres.T)[turn, :, j] + 2 * rows[3:].T - a_centres[i]
     side, forms = 2 * int(abs(between).max(initial=0)) + 1, int(max(a_forms.max(), b_forms.max())) + 1
     marks = matrices @ (1, 3, 9) @ (1, 19, 361)  # tells the symmetries apart
     order = np.argsort(marks)
     products = order[np.searchsorted(marks[order], matrices[:, None] @ matrices @ (1, 3, 9) @ (1, 19, 361))]
-    least = np.full(len(i), np.iinfo(np.int64).max)
+    least = np.full(len(i), np.iinfo(np.int64).max, np.int64)
     for matrix, a_form, product in zip(matrices, a_forms, products, strict=True):
         first, second = a_form[i], b_forms[product[turn], j]
         place = between @ ((side * side, side, 1) @ matrix)

@@ -47,7 +47,7 @@ class Entrant(NamedTuple):
 
     @property
     def displacement(self) -> Vector:
-        return vector(np.array(self.symmetry) @ self.body.displacement)
+        return vector(np.array(self.symmetry, np.int64) @ self.body.displacement)
 
     def at(self, generation: int) -> Pattern:
         """Where it would be, before the start or after it, if it met nothing."""
@@ -59,7 +59,8 @@ def _pattern(entrants: Iterable[Entrant], generation: int) -> Pattern:
     cells, states = [], []
     for _, body, time, symmetry, offset in entrants:
         laps, phase = divmod(time + generation, body.period)
-        cells.append((body.phases[phase].cells + np.multiply(body.displacement, laps)) @ np.array(symmetry).T + offset)
+        moved = body.phases[phase].cells + np.array(body.displacement, np.int64) * laps
+        cells.append(moved @ np.array(symmetry, np.int64).T + offset)
         states.append(body.phases[phase].states)
     decay = np.concatenate(states)
     return Pattern(np.concatenate(cells), decay if decay.max() > 1 else None)

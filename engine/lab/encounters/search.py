@@ -99,7 +99,7 @@ def _running(rule: Rule, limit: int, budget: int, piece: Approaches) -> Job[list
     endings = yield from settling(Universes.merged(piece.apart()), len(piece), rule, limit, budget, timed=True)
     missed, eaten = _unharmed(piece, endings)
     leads, peaks = piece.leads()
-    headings = np.array(rule.lattice.symmetries)[piece.turns] @ piece.b.displacement
+    headings = np.array(rule.lattice.symmetries, np.int64)[piece.turns] @ piece.b.displacement
     columns = endings.fates, leads, endings.settled, np.maximum(peaks, endings.peaks), headings
     rows: list[_Row | None] = []
     for number, (fate, lead, settled, peak, heading) in enumerate(zip(*(c.tolist() for c in columns), strict=True)):
@@ -152,7 +152,7 @@ def _ranked(
     for row, ways in zip(rows, approaches.ways.tolist(), strict=True):
         for species in {relic.species for relic in row.relics} if row else ():
             common[species] += ways
-    total, symmetries, hits = int(approaches.ways.sum()), world.rule.lattice.symmetries, []
+    total, symmetries, hits = int(approaches.ways.sum(dtype=np.int64)), world.rule.lattice.symmetries, []
     columns = approaches.a_times, approaches.b_times, approaches.turns, approaches.offsets, approaches.ways
     for row, i, j, turn, offset, ways in zip(rows, *(column.tolist() for column in columns), strict=True):
         if row is None:
