@@ -9,7 +9,10 @@ import os
 import shlex
 import shutil
 import sys
+from argparse import ArgumentParser
 from pathlib import Path
+from threading import Lock
+from time import monotonic
 
 import wine
 from packages import EMULATED, bootstrap, install_wheels, unpack
@@ -21,19 +24,23 @@ _APPLICATION = "blender python3-numpy python3-requests python3-cattr libgl1 libo
 # Each module needs one version of Python, so it gets the suite which has that version.
 _MODULES = {"4.5": ("bookworm", "3.11"), "5.3": ("trixie", "3.13")}
 _MODULE = "libstdc++6 libgl1 libegl1 libsm6 libx11-6 libxi6 libxt6 libxfixes3 libxrender1 libxxf86vm1 libxkbcommon0"
+NAMES = (*_SUITES, *_MODULES, "windows")
+_FETCHING = {name: Lock() for name in NAMES}
 
 
 def fetch(name: str) -> Path:
     launcher = CACHE / f"blender-{name}"
-    if not launcher.exists():
-        if not shutil.which("apt-get"):
-            sys.exit("Install Blender 4.3 or later from blender.org, or set $BLENDER to it")
-        print(f"Fetching Blender {name} into {CACHE}, with apt as root", file=sys.stderr)
-        CACHE.mkdir(parents=True, exist_ok=True)
-        draft = CACHE / f"blender-{name}.new"
-        draft.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, _install(name, launcher)))} "$@"\n')
-        draft.chmod(0o755)
-        draft.replace(launcher)
+    with _FETCHING[name]:
+        if not launcher.exists():
+            if not shutil.which("apt-get"):
+                sys.exit("Install Blender 4.3 or later from blender.org, or set $BLENDER to it")
+            print(f"Fetching Blender {name} into {CACHE}, with apt as root", file=sys.stderr)
+            CACHE.mkdir(parents=True, exist_ok=True)
+            started, draft = monotonic(), CACHE / f"blender-{name}.new"
+            draft.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, _install(name, launcher)))} "$@"\n')
+            draft.chmod(0o755)
+            draft.replace(launcher)
+            print(f"fetched in {monotonic() - started:3.0f} s: Blender {name}", file=sys.stderr)
     return launcher
 
 
@@ -81,4 +88,6 @@ def _emulator(folder: Path) -> list[str | Path]:
 
 
 if __name__ == "__main__":
-    print(fetch(sys.argv[1]))
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("name", choices=NAMES)
+    print(fetch(parser.parse_args().name))

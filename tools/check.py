@@ -1,40 +1,25 @@
 """Run the linters and the tests, from a fresh clone with only Python.
 
-With `--all`, as in CI: the oldest numpy too, and Blender 4.3, 5.2 and the official 4.5 instead of the user's.
+With `--all`, as in CI: the oldest numpy too, and instead of the user's Blender all that `blenders` can fetch.
 """
 
-import os
 import shutil
-import subprocess
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import monotonic
 
-from blenders import fetch
+from blenders import NAMES, fetch
 from build import ROOT
-from environment import blender_for, python_with, with_blender
+from environment import blender_for, python_with
 from packages import BOOTSTRAPPING, apt
-
-Check = Callable[[], bool]
+from running import Check, run, together
 
 _WINDOW_TOOLS = {"Xvfb": "xvfb", "xdotool": "xdotool", "import": "imagemagick"}
-
-
-def run(name: str, *command: str, blender: str = "", folder: Path = ROOT) -> bool:
-    started = monotonic()
-    done = subprocess.run(
-        command, cwd=folder, env=with_blender(blender), stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-    )
-    lines = done.stdout.decode(errors="replace").strip().splitlines()
-    verdict = f"{'FAILED' if done.returncode else 'passed'} in {monotonic() - started:3.0f} s: {name}"
-    if not done.returncode and lines:
-        verdict += f" ({lines[-1]})"
-    print(*lines if done.returncode else [], verdict, sep="\n", flush=True)
-    return not done.returncode
+_ORACLES = {"bgolly": "golly", "ffprobe": "ffmpeg"}
+_EXPLICIT_INTEGERS = ["engine/analysis", "engine/lab", "engine/steppers"]
 
 
 def lint(python: str) -> bool:
@@ -49,6 +34,7 @@ def lint(python: str) -> bool:
             [
                 run("ruff", python, "-m", "ruff", "check"),
                 run("ruff format", python, "-m", "ruff", "format", "--check"),
+                run("default integers", python, "tools/integers.py", *_EXPLICIT_INTEGERS),
                 run("mypy", python, "-m", "mypy", "--config-file", config, *sources, folder=Path(folder)),
                 run("import-linter", imports, "--config", config, folder=Path(folder)),
             ]
@@ -59,48 +45,69 @@ def pytest(python: str, *arguments: str) -> tuple[str, ...]:
     return python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments
 
 
-def blender_checks(python: str, blenders: dict[str, str]) -> list[Check]:
-    """The longest first. An empty path stands for the bpy module."""
-    checks: list[Check] = [
-        partial(run, name, python, "tools/installed.py", *([blender] if blender else ["--module", python]))
-        for name, blender in blenders.items()
-    ]
-    for name, blender in blenders.items():
-        if blender and all(map(shutil.which, _WINDOW_TOOLS)):
-            checks.append(partial(run, f"{name} in a window", *pytest(python, "tests/window"), blender=blender))
-        else:
-            print("Not testing the window: that needs the Blender application, Xvfb, xdotool and ImageMagick")
-    commands = pytest(python, "tests/cli")
-    return [*checks, partial(run, "command line, manual and installing", *commands, blender=blender)]
+def in_blender(python: str, name: str, blender: str) -> bool:
+    """An empty path stands for this Python's bpy module."""
+    return run(name, python, "tools/installed.py", *([blender] if blender else ["--module", python]))
 
 
-def together(checks: list[Check]) -> bool:
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        return all(list(pool.map(lambda check: check(), checks)))
+def main_flow(python: str, name: str, launcher: str) -> bool:
+    return run(f"{name}, main flow", python, "tools/installed.py", "--module", launcher, "-m", "main_flow")
+
+
+def in_window(python: str, name: str, blender: str) -> bool:
+    return run(f"{name} in a window", *pytest(python, "tests/window"), blender=blender)
+
+
+def commands(python: str, name: str, blender: str) -> bool:
+    return run(f"command line, manual and installing, with {name}", *pytest(python, "tests/cli"), blender=blender)
+
+
+def engine_on_windows(launcher: str) -> bool:
+    with TemporaryDirectory() as folder:
+        Path(folder, "life3d").symlink_to(ROOT)  # Python takes the package's name from its folder
+        tests = pytest(launcher, "tests/engine", "-m", "not slow")
+        return run("engine on Windows", "env", f"PYTHONPATH=Z:{folder}", *tests)
 
 
 def here() -> bool:
     python = python_with(ROOT / ".venv", "--editable", ".[dev]")
+    blender = blender_for(python)
+    kinds = [in_blender, in_window, commands]
+    if not (blender and all(map(shutil.which, _WINDOW_TOOLS))):
+        print("Not testing the window: that needs the Blender application, Xvfb, xdotool and ImageMagick")
+        kinds.remove(in_window)
     engine = partial(run, "engine", *pytest(python, "tests/engine"))
-    return together([*blender_checks(python, {"Blender": blender_for(python)}), engine, partial(lint, python)])
+    return together([*(partial(kind, python, "Blender", blender) for kind in kinds), engine, partial(lint, python)])
 
 
 def everywhere() -> bool:
-    apt(_WINDOW_TOOLS | BOOTSTRAPPING | {"bgolly": "golly"})
-    with ThreadPoolExecutor() as pool:
-        fetched = pool.map(fetch, ("5.2", "4.3", "4.5"))  # while the engine is tested
+    apt(_WINDOW_TOOLS | _ORACLES | BOOTSTRAPPING)
+    with ThreadPoolExecutor(len(NAMES)) as fetcher:
+        launchers = {name: fetcher.submit(fetch, name) for name in NAMES}
         python = python_with(ROOT / ".venv", "--editable", ".[dev]")
         oldest = python_with(ROOT / ".venv-oldest", "numpy==1.24.*", "--editable", ".[test]")
-        passed = [
-            lint(python),
-            run("engine", *pytest(python, "tests/engine")),
-            run("engine on numpy 1.24", *pytest(oldest, "tests/engine", "-m", "not slow")),
-        ]
-        latest, earliest, official = map(str, fetched)
-    checks = blender_checks(python, {"Blender 5.2": latest, "Blender 4.3": earliest})
-    main_flow = python, "tools/installed.py", "--module", official, "-m", "main_flow"
-    checks.insert(-1, partial(run, "Blender 4.5, main flow", *main_flow))
-    return together(checks) and all(passed)
+
+        def on(name: str, kind: Callable[[str, str, str], bool]) -> Check:
+            title = "Blender on Windows" if name == "windows" else f"Blender {name}"
+            return lambda: kind(python, title, str(launchers[name].result()))
+
+        # One check needs no Blender and fills the wait. Then the longest go first, so that the cores finish together.
+        return together(
+            [
+                partial(run, "engine", *pytest(python, "tests/engine")),
+                on("4.3", in_blender),
+                on("5.2", in_blender),
+                on("5.3", main_flow),
+                lambda: engine_on_windows(str(launchers["windows"].result())),
+                on("4.5", main_flow),
+                on("5.2", in_window),
+                on("4.3", in_window),
+                on("4.3", commands),
+                on("windows", main_flow),
+                partial(run, "engine on numpy 1.24", *pytest(oldest, "tests/engine", "-m", "not slow")),
+                partial(lint, python),
+            ]
+        )
 
 
 if __name__ == "__main__":

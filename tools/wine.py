@@ -7,6 +7,7 @@ launcher, with its parent or after `_SECONDS`. It also has its own copy of the r
 launches do not wait for one another.
 """
 
+import os
 import shlex
 import shutil
 import subprocess
@@ -27,6 +28,8 @@ _SETTINGS = {
 
 def install(root: Path, system: list[str | Path]) -> list[str | Path]:
     """The command that starts Python. `system` is bwrap's options to mount a Debian 13 with Wine's libraries."""
+    if not shutil.which("micromamba"):
+        raise RuntimeError("Windows' Python comes from conda-forge: install micromamba")
     shutil.rmtree(root, ignore_errors=True)
     root.mkdir()
     _install_wine(root)
@@ -63,11 +66,12 @@ def _container(root: Path, system: list[str | Path]) -> list[str | Path]:
         "LD_LIBRARY_PATH": str(libraries),
         "BOX64_LD_LIBRARY_PATH": f"{libraries}:{libraries}/wine/x86_64-unix",
         "WINESERVER": f"{root}/usr/lib/wine/wineserver",
-        "TMPDIR": str(private),  # for the server's socket
+        "TMPDIR": str(private),  # so that temporary files end with the launch
         "WINEPREFIX": f"{private}/prefix",
     }
     environment = [word for setting in settings.items() for word in ("--setenv", *setting)]
-    mounts = [*system, "--proc", "/proc", "--tmpfs", private]
+    sockets = ["--tmpfs", "/run", "--dir", f"/run/user/{os.getuid()}"]
+    mounts = [*system, "--proc", "/proc", "--tmpfs", private, *sockets]
     return ["bwrap", "--unshare-pid", "--die-with-parent", *mounts, *environment]
 
 
