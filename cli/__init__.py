@@ -4,7 +4,9 @@ import argparse
 import json
 import sys
 from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor
 from importlib import import_module
+from io import TextIOWrapper
 from pkgutil import iter_modules
 
 from ..engine import LifeError
@@ -24,6 +26,8 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a title may have letters that Windows' code page lacks
     args = parser().parse_args(argv)
     try:
         report = args.execute(args)
@@ -32,6 +36,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout = None  # or Python fails again when it flushes at exit
     except (LifeError, OSError) as error:
         print(f"life3d: {error}", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("life3d: There is not enough memory for this. Try fewer cells or generations", file=sys.stderr)
+        return 1
+    except BrokenExecutor:
+        print("life3d: A worker process was ended, perhaps for lack of memory. Try fewer --jobs", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("life3d: stopped", file=sys.stderr)

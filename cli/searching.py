@@ -2,8 +2,8 @@
 
 import signal
 import sys
-from argparse import ArgumentParser
-from collections.abc import Iterator
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
@@ -39,6 +39,18 @@ def workers(jobs: int) -> Iterator[Executor | None]:
     # Ctrl+C reaches the workers too, and only this process should answer it.
     with ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)) as pool:
         yield pool
+
+
+def refuse_unused(args: Namespace, defaults: Mapping[str, object], reason: str) -> None:
+    """Refuse an option that was given but would have no effect. `reason` is followed by the option."""
+    for name, default in defaults.items():
+        if getattr(args, name) != default:
+            raise LifeError(f"{reason} --{name.replace('_', '-')}")
+
+
+def check_top(top: int | None, least: int) -> None:
+    if top is not None and top < least:
+        raise LifeError(f"--top is {least} or more, not {top}")
 
 
 def check_saving(path: Path) -> None:

@@ -5,10 +5,10 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ..engine import Rule, Space, presets
-from ..engine.library.sources import open_scenario
+from ..engine import LifeError, Rule, Space, presets
+from ..engine.document import Document
+from ..engine.library.sources import as_scenario, open_source
 from ..engine.scenario import Scenario
-from ..engine.seeds.placing import rehoused
 
 
 def add_source(parser: ArgumentParser) -> None:
@@ -18,20 +18,31 @@ def add_source(parser: ArgumentParser) -> None:
     parser.add_argument("-g", "--generations", type=int, metavar="N", help="how many generations")
 
 
-def load_source(source: str, rule: Rule | None = None) -> Scenario:
-    """`rule` is for a file that names none."""
-    path = Path(source)
-    if source in presets.names() or not (path.exists() or path.suffix or path.name != source):
-        return presets.load(source).scenario
-    scenario, notes = open_scenario(path, rule)
+def open_named(name: str) -> Document | Scenario:
+    """A preset or a file."""
+    path = Path(name)
+    is_preset = name in presets.names() or not (path.exists() or path.suffix or path.name != name)
+    return presets.load(name).scenario if is_preset else open_source(path)
+
+
+def load_source(name: str, rule: str | None = None, space: Space | None = None) -> Scenario:
+    return scenario_with_notes(name, open_named(name), rule, space)
+
+
+def scenario_with_notes(
+    name: str, source: Document | Scenario, rule: Rule | str | None, space: Space | None = None
+) -> Scenario:
+    """`as_scenario`, with its notes on standard error."""
+    try:
+        scenario, notes = as_scenario(source, rule, space)
+    except LifeError as error:
+        raise LifeError(f"{name}: {error}") from None
     for note in notes:
-        print(f"life3d: {source}: {note}", file=sys.stderr)
+        print(f"life3d: {name}: {note}", file=sys.stderr)
     return scenario
 
 
 def scenario_of(args: Namespace) -> Scenario:
     """The source that `add_source` read, with the user's overrides."""
-    rule = None if args.rule is None else Rule.parse(args.rule)
-    space = None if args.space is None else Space.parse(args.space)
-    scenario = rehoused(load_source(args.source, rule), rule, space)
+    scenario = load_source(args.source, args.rule, None if args.space is None else Space.parse(args.space))
     return scenario if args.generations is None else replace(scenario, generations=args.generations)

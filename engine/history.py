@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Integral
+from typing import overload
 
 import numpy as np
 
+from .errors import LifeError
 from .lattices import Array
 from .pattern import Pattern
 
@@ -50,7 +53,21 @@ class History:
         """The indices of the lifetimes present in a generation, in the order of its cells."""
         return np.flatnonzero((self.births <= generation) & (self.deaths > generation - self.decay))
 
-    def __getitem__(self, generation: int) -> Pattern:
+    @overload
+    def __getitem__(self, generation: int) -> Pattern: ...
+
+    @overload
+    def __getitem__(self, generation: slice) -> list[Pattern]: ...
+
+    def __getitem__(self, generation: int | slice) -> Pattern | list[Pattern]:
+        """One generation, or a list of them for a slice."""
+        if isinstance(generation, slice):
+            return [self._at(number) for number in range(len(self))[generation]]
+        if not isinstance(generation, Integral):
+            raise LifeError(f"A generation is a whole number, not {generation!r}")
+        return self._at(int(generation))
+
+    def _at(self, generation: int) -> Pattern:
         if not -len(self) <= generation < len(self):
             cause = "" if self.complete else ", where it reached its cell budget"
             raise IndexError(f"The run ends at generation {self.generations}{cause}")
@@ -60,7 +77,7 @@ class History:
         return Pattern.from_sorted(self.sites.T.take(rows, axis=1).T, states)
 
     def __iter__(self) -> Iterator[Pattern]:
-        return map(self.__getitem__, range(len(self)))
+        return map(self._at, range(len(self)))
 
     def __len__(self) -> int:
         return self.generations + 1

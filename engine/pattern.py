@@ -227,6 +227,18 @@ class GridPattern(Pattern):
         return self._population
 
 
+def check_pattern(pattern: object) -> None:
+    if not isinstance(pattern, Pattern):
+        raise LifeError(
+            f"This needs a Pattern, such as Pattern(cells) or read(path).pattern, not a {type(pattern).__name__}"
+        )
+
+
+def check_coordinates(coordinates: Array) -> None:
+    if coordinates.size and max(-coordinates.min().item(), coordinates.max().item()) > MAX_COORDINATE:
+        raise LifeError("Cell coordinates must lie within 10^18 of the origin")
+
+
 def _integers(cells: Any) -> Array:
     try:
         array = np.asarray(cells if isinstance(cells, np.ndarray) else list(cells))
@@ -240,8 +252,7 @@ def _integers(cells: Any) -> Array:
         raise LifeError("Cells are rows of three integers: x, y, z")
     if array.dtype.kind == "f" and (array != np.round(array)).any():
         raise LifeError("Cell coordinates must be whole numbers")
-    if max(-array.min().item(), array.max().item()) > MAX_COORDINATE:
-        raise LifeError("Cell coordinates must lie within 10^18 of the origin")
+    check_coordinates(array)
     return array.astype(np.int64, copy=False)
 
 

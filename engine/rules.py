@@ -110,6 +110,7 @@ _SOFTOLOGY = re.compile(rf"{_COUNTS}/{_COUNTS}/(\d+)/(M|MOORE|N|VN|(?:VON)?NEUMA
 _STATES = r"(?:/[CG]?(\d+))?"
 _BIRTH_FIRST = re.compile(rf"B{_COUNTS}[/_]?S{_COUNTS}{_STATES}")
 _SURVIVE_FIRST = re.compile(rf"S?{_COUNTS}(?:/B?|B){_COUNTS}{_STATES}")
+_STORED_FLAT = re.compile(r"B1?2?3?4?5?6?7?8?/S0?1?2?3?4?5?6?7?8?(/C\d+)?")
 _TEENS = range(12, 20)  # as likely one count as two digits. From 23 on, a count on its own is of no use
 
 
@@ -178,8 +179,8 @@ class Rule:
 
     @staticmethod
     def from_stored(text: str) -> Rule:
-        """The inverse of `str`, for any release. There, B/S without a prefix is always 2D."""
-        return Rule.parse(text, SQUARE if text.startswith("B") else None)
+        """The inverse of `str`, for any release. There, B/S in bare digits is always 2D."""
+        return Rule.parse(text, SQUARE if _STORED_FLAT.fullmatch(text) else None)
 
     @property
     def notations(self) -> dict[str, str]:
@@ -258,7 +259,7 @@ def _parse(text: str, context: _Context) -> Rule:
 
 def _by_name(text: str, context: _Context) -> str | None:
     key = _name_key(text)
-    if context.lattice and key.isdigit():
+    if context.lattice not in (None, CUBIC) and key.isdigit():
         return None
     usual, flat = _TEXT_BY_NAME.get(key), _FLAT_TEXT_BY_NAME.get(key)
     return flat or usual if context.flat else usual or flat

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from .pattern import Pattern
 from .rules import Rule
-from .world import World
+from .world import World, check_generations
 
 
 class Part(NamedTuple):
@@ -28,12 +28,20 @@ class Scenario:
     credit: str = ""
     view: Mapping[str, Any] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        check_generations(self.generations)
+
     @cached_property
     def pattern(self) -> Pattern:
         """The seed: all parts together."""
         if len(self.parts) == 1:
             return self.parts[0].pattern
         return Pattern.union(part.pattern for part in self.parts)
+
+    @cached_property
+    def barriers(self) -> Pattern:
+        """The parts that are barriers, together."""
+        return Pattern.union(part.pattern for part in self.parts if part.barrier)
 
     def parse_rule(self, text: str) -> Rule:
         """A rule that was typed for this seed. Where the text leaves 2D or 3D open, the seed and its rule decide."""

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from numbers import Integral
 from typing import ClassVar
 
 import numpy as np
 
-from .errors import LifeError
+from .errors import LifeError, is_whole
 from .lattices import Array
 from .rules import Rule
 
@@ -42,6 +41,8 @@ class Space:
     @staticmethod
     def parse(text: str) -> Space:
         """Read `unbounded`, `box 40x40x20`, `torus 64` (a cube), `torus 64x48` (flat) or `slab 6`."""
+        if not isinstance(text, str):
+            raise LifeError(f'A space is text such as "torus 64", or a Box, Torus, Slab or Region, not {text!r:.40}')
         words = re.sub("[x\u00d7,:()]", " ", re.sub(r"^\s*box", "walls", text.lower())).split()
         if words in ([], ["unbounded"]):
             return UNBOUNDED
@@ -66,7 +67,7 @@ class Finite(Space):
     depth: int = 1
 
     def __post_init__(self) -> None:
-        if not all(isinstance(side, Integral) and 1 <= int(side) <= MAX_SIDE for side in self.sides):
+        if not all(is_whole(side, 1, MAX_SIDE) for side in self.sides):
             raise LifeError(f"The sides of a space are whole numbers from 1 to {MAX_SIDE:,}")
 
     @property
@@ -102,8 +103,8 @@ class Slab(Space):
     gap: int = 4
 
     def __post_init__(self) -> None:
-        if not 3 <= self.gap <= MAX_SIDE:
-            raise LifeError(f"The gap between barriers is 3 to {MAX_SIDE:,} planes, not {self.gap}")
+        if not is_whole(self.gap, 3, MAX_SIDE):
+            raise LifeError(f"The gap between barriers is 3 to {MAX_SIDE:,} whole planes, not {self.gap}")
 
     @property
     def sides(self) -> tuple[None, None, int]:

@@ -10,7 +10,7 @@ import numpy as np
 from .errors import BudgetError, LifeError
 from .history import History
 from .jobs import Job, finish, stage
-from .pattern import Pattern
+from .pattern import MAX_COORDINATE, Pattern, check_coordinates, check_pattern
 from .region import Region
 from .rules import Rule
 from .spaces import UNBOUNDED, Space
@@ -38,12 +38,16 @@ class World:
     rule: Rule
     space: Space
 
-    def __init__(self, rule: Rule, space: Space | None = None) -> None:
-        vars(self).update(rule=rule, space=space or UNBOUNDED)
-        self.space.check(rule)
+    def __init__(self, rule: Rule | str, space: Space | str | None = None) -> None:
+        """Either may be given as the text that its `parse` takes."""
+        rule = rule if isinstance(rule, Rule) else Rule.parse(rule)
+        space = UNBOUNDED if space is None else space if isinstance(space, Space) else Space.parse(space)
+        vars(self).update(rule=rule, space=space)
+        space.check(rule)
 
     def check(self, pattern: Pattern) -> None:
         """Refuse a pattern that does not belong in this world."""
+        check_pattern(pattern)
         lattice = self.rule.lattice
         if pattern.top_state >= self.rule.states:
             raise LifeError(f"Rule {self.rule} has no state {pattern.top_state}, which the pattern uses")
@@ -72,7 +76,11 @@ class World:
         """`advance` as a job."""
         self._check_run(pattern, generations)
         fits = prod(side or inf for side in self.space.sides) * depth(self.rule) <= MAX_BITS
-        return (yield from self._evolve(pattern, generations, inf if fits else max(budget, len(pattern)), None))[0]
+        far_out = _may_pass_the_edge(pattern, generations)
+        last, _ = yield from self._evolve(pattern, generations, inf if fits else max(budget, len(pattern)), None)
+        if far_out:
+            check_coordinates(last.cells)
+        return last
 
     def running(self, pattern: Pattern, generations: int, budget: int = CELL_BUDGET) -> Job[History]:
         """`run` as a job."""
@@ -80,11 +88,13 @@ class World:
         check_budget(len(pattern), budget)
         recorder = Recorder(pattern, budget, self.rule.states - 2)
         last, reached = yield from stage(self._evolve(pattern, generations, inf, recorder), 0, 0.7)
-        return (yield from stage(recorder.finishing(last, reached), 0.7, 1))
+        history = yield from stage(recorder.finishing(last, reached), 0.7, 1)
+        if _may_pass_the_edge(pattern, generations):
+            check_coordinates(history.sites)
+        return history
 
     def _check_run(self, pattern: Pattern, generations: int) -> None:
-        if not isinstance(generations, Integral) or not 0 <= generations <= MAX_GENERATIONS:
-            raise LifeError(f"Generations must be a whole number from 0 to {MAX_GENERATIONS:,}, not {generations}")
+        check_generations(generations)
         self.check(pattern)
 
     def _evolve(
@@ -144,6 +154,17 @@ class World:
             start, each = kind.estimate(load, self.rule, self.space)
             costs[kind] = each + start / min(generations, _HORIZON)
         return min(costs.items(), key=lambda item: item[1])
+
+
+def _may_pass_the_edge(pattern: Pattern, generations: int) -> bool:
+    """No cell outruns light, which crosses one site a generation."""
+    low, high = pattern.bounds
+    return max(-min(low), *high) + int(generations) > MAX_COORDINATE
+
+
+def check_generations(generations: int) -> None:
+    if not isinstance(generations, Integral) or not 0 <= generations <= MAX_GENERATIONS:
+        raise LifeError(f"Generations must be a whole number from 0 to {MAX_GENERATIONS:,}, not {generations}")
 
 
 def check_budget(cells: int, budget: float) -> None:

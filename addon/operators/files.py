@@ -7,17 +7,18 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
-from ...engine import LifeError, Pattern, Rule
+from ...engine import LifeError
 from ...engine.analysis.tally import HEADING, census_rows
+from ...engine.document import Document
 from ...engine.formats import READ_SUFFIXES, as_text, parse, write
 from ...engine.formats.saving import write_csv, write_populations
 from ...engine.jobs import Job
-from ...engine.library.sources import open_scenario
+from ...engine.library.sources import as_scenario, open_source
 from ...engine.scenario import Scenario
 from ...engine.seeds.lifting import splitting_between
-from ...engine.seeds.placing import GENERATIONS, rehoused, scenario_from, with_rule
+from ...engine.seeds.placing import GENERATIONS
 from .. import storage
-from ..actions import exchange, runs, scenes
+from ..actions import exchange, exports, runs, scenes
 from ..bake import MAX_GENERATIONS, Bake
 from ..properties.run import named_rules
 from .base import Action, Task, chosen_path, in_object_mode
@@ -64,17 +65,19 @@ class _Arriving:
         for name in ("generations", "flat", "staged"):
             self.layout.prop(self, name)
 
-    def source(self, context: Any, rule: Rule | None) -> tuple[Scenario, tuple[str, ...]]:
+    def source(self, context: Any) -> Document | Scenario:
         raise NotImplementedError
 
-    def start(self, context: Any) -> Job[Bake]:
-        rule = Rule.parse(self.rule) if self.rule.strip() else None
-        scenario, self._notes = self.source(context, rule)
-        own = scenario.generations != GENERATIONS == self.generations  # a preset's file says how long to run
-        scenario = rehoused(scenario if own else replace(scenario, generations=self.generations), rule)
+    def start(self: Any, context: Any) -> Job[Bake]:
+        scenario, self._notes = as_scenario(self.source(context), self.rule.strip() or None)
+        # A preset's file says how long to run, unless the user does.
+        if self.generations != GENERATIONS or self.properties.is_property_set("generations"):
+            scenario = replace(scenario, generations=self.generations)
+        if self.flat != "flat" and self.properties.is_property_set("flat") and not scenario.world.rule.lattice.flat:
+            self._notes += (f'"If 2D" has no effect, as {scenario.world.rule} is a 3D rule',)
         return exchange.arriving(scenario, self.flat)
 
-    def finish(self, context: Any, bake: Bake) -> str:
+    def finish(self: Any, context: Any, bake: Bake) -> str:
         in_object_mode(context)
         scenes.present(context, bake, self.staged)
         return ". ".join(filter(None, (*self._notes, bake.note)))
@@ -101,8 +104,8 @@ class LIFE3D_OT_import_pattern(_Arriving, Task):
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
-    def source(self, _context: Any, rule: Rule | None) -> tuple[Scenario, tuple[str, ...]]:
-        return open_scenario(chosen_path(self.filepath), rule)
+    def source(self, _context: Any) -> Document | Scenario:
+        return open_source(chosen_path(self.filepath))
 
 
 class LIFE3D_OT_paste(_Arriving, Task):
@@ -113,14 +116,13 @@ class LIFE3D_OT_paste(_Arriving, Task):
 
     def invoke(self, context: Any, _event: Any) -> Any:
         def ask() -> Any:
-            title = parse(context.window_manager.clipboard, "The clipboard").title
+            title = self.source(context).title
             return context.window_manager.invoke_props_dialog(self, title=title or self.bl_label, confirm_text="Paste")
 
         return self.attempt(ask)
 
-    def source(self, context: Any, rule: Rule | None) -> tuple[Scenario, tuple[str, ...]]:
-        document = with_rule(parse(context.window_manager.clipboard, "The clipboard"), rule)
-        return scenario_from(document), document.notes
+    def source(self, context: Any) -> Document:
+        return parse(context.window_manager.clipboard, "The clipboard")
 
 
 class LIFE3D_FH_pattern(bpy.types.FileHandler):
@@ -160,8 +162,10 @@ class _Exporting(_Leaving):
 
     filepath: StringProperty(description="The file to write", subtype="FILE_PATH", options={"SKIP_SAVE", "HIDDEN"})
     check_existing: BoolProperty(description="Warn before replacing a file", default=True, options={"HIDDEN"})
+    overwrite: BoolProperty(description="Write over a file of that name", options={"SKIP_SAVE", "HIDDEN"})
 
     def browse(self, context: Any, ending: str) -> set[Any]:
+        self.overwrite = self.overwrite or self.check_existing
         self.filepath = self.filepath or bpy.path.clean_name(runs.active(context).name) + ending
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
@@ -199,8 +203,19 @@ class LIFE3D_OT_export_pattern(_Exporting, Action):
         self._format = self.format
         return self.end_with(self.format)
 
+    def target(self) -> Path:
+        """A script may name the format by the suffix, by `format`, or by both if they agree."""
+        path = chosen_path(self.filepath)
+        suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+        if suffix == self.format or not self.properties.is_property_set("format"):
+            return path
+        if suffix in _FORMATS:
+            raise LifeError(f"The format is {self.format}, but the file is called {path.name}")
+        return path.with_name(path.name + self.format)
+
     def act(self, context: Any) -> str:
-        path, document = chosen_path(self.filepath), exchange.document(runs.active(context), context.scene)
+        path, document = self.target(), exchange.document(runs.active(context), context.scene)
+        exports.check(path, self.overwrite)
         about = {"title": document.title, "credit": document.credit, "story": document.story}
         notes = write(path, document.pattern, document.rule, document.space, **about)
         self.report({"INFO"}, f"Wrote {len(document.pattern):,} cells to {path}")
@@ -224,7 +239,8 @@ class LIFE3D_OT_export_table(_Exporting, Task):
         return self.end_with(".csv")
 
     def start(self, context: Any) -> Job[Path]:
-        path, run = chosen_path(self.filepath), runs.active(context)
+        path, run, overwrite = chosen_path(self.filepath), runs.active(context), self.overwrite
+        exports.check(path, overwrite)
         scenario, history = storage.scenario(run), storage.table(run).history
         pattern = exchange.shown(run, context.scene)[1] if self.table == "census" else None
 
@@ -232,8 +248,9 @@ class LIFE3D_OT_export_table(_Exporting, Task):
             if pattern is None:
                 write_populations(path, history.populations)
             else:
-                barriers = Pattern.union(part.pattern for part in scenario.parts if part.barrier)
-                write_csv(path, HEADING, census_rows((yield from splitting_between(pattern, scenario.world, barriers))))
+                objects = yield from splitting_between(pattern, scenario.world, scenario.barriers)
+                exports.check(path, overwrite)  # the file may have appeared meanwhile
+                write_csv(path, HEADING, census_rows(objects))
             return path
 
         return writing()

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ...engine import LifeError, Pattern, presets
+from ...engine import LifeError, presets
 from ...engine.analysis.recognition import LIMIT, check_limit
 from ...engine.analysis.tally import HEADING, census_rows
 from ...engine.formats.saving import write_csv
@@ -27,8 +27,7 @@ def execute(args: Namespace) -> Report:
     if args.generations is None and args.source not in presets.names() and not args.source.lower().endswith(".toml"):
         generation = 0
     pattern = with_progress("Running", world.advancing(scenario.pattern, generation))
-    barriers = Pattern.union(part.pattern for part in scenario.parts if part.barrier)
-    objects = with_progress("Counting", splitting_between(pattern, world, barriers, args.limit))
+    objects = with_progress("Counting", splitting_between(pattern, world, scenario.barriers, args.limit))
     rows, population = census_rows(objects), sum(len(found.pattern) for found in objects)
     if output:
         write_csv(output, HEADING, rows)

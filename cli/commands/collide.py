@@ -2,20 +2,24 @@
 
 from argparse import ArgumentParser, Namespace
 from collections import Counter
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from ...addon.render.order import VIDEOS
+from ...addon.view import View
 from ...engine import LifeError, Pattern, Rule, World, presets
+from ...engine.document import Document
 from ...engine.lab.encounters import ORDERS, Collision, Outcome, colliding, grouped
 from ...engine.lab.encounters.cast import cast
 from ...engine.lab.encounters.search import BUDGET, PATIENCE
+from ...engine.library.sources import as_scenario
 from ...engine.scenario import Scenario
 from ..console import Report, table, with_progress
-from ..film import add_film_options, film
+from ..film import add_film_options, film, with_film_options
 from ..output import add_output, output_of
-from ..searching import SAVED_AS, add_jobs, check_saving, save_scenario, species_data, workers
-from ..source import load_source
+from ..searching import SAVED_AS, add_jobs, check_saving, check_top, refuse_unused, save_scenario, species_data, workers
+from ..source import open_named, scenario_with_notes
 
 ROWS = 20
 
@@ -45,8 +49,9 @@ def execute(args: Namespace) -> Report:
     filmed = output and output.suffix.lower() in (*VIDEOS, ".png")
     if output and not filmed:
         check_saving(output)
-    if args.top is not None and args.top < 1:
-        raise LifeError(f"--top is 1 or more, not {args.top}")
+    check_top(args.top, 1)
+    if not (filmed or args.blend):
+        _refuse_film_options(args, in_preset=bool(output and output.suffix.lower() == ".toml"))
     rule, a, b = _entrants(args)
     with workers(args.jobs) as executor:
         hits = with_progress("Searching", colliding(a, b, World(rule), args.limit, args.budget, executor))
@@ -58,7 +63,7 @@ def execute(args: Namespace) -> Report:
     if not chosen and (output or args.blend):
         raise LifeError("No collision is left by these filters, so there is nothing to save")
     if output and not filmed:
-        save_scenario(output, chosen[0].scenario())
+        save_scenario(output, with_film_options(chosen[0].scenario(), args))
     if filmed or args.blend:
         film(chosen[0].scenario(), Namespace(**vars(args) | {"output": output if filmed else None}))
     if args.json:
@@ -73,10 +78,19 @@ def execute(args: Namespace) -> Report:
     return Report("\n".join(lines), None)
 
 
+def _refuse_film_options(args: Namespace, in_preset: bool) -> None:
+    """With no film to make, only a preset can keep any of them: those that are part of its view."""
+    add_film_options(parser := ArgumentParser())
+    kept = {field.name for field in fields(View)} if in_preset else set()
+    unused = {name: default for name, default in vars(parser.parse_args([])).items() if name not in kept}
+    refuse_unused(args, unused, "Nothing is filmed without -o FILE.mp4, .webm or .png, so there is no use for")
+
+
 def _entrants(args: Namespace) -> tuple[Rule, Pattern, Pattern]:
     """Once the rule is known, a name means that rule's object, even if another rule has a preset so called."""
-    rule, found = None if args.rule is None else Rule.parse(args.rule), {}
-    for text in sorted({args.a: 0, args.b: 0}, key=lambda text: not _is_source(text)):
+    texts = sorted({args.a: 0, args.b: 0}, key=lambda text: not _is_source(text))
+    rule, found = None if args.rule is None else _typed_rule(args.rule, texts[0]), {}
+    for text in texts:
         names = {_plain(name): body for name, body in cast(rule).items()} if rule else {}
         if _plain(text) in names:
             found[text] = names[_plain(text)].phases[0]
@@ -84,12 +98,19 @@ def _entrants(args: Namespace) -> tuple[Rule, Pattern, Pattern]:
         if not _is_source(text) and (names or not rule):
             others = f"Rule {rule} has: {', '.join(names)}" if rule else "For a named object, add --rule"
             raise LifeError(f'"{text}" is no preset, file or named object. {others}')
-        scenario, found[text] = _opened(text, rule)
-        if args.rule is None and rule not in (None, scenario.world.rule):
+        scenario, found[text] = _opened(text, rule, overriding=args.rule is not None)
+        if rule not in (None, scenario.world.rule):
             raise LifeError(f"One runs under {rule} and the other under {scenario.world.rule}: choose with --rule")
         rule = rule or scenario.world.rule
     assert rule
     return rule, found[args.a], found[args.b]
+
+
+def _typed_rule(text: str, entrant: str) -> Rule:
+    """A preset or a file may settle whether the text is a 2D or a 3D rule."""
+    if not _is_source(entrant):
+        return Rule.parse(text)
+    return as_scenario(open_named(_split(entrant)[0]), text)[0].world.rule
 
 
 def _plain(name: str) -> str:
@@ -106,9 +127,12 @@ def _split(text: str) -> tuple[str, str]:
     return (source, part) if len(source) > 1 and not Path(text).exists() else (text, "")
 
 
-def _opened(text: str, rule: Rule | None) -> tuple[Scenario, Pattern]:
+def _opened(text: str, rule: Rule | None, overriding: bool) -> tuple[Scenario, Pattern]:
+    """Unless `overriding`, `rule` is only for a file that names none."""
     source, wanted = _split(text)
-    scenario = load_source(source, rule)
+    opened = open_named(source)
+    needs_rule = overriding or (isinstance(opened, Document) and not opened.rule)
+    scenario = scenario_with_notes(source, opened, rule if needs_rule else None)
     if not wanted:
         return scenario, scenario.pattern
     for number, part in enumerate(scenario.parts, 1):

@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from ...engine.seeds.lifting import BARRIERS, breaking, lifting
-from ...engine.spaces import CONWAY
 from ..console import Report, with_progress
 from ..output import add_output, output_of
 from ..searching import SAVED_AS, check_saving, save_scenario
@@ -24,7 +23,7 @@ def execute(args: Namespace) -> Report:
     if output := output_of(args):
         check_saving(output)
     flat = scenario_of(args)
-    universes = [flat, *(load_source(source, CONWAY) for source in args.above)]
+    universes = [flat, *(load_source(source, args.rule) for source in args.above)]
     if args.generations is not None:
         universes = [replace(universe, generations=args.generations) for universe in universes]
     lifted = with_progress("Lifting", lifting(universes, args.barriers))

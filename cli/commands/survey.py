@@ -11,7 +11,7 @@ from ...engine.seeds.placing import GENERATIONS
 from ...engine.seeds.soups import MIRRORS
 from ..console import Report, table, with_progress
 from ..output import add_output, output_of
-from ..searching import SAVED_AS, add_jobs, check_saving, save_scenario, species_data, workers
+from ..searching import SAVED_AS, add_jobs, check_saving, check_top, refuse_unused, save_scenario, species_data, workers
 
 ROWS = 20
 FATES = ("died", "settled", "grew", "unsettled")
@@ -27,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="another seed gives other soups")
     parser.add_argument("--limit", type=int, metavar="N", help=f"generations to wait (default: {PATIENCE:,})")
     parser.add_argument("--budget", type=int, metavar="N", help="cells at which a soup counts as growing")
-    parser.add_argument("--top", type=int, metavar="N", help=f"rows besides gliders (default: {ROWS})")
+    parser.add_argument("--top", type=int, metavar="N", help=f"rows besides gliders (default: {ROWS}, or all as JSON)")
     parser.add_argument("--pick", type=int, metavar="NO", help="run no survey, but save the soup with this number")
     add_jobs(parser)
     add_output(parser, f"save the soup of --pick, or else the first to leave a glider, as {SAVED_AS}")
@@ -36,24 +36,26 @@ def configure(parser: ArgumentParser) -> None:
 def execute(args: Namespace) -> Report:
     rule, output = Rule.parse(args.rule), output_of(args)
     if args.definition:
-        for option in ("size", "density", "symmetry", "limit", "budget", "pick", "output"):
-            if getattr(args, option) is not None:
-                raise LifeError(f"--definition chooses its own soups, so it takes no --{option}")
+        unused = dict.fromkeys(("size", "density", "symmetry", "limit", "budget", "pick", "output", "top"))
+        refuse_unused(args, unused, "--definition chooses its own soups, so it takes no")
         with workers(args.jobs) as executor:
             return _evidence(with_progress("Examining", examining(rule, args.soups, args.seed, executor)))
     if output:
         check_saving(output)
-    usual: dict[str, Any] = {"soups": SOUPS, "size": SIZE, "density": DENSITY, "limit": PATIENCE, "top": ROWS}
-    soups, size, density, limit, top = (usual[key] if (given := getattr(args, key)) is None else given for key in usual)
+    check_top(args.top, 0)
+    usual: dict[str, Any] = {"soups": SOUPS, "size": SIZE, "density": DENSITY, "limit": PATIENCE}
+    soups, size, density, limit = (usual[key] if (given := getattr(args, key)) is None else given for key in usual)
     recipe = Recipe(rule, size, density, args.seed, args.symmetry or "none")
     if args.pick is not None:
         if not output:
             raise LifeError("--pick saves a soup, so it needs -o FILE")
+        unused = {"soups": None, "limit": None, "budget": None, "top": None, "jobs": 1}
+        refuse_unused(args, unused, "--pick runs no survey, so it takes no")
         save_scenario(output, _scenario(recipe, args.pick))
         return Report(f"Saved soup {args.pick} as {output}", {"soup": args.pick, "output": str(output)})
     with workers(args.jobs) as executor:
         found = with_progress("Surveying", surveying(recipe, soups, limit, args.budget, executor))
-    report = _tally(found, top)
+    report = _tally(found, ROWS if args.top is None and not args.json else args.top)
     if output:
         if not found.gliders:
             raise LifeError("No soup left a glider, so none was saved. Choose one with --pick")
@@ -75,16 +77,17 @@ def _fates(found: Survey) -> dict[str, Any]:
     return recipe | {key: getattr(found, key) for key in ("soups", *FATES, "with_gliders")}
 
 
-def _tally(found: Survey, top: int) -> Report:
+def _tally(found: Survey, top: int | None) -> Report:
+    """The `top` most common species, or all of them, and every glider."""
     ranked = found.species.most_common()
+    shown = [(kind, count) for place, (kind, count) in enumerate(ranked) if top is None or place < top or kind.speed]
     species = [
         species_data(kind) | {"count": count, "soups": found.found_in[kind], "first": found.first[kind]}
-        for kind, count in ranked
+        for kind, count in shown
     ]
     rows = [
         (count, found.found_in[kind], found.first[kind], kind.population, kind.name or kind.code, kind.description)
-        for place, (kind, count) in enumerate(ranked)
-        if place < top or kind.speed
+        for kind, count in shown
     ]
     recipe = found.recipe
     lines = [f"Rule {recipe.rule}: {found.soups:,} soups of side {recipe.size} at density {recipe.density}"]

@@ -16,7 +16,7 @@ _TOP_LEVEL = 60
 
 
 def read(text: str) -> Document:
-    plane = Plane.parse(line(r"#R[ \t](.*)", text))
+    plane = Plane.stated_in(text)
     if timeline := line("#FRAME", text):
         raise LineError(text, timeline.start(), "A recorded timeline is not supported")
     first = line(FIRST_LINE + ".*", text)

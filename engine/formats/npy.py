@@ -9,25 +9,17 @@ import numpy as np
 
 from ..document import Document
 from ..errors import LifeError
-from ..lattices import MAX_STATES, Array
-from ..pattern import Pattern
+from ..lattices import Array
 from ..spaces import Finite
-from .limits import MAX_BYTES, check_population
+from . import tables
+from .limits import MAX_BYTES
 
 MAGIC = b"\x93NUMPY"
 _MAX_SITES = MAX_BYTES - 1024  # leaves room for the header
 
 
 def read(data: bytes) -> Document:
-    array = _array(data)
-    if array.ndim == 2 and array.shape[1] == 3 and ((array != 0) & (array != 1)).any():
-        check_population(len(array))
-        return Document(pattern=Pattern(array), notes=("Read as a list of x, y, z, as the array has three columns",))
-    if array.dtype.kind == "f":
-        if not ((array >= 0) & (array < MAX_STATES) & (array == np.round(array))).all():
-            raise LifeError(f"A grid holds whole numbers from 0 to {MAX_STATES - 1}. Save a mask such as grid > 0.5")
-        array = array.astype(np.uint8)
-    return Document(pattern=Pattern.from_grid(array[::-1].T if array.ndim == 2 else array))
+    return tables.from_array(_array(data))
 
 
 def _array(data: bytes) -> Array:

@@ -1,8 +1,9 @@
-"""What the 2D formats share: Golly's rule text with its bounded grids, and rows that count downward."""
+"""The rule that a file states, with Golly's bounded grids, and the rows of 2D formats, which count downward."""
 
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,29 +13,43 @@ from ..errors import LifeError
 from ..lattices import SQUARE, Array
 from ..pattern import Pattern
 from ..rules import Rule
-from ..seeds.placing import centred
-from ..spaces import Box, Finite, Torus
-from .text import at, described
+from ..seeds.placing import centred, with_rule
+from ..spaces import CONWAY, Box, Finite, Torus
+from .text import at, described, line
 
 _SURFACES = {"K": "A Klein bottle", "C": "A cross-surface", "S": "A sphere"}
 _BOUNDARY = 6  # the state of LifeHistory that blocks births
+# XLife's `#R 3 4` is a position. Without a colon, "rule" may start a sentence.
+_STATED = (
+    r"(?:#[rR][ \t]+(?![-+]?\d+[ \t]+[-+]?\d+\s)"
+    r"|[!#][CcD]?[ \t\"]*(?i:rule\"?(?:[ \t]*[:=,;\t]| +(?=\d{3,4}\s*$|B\d+/S\d*\s*$))))(.*)"
+)
 
 
 class Plane(NamedTuple):
     rule: Rule
     space: Finite | None
-    history: bool  # the states are LifeHistory's, of which the odd ones are alive
+    history: bool  # the states are LifeHistory's or LifeSuper's, of which the odd ones are alive
 
     @staticmethod
-    def parse(found: re.Match[str] | None) -> Plane:
-        """From a match whose group 1 is such as `B3/S23:T40,30`. Without one, Conway's Life."""
-        with at(found):
-            name, _, grid = (found[1] if found else "").partition(":")
-            name, history = re.subn(r"(?i)history$", "", name.strip())
-            rule = Rule.parse(name or "B3/S23", SQUARE)
-            if not rule.lattice.flat:
-                raise LifeError(f"Rule {rule} is three-dimensional, but this format holds one plane")
-            return Plane(rule, _space(grid.replace(" ", "").upper()), bool(history))
+    def of(text: str) -> Plane:
+        """From text such as `B3/S23:T40,30`. Without any, Conway's Life."""
+        name, _, grid = text.strip(' \t,;"').partition(":")
+        name, history = re.subn(r"(?i)(?:history|super)$", "", name.strip())
+        # B/S is 2D in a 2D format, but 4555 or Builder is not.
+        if not name or re.match(r"(?i)[BS][\d/S]|.*/", name):
+            rule = Rule.parse(name, SQUARE) if name else CONWAY
+        else:
+            rule = Rule.parse(name, replacing=CONWAY)
+        if not rule.lattice.flat:
+            raise LifeError(f"Rule {rule} is three-dimensional, but this format holds one plane")
+        return Plane(rule, _space(grid.replace(" ", "").upper()), bool(history))
+
+    @staticmethod
+    def stated_in(text: str, end: int | None = None) -> Plane:
+        """From the comment that names a rule, if there is one."""
+        with at(found := stated_rule(text, end)):
+            return Plane.of(found[1] if found else "")
 
     def document(self, text: str, x: Array, rows: Array, states: Array | None = None, placed: bool = True) -> Document:
         """From cells in Golly's coordinates, centred unless `placed`. From above, they look as they do there."""
@@ -49,6 +64,31 @@ class Plane(NamedTuple):
         pattern = with_states(cells, states, self.rule)
         pattern = pattern if placed else centred(pattern, SQUARE, self.space)
         return Document(pattern=pattern, rule=self.rule, space=self.space, **described(text))
+
+
+def stated_rule(text: str, end: int | None = None) -> re.Match[str] | None:
+    """The comment that names a rule, which is its group 1."""
+    last = max(text.rfind("#", 0, end), text.rfind("!", 0, end))
+    return line(_STATED, text, text.find("\n", last) + 1 or None) if last >= 0 else None
+
+
+def is_solid_rule(text: str) -> bool:
+    """Whether the text says that it is a 3D rule, even to a reader who expects a 2D one."""
+    with suppress(LifeError):
+        return not Rule.parse(text.strip(' \t,;"'), replacing=CONWAY).lattice.flat
+    return False
+
+
+def with_typed_rule(document: Document, text: str) -> Document:
+    """For cells that came without a rule. Their thickness settles whether the text is a 2D or a 3D one."""
+    solid = document.pattern.size[2] > 1
+    return with_rule(document, Rule.parse(text, replacing=None if solid else CONWAY, solid=solid))
+
+
+def with_stated_rule(document: Document, text: str) -> Document:
+    """For formats that have no place for a rule, other than a comment."""
+    with at(found := stated_rule(text)):
+        return with_typed_rule(document, found[1].strip(' \t,;"')) if found else document
 
 
 def with_states(cells: Array, states: Array | None, rule: Rule) -> Pattern:

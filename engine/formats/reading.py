@@ -9,13 +9,14 @@ from io import BufferedIOBase, BytesIO
 from itertools import islice
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from ..document import Document
 from ..errors import LifeError
 from ..seeds.placing import check_world
-from . import lists, macrocell, npy, pictures, rle, rle3, vox
+from . import apgcode, lists, macrocell, nested, npy, pasting, pictures, rle, rle3, vox
 from .limits import MAX_BYTES
-from .text import LineError, blanked, line, one_line
+from .text import ANOTHER_PATTERN, LineError, blanked, decoded, line, one_line, skipped
 
 READ_SUFFIXES = (
     ".rle3",
@@ -30,6 +31,7 @@ READ_SUFFIXES = (
     ".csv",
     ".tsv",
     ".txt",
+    ".json",
     ".gz",
 )
 
@@ -44,18 +46,31 @@ _BY_HEADER: dict[str, _Reader] = {
     rle3.FIRST_LINE: rle3.read,
     rle.HEADER: rle.read,
     r"(?i:#Life 1\.05)": pictures.read,
-    r"(?i:#Life 1\.06)": lists.read,
+    lists.FIRST_LINE: lists.read,
 }
+_ANY_HEADER = "|".join(f"(?P<header{number}>{pattern})" for number, pattern in enumerate(_BY_HEADER))
+# What starts a file, in the formats that have no mark for their end.
+_START = r"(?i:#Life 1\.0[56]|\[M2\]|!Name:)"
+# A variable or a constructor before a list, as in `cells = [` or `array([`.
+_PYTHON = re.compile(r"\s*(?![xXyY] ?=)([A-Za-z_][\w.]* *= *(?=[\[({]|[\w.]+\(\[))?([A-Za-z_][\w.]*\((?=\[))?")
+_FIRST_ROW = r"[^\s,;].{0,200}"
 _BY_FIRST_ROW: dict[str, _Reader] = {
     lists.ROW: lists.read,
     pictures.ROW: pictures.read,
+    apgcode.FIRST_ROW: apgcode.read,
     r"(?=.*[$!])[0-9bo$][0-9boxyz$ ]*(!|$)|[0-9bo]*[0-9b][0-9bo]*$": rle.read,
 }
 _OTHERS = {
     b"PK\x03\x04": "This is a zip archive. Unpack it, and open a pattern from inside",
+    b"\x89PNG": "This is an image, not a pattern file",
     b"#MCell": "MCell files are not supported. Golly can save one as RLE",
     b"@RULE": "This is a rule table for Golly, which is not supported",
 }
+
+
+class _Format(NamedTuple):
+    reader: _Reader
+    header: int | None = None  # its offset, if the format was known by one
 
 
 def read(path: str | PathLike[str]) -> Document:
@@ -106,26 +121,73 @@ def _document(data: bytes) -> Document:
     for magic, cause in _OTHERS.items():
         if data.startswith(magic):
             raise LifeError(cause)
-    if b"\0" in data[:1024]:
-        raise LifeError("This is neither a pattern format that Life3D reads nor UTF-8 text")
-    text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    text = re.sub(r"```\w*", "", text)  # pasted from a forum or a chat
-    return _reader(text[:_HEAD])(text)
+    return _from_text(decoded(data))
 
 
-def _reader(head: str) -> _Reader:
-    headers = [(found.start(), reader) for pattern, reader in _BY_HEADER.items() if (found := line(pattern, head))]
-    if headers:
-        return min(headers, key=lambda header: header[0])[1]
+def _from_text(text: str) -> Document:
+    if "\0" in text[:1024]:
+        raise LifeError("This is neither a pattern format that Life3D reads nor text")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").replace("\u200b", "")
+    blocks = [
+        pictures.redrawn(_without_python(block)) for block in pasting.blocks(text.rstrip("\x1a")) if block.strip()
+    ]
+    formats = {number: found for number, block in enumerate(blocks) if (found := _format(block[:_HEAD]))}
+    if not formats:
+        raise _unknown(max(blocks, key=len, default=""))
+    chosen = min(formats, key=lambda number: formats[number].header is None)  # a header is the surest sign
+    reader = formats[chosen].reader
+    block, notes = _first_pattern(blocks[chosen], formats[chosen])
+    for number, other in enumerate(blocks):
+        if number != chosen:
+            notes += (ANOTHER_PATTERN,) if number > chosen and number in formats else skipped(other)
+    document = reader(block)
+    if "\ufffd" in document.title + document.credit + document.story:
+        notes += ("The text is not UTF-8, so some letters of its name or comments are lost",)
+    return replace(document, notes=tuple(dict.fromkeys(document.notes + notes))) if notes else document
+
+
+def _without_python(text: str) -> str:
+    found = _PYTHON.match(text)
+    if not found or not (found[1] or found[2]):
+        return text
+    rest = text[found.end() :]
+    return "\n" * found[0].count("\n") + (re.sub(r"(?:,\s*dtype=\w+)?\)\s*\Z", "", rest) if found[2] else rest)
+
+
+def _format(head: str) -> _Format | None:
+    if header := line(_ANY_HEADER, head):
+        readers = (reader for number, reader in enumerate(_BY_HEADER.values()) if header[f"header{number}"])
+        return _Format(next(readers), header.start())
     body = blanked(head, "#!")
-    if not (first := line(r"[^\s,;].{0,200}", body)):
-        raise LifeError("There is no pattern here")
+    if nested.OPENING.match(body):
+        return _Format(nested.read)
+    first = line(_FIRST_ROW, body)
+    if first and line(pictures.LABEL, first[0]):
+        first = line(_FIRST_ROW, body[first.end() :])
+    if not first:
+        return None
     for pattern, reader in _BY_FIRST_ROW.items():
         if line(pattern, first[0]):
-            return reader
-    if line(lists.HEADING, body, 4096) or line(r"\[ *$|.*[,;]\s*-?\d+\s*$", first[0]):
-        return lists.read
-    cause = (
-        f"{first[0].strip()[:30]!r} does not start RLE3, RLE, .cells, Life 1.05 or 1.06, macrocell or a list of x, y, z"
-    )
-    raise LineError(head, first.start(), cause)
+            return _Format(reader)
+    if line(lists.HEADING, body, 4096) or line(r"[\[{] *$|.*[,;]\s*-?\d+\s*$", first[0]):
+        return _Format(lists.read)
+    return None
+
+
+def _first_pattern(text: str, found: _Format) -> tuple[str, tuple[str, ...]]:
+    """Without the prose before its header, or a second file that was joined on, and with notes on those."""
+    start = found.header or 0
+    if notes := skipped(text[:start]):
+        text = re.sub(r"(?m)^[ \t]*[^#!\s].*", "", text[:start]) + text[start:]
+    if found.reader in (pictures.read, lists.read, macrocell.read) and (cells := line(r"[^#!\[\s]", text)):
+        opening = line(_START, text, cells.start())
+        if opening and (again := text.find("\n" + opening[0].strip(), cells.start())) >= 0:
+            return text[:again], (*notes, ANOTHER_PATTERN)
+    return text, notes
+
+
+def _unknown(text: str) -> LifeError:
+    if not (first := line(_FIRST_ROW, blanked(text[:_HEAD], "#!"))):
+        return LifeError("There is no pattern here")
+    formats = "RLE3, RLE, .cells, Life 1.05 or 1.06, macrocell, an apgcode, JSON or a list of x, y, z"
+    return LineError(text, first.start(), f"{first[0].strip()[:30]!r} does not start {formats}")

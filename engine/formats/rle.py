@@ -7,30 +7,27 @@ import numpy as np
 from ..document import Document
 from ..errors import LifeError
 from ..spaces import Box, Torus
-from . import runs
+from . import header, runs
 from .plane import Plane
 from .text import at, comments, integers, line
 
-HEADER = r"(?i:x[ \t]*=.*)"
+HEADER = r"(?i:(?:(?:rule|y)[ \t]*=.*\b)?x[ \t]*(?:=|:[ \t\d,]*y[ \t]*:).*)"
 
 
 def read(text: str) -> Document:
-    header = line(HEADER, text)
-    start = header.end() if header else 0
-    named = line(r"(?i:x[ \t]*=.*?rule[ \t]*=(.*))", text, start)
-    # XLife's `#R 3 4` is a position.
-    plane = Plane.parse(named or line(r"#[rR][ \t]+(?![-+]?\d+[ \t]+[-+]?\d+\s)(.*)", text, start or None))
-    (x, rows, _), states, finished = runs.decode(text, start, planes=False)
+    first = line(HEADER, text)
+    sizes, rule, start, notes = header.read(first) if first else header.Header({}, "", 0, [])
+    with at(first):
+        plane = Plane.of(rule) if rule else Plane.stated_in(text, text.find("!", start) + 1 or None)
+    (x, rows, _), states, data_notes = runs.decode(text, start, planes=False)
     size = [int(x.max(initial=0)) + 1, int(rows.max(initial=0)) + 1]
-    if declared := line(r"(?i:x\s*=\s*([0-9]{1,9})[\s,]*y\s*=\s*([0-9]{1,9})\b)", text, start):
-        size = [
-            max(side, int(claim) if plane.space else 0) for side, claim in zip(size, declared.groups(), strict=True)
-        ]
+    if plane.space:
+        size = [max(side, sizes.get(axis, 0)) for side, axis in zip(size, "xy", strict=True)]
     with at(placed := line(r"#CXRLE.*?Pos[ \t]*=[ \t]*([^A-Za-z\n]*)", text, start)):
         left, top = integers(placed[1], 2) if placed else (-(side // 2) for side in size)
-    with at(header):
+    with at(first):
         document = plane.document(text, x + left, rows + top, states, placed=bool(placed or plane.space))
-    return document if finished else replace(document, notes=(runs.UNFINISHED,))
+    return replace(document, notes=(*notes, *data_notes))
 
 
 def write(document: Document) -> tuple[bytes, list[str]]:

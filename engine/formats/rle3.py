@@ -10,9 +10,9 @@ from ..lattices import CUBIC, Array
 from ..rules import Rule
 from ..seeds.placing import centred
 from ..spaces import Torus
-from . import extras, runs
-from .plane import with_states
-from .text import at, comments, described, line
+from . import extras, header, runs
+from .plane import stated_rule, with_states
+from .text import at, comments, described, line, skipped
 
 FIRST_LINE = r"3D(?:[ \t]+(\w+=.*))?[ \t]*$"
 HEADER = r"(?i:x[ \t]*=[ \t\d,]*y[ \t]*=[ \t\d,]*z[ \t]*=.*)"
@@ -22,22 +22,25 @@ _MARGIN = 10
 
 
 def read(text: str) -> Document:
-    if not (header := line(HEADER, text)):
+    if not (sizes := line(HEADER, text)):
         raise LifeError('RLE3 needs a line such as "x=3 y=3 z=3 rule=3D4,5/5"')
-    first = line(FIRST_LINE, text, header.start())
+    first = line(FIRST_LINE, text, sizes.start())
     keys = dict(re.findall(r"\b(\w+)=(\S+)", first[0] if first else ""))
     with at(first):
         if keys.get("version", "1") != "1":
             raise LifeError(f"RLE3 version {keys['version'][:20]!r} is not supported")
-    with at(header):
-        named = re.search(r"(?i)rule\s*=\s*(\S.*)", header[0])
-        rule = Rule.parse(named[1] if named else _GOLLY_RULE, CUBIC)
-        columns, states, finished = runs.decode(text, header.end(), planes=True)
+    _, named, start, notes = header.read(sizes)
+    notes += skipped(text[first.end() : sizes.start()]) if first else ()
+    if not named and not (named := stated[1] if (stated := stated_rule(text)) else keys.get("rule", "")):
+        notes.append(f"The file names no rule, so it runs under Golly's usual one, {_GOLLY_RULE}")
+    with at(sizes):
+        rule = _rule(named or _GOLLY_RULE, from_golly=bool(first))
+        columns, states, data_notes = runs.decode(text, start, planes=True)
         x, y, z = columns
         if rule.lattice.even:
             x, y, z = y + z, x + z, x + y
         pattern = with_states(np.stack([x, -z, y]).T, states, rule)
-    notes, space = [] if finished else [runs.UNFINISHED], None
+    notes, space = notes + data_notes, None
     with at(first):
         if "space" not in keys and re.fullmatch(r"[0-9]{1,6}", keys.get("size", "")):
             side = int(keys["size"])
@@ -50,6 +53,13 @@ def read(text: str) -> Document:
         pattern = centred(pattern, rule.lattice, space)
         document = Document(pattern=pattern, rule=rule, space=space, notes=tuple(notes), **described(text))
         return extras.applied(document, keys)
+
+
+def _rule(text: str, from_golly: bool) -> Rule:
+    """To Golly, the 23 of 3D23/3 is one count."""
+    if from_golly and re.fullmatch(r"3D[\d,.]*/[\d,.]*", text):
+        text = re.sub(r"(?<=[D/])(2[3-6])(?=/|$)", r"\1..\1", text)
+    return Rule.parse(text, CUBIC)
 
 
 def write(document: Document) -> tuple[bytes, list[str]]:

@@ -8,9 +8,13 @@ from ..errors import LifeError
 from ..lattices import Array
 from ..pattern import MAX_COORDINATE, Pattern
 from .limits import check_population
-from .text import LineError, blanked
+from .text import ANOTHER_PATTERN, LineError, blanked, quoted
 
-UNFINISHED = 'The closing "!" is missing, so the pattern may have been cut short'
+_UNFINISHED = 'The closing "!" is missing, so the pattern may have been cut short'
+_MORE_CELLS = re.compile(
+    r"(?m)^[ \t]*[xX][ \t]*=[ \t]*\d|(?<!\S)(?=\S*[o$A])[0-9bo.A-X/]*\$[0-9bo.A-X$/]*(?:!|$)|^\d*[bo][0-9bo]*!"
+)
+_RULE_NAMED = re.compile(r"(?i)\brule[ \t]*[=:].*")
 
 _ROW, _PLANE, _PREFIX, _WRONG = -1, -2, -3, -4
 _MEANING = np.full(256, _WRONG, np.int16)
@@ -23,8 +27,8 @@ _CHUNK_END = re.compile(rb"[^0-9p-y]|$")
 _LINE = 70
 
 
-def decode(text: str, start: int, planes: bool) -> tuple[Array, Array, bool]:
-    """Rows of x, row and plane for the cells from offset `start` on, their states, and whether `!` ends them."""
+def decode(text: str, start: int, planes: bool) -> tuple[Array, Array, list[str]]:
+    """Rows of x, row and plane for the cells from offset `start` on, their states, and notes."""
     body, end, _ = blanked(text[start:]).partition("!")
     spaced = body.encode("ascii", "replace")
     data = spaced.translate(None, _SPACES)
@@ -54,7 +58,16 @@ def decode(text: str, start: int, planes: bool) -> tuple[Array, Array, bool]:
         rows = slice(done, done := done + int(counts.sum()))
         columns[:, rows], states[rows] = after.repeat(counts, axis=1), meanings.repeat(counts)
         columns[0, rows] += np.arange(rows.stop - rows.start)
-    return columns, states, bool(end)
+    if data[-1:].isdigit() and end:
+        raise LineError(text, start + len(body), 'A count comes just before "!", with nothing to repeat')
+    return columns, states, _notes_on(text[start + len(body) + 1 :]) if end else [_UNFINISHED]
+
+
+def _notes_on(rest: str) -> list[str]:
+    """Text after the closing `!` is a comment, unless it looks as if it was meant to be read."""
+    if _MORE_CELLS.search(blanked(rest[:_CHUNK])):
+        return [ANOTHER_PATTERN]
+    return [f'Skipped {quoted(named[0])}, which comes after the "!"'] if (named := _RULE_NAMED.search(rest)) else []
 
 
 def _tokens(chars: Array) -> tuple[Array, Array, Array]:

@@ -1,8 +1,10 @@
-"""What the text formats share: errors that know their line, and comments."""
+"""What the text formats share: errors that know their line, comments, and notes on what was skipped."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from textwrap import wrap
 from typing import Any
 
@@ -12,6 +14,11 @@ from ..lattices import Vector, vector
 
 _MOST_COMMENTS = 2000  # lines that are searched for a name, an author and a story
 _STORY = 600  # characters
+_COMMENT = re.compile(r"\s*(?:#(?:([A-Za-z])\b|(?=\s))|!)(.*)")
+_NAMED = re.compile(r"(?i)(name|author): *(.*)")
+_NO_STORY = re.compile(r"(?i)https?:|www\.|rule *[:=]")
+
+ANOTHER_PATTERN = "Read the first pattern, and skipped a second one after it"
 
 
 class LineError(LifeError):
@@ -33,9 +40,35 @@ def at(found: re.Match[str] | None) -> Iterator[None]:
         raise LineError(found.string, found.start(), error) from None
 
 
+def decoded(data: bytes) -> str:
+    """UTF-8, or the UTF-16 that Windows calls Unicode."""
+    return data.decode(json.detect_encoding(data), "replace")
+
+
 def line(pattern: str, text: str, end: int | None = None) -> re.Match[str] | None:
     """The first line that starts with `pattern`, after any indent."""
-    return re.compile(rf"^[ \t]*(?:{pattern})", re.MULTILINE).search(text, 0, len(text) if end is None else end)
+    return _at_line_start(pattern).search(text, 0, len(text) if end is None else end)
+
+
+@cache
+def _at_line_start(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"^[ \t]*(?:{pattern})", re.MULTILINE)
+
+
+def quoted(text: str) -> str:
+    """The start of a user's text, for a message."""
+    words = one_line(text.strip()[:200])
+    return f'"{words}"' if len(words) <= 40 else f'"{words[:37]}..."'
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(map(quoted, names[:8])) + (f" and {len(names) - 8:,} more" if len(names) > 8 else "")
+
+
+def skipped(text: str) -> tuple[str, ...]:
+    """A note on text that is no part of the pattern, unless it is only comments and empty fields."""
+    prose = blanked(text, "#!").strip(' \t\n,;"')
+    return (f"Skipped the text {quoted(prose)}",) if prose else ()
 
 
 def blanked(text: str, marks: str = "#") -> str:
@@ -60,17 +93,17 @@ def described(text: str) -> dict[str, Any]:
     """The title, credit and story in the comments of any format."""
     fields, story = {"title": "", "credit": ""}, []
     for row in text.split("\n", _MOST_COMMENTS)[:_MOST_COMMENTS]:
-        if not (found := re.match(r"\s*(?:#(?:([A-Za-z])\b|(?=\s))|!)(.*)", row[:_STORY])):
+        if not (found := _COMMENT.match(row, 0, _STORY)):
             continue
         letter, words = found[1], one_line(found[2])
-        if named := re.match(r"(?i)(name|author): *(.*)", words):
+        if named := _NAMED.match(words):
             letter, words = "N" if named[1].lower() == "name" else "O", named[2]
         if key := {"N": "title", "O": "credit"}.get(letter):
             fields[key] = fields[key] or words
-        elif letter in (None, "C", "c", "D") and words and not re.match(r"(?i)https?:|www\.|rule:", words):
+        elif letter in (None, "C", "c", "D") and words and not _NO_STORY.match(words):
             story.append(words)
     fields["title"] = re.sub(r"\.(rle3?|cells|lif|mc)$", "", fields["title"])
-    whole = " ".join(story)
+    whole = " ".join(re.sub(r"\[\[ .*?(?: \]\]|$)", "", " ".join(story)).split())  # less LifeViewer's commands
     return fields | {"story": whole if len(whole) <= _STORY else whole[:_STORY].rsplit(" ", 1)[0] + " ..."}
 
 
@@ -83,4 +116,5 @@ def comments(document: Document) -> list[str]:
 
 def one_line(text: str) -> str:
     """Without line breaks, or control characters that a terminal would obey."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    printable = text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+    return " ".join(printable.split())

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..document import Document
 from ..errors import LifeError
-from ..pattern import Pattern
+from ..pattern import Pattern, check_pattern
 from ..rules import Rule
 from ..seeds.placing import check_world
 from ..spaces import UNBOUNDED, Space
@@ -24,8 +24,8 @@ WRITERS: dict[str, Writer] = {".rle3": rle3.write, ".rle": rle.write, ".vox": vo
 def write(
     path: str | PathLike[str],
     pattern: Pattern,
-    rule: Rule | None = None,
-    space: Space | None = None,
+    rule: Rule | str | None = None,
+    space: Space | str | None = None,
     *,
     title: str = "",
     credit: str = "",
@@ -33,6 +33,9 @@ def write(
 ) -> list[str]:
     """Save the whole file or, on an error, leave it as it was. Returns notes on what the format cannot keep."""
     writer = writer_for(path)
+    check_pattern(pattern)
+    rule = rule if rule is None or isinstance(rule, Rule) else Rule.parse(rule)
+    space = space if space is None or isinstance(space, Space) else Space.parse(space)
     document = Document(pattern=pattern, rule=rule, space=space, title=title, credit=credit, story=story)
     data, notes = _encoded(document, writer)
     save(path, gzip.compress(data, 6, mtime=0) if Path(path).suffix.lower() == ".gz" else data)

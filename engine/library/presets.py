@@ -14,14 +14,15 @@ from ..errors import LifeError
 from ..pattern import Pattern
 from ..rules import Rule
 from ..scenario import Scenario
-from ..spaces import Space
+from ..spaces import BARRIER_RULE, Space
 from ..world import MAX_GENERATIONS, World
-from .recipes import TABLE, TEXT, Check, check_recipe, check_table, made, whole
+from .recipes import TABLE, TEXT, Check, check_recipe, check_table, leaves_the_plane, made, whole
 
 FORMAT = 1
 FOLDER = Path(__file__).parents[2] / "presets"
 
-_KEYS = dict.fromkeys(("title", "group", "story", "credit", "rule", "space"), TEXT) | {
+_KEYS = dict.fromkeys(("title", "group", "story", "credit", "space"), TEXT) | {
+    "rule": Check(TEXT.wanted, lambda rule: type(rule) in (str, int)),
     "format": whole(FORMAT, FORMAT),
     "generations": whole(0, MAX_GENERATIONS),
     "parts": Check("a list of [[parts]]", lambda parts: isinstance(parts, list) and all(map(TABLE.passes, parts))),
@@ -106,7 +107,8 @@ def parse(text: str, name: str) -> Preset:
         check_table(data, _KEYS, "", ("format", "rule", "generations", "parts"))
         for recipe in data["parts"]:
             check_recipe(recipe)
-        world = World(Rule.parse(data["rule"]), Space.parse(data["space"]) if "space" in data else None)
+        space = Space.parse(data.get("space", ""))
+        world = World(_rule(str(data["rule"]), data["parts"], space), space)
     except LifeError as error:
         raise LifeError(f'Preset "{name}": {error}') from None
     return Preset(
@@ -122,3 +124,16 @@ def parse(text: str, name: str) -> Preset:
         view=data.get("view", {}),
         expect=data.get("expect", {}),
     )
+
+
+def _rule(text: str, recipes: list[Mapping[str, Any]], space: Space) -> Rule:
+    """Where the text leaves 2D or 3D open, as B45/S5 does, the parts and the space decide."""
+    if any(map(leaves_the_plane, recipes)):
+        return Rule.parse(text, solid=True)
+    if all("cells" in recipe or "rows" in recipe for recipe in recipes):
+        return Rule.from_stored(text)
+    sizes = [size for recipe in recipes if isinstance(size := recipe.get("soup", {}).get("size"), list)]
+    depths = [space.sides[2], *(size[2] if len(size) > 2 else 1 for size in sizes)]
+    if any(depth not in (None, 1) for depth in depths):
+        return Rule.parse(text, replacing=BARRIER_RULE)  # as under any 3D rule so far
+    return Rule.from_stored(text) if 1 in depths else Rule.parse(text)

@@ -85,6 +85,16 @@ def check_recipe(recipe: Mapping[str, Any]) -> None:
         check_table(recipe["barriers"], _BARRIERS, "parts.barriers.", ["width", "height"])
 
 
+def leaves_the_plane(recipe: Mapping[str, Any]) -> bool:
+    """Whether a checked recipe gives cells outside the plane z = 0, whatever the rule."""
+    if "barriers" in recipe or recipe.get("lift"):
+        return True
+    if "cells" not in recipe or "turn" in recipe:
+        return "turn" not in recipe and recipe.get("at", [0, 0, 0])[2] != 0
+    level = -recipe.get("at", [0, 0, 0])[2]
+    return any(isinstance(cell, list) and cell[2:] != [level] for cell in recipe["cells"])
+
+
 def made(recipe: Mapping[str, Any], world: World) -> Part:
     """The part that a checked recipe describes: its cells, then its phase, lift, turn and place."""
     lifted, name = recipe.get("lift", False), recipe.get("name", recipe.get("species", "Part"))

@@ -1,23 +1,50 @@
-"""Any file that a user may open, as a scenario."""
+"""Any file that a user may open, as a scenario, under the rule and in the space that the user asks for."""
 
 from pathlib import Path
 
+from ..document import Document
 from ..errors import LifeError
 from ..formats import read
+from ..formats.plane import with_typed_rule
 from ..formats.reading import contents
+from ..formats.text import decoded
 from ..rules import Rule
 from ..scenario import Scenario
-from ..seeds.placing import scenario_from, with_rule
+from ..seeds.placing import rehoused, scenario_from, with_rule
+from ..spaces import Slab, Space
 from . import presets
 
+# A scenario, and what the user should know about how it was read.
+Opened = tuple[Scenario, tuple[str, ...]]
 
-def open_scenario(path: Path, rule: Rule | None = None) -> tuple[Scenario, tuple[str, ...]]:
-    """A pattern file or a preset's file, with notes on how it was read. `rule` is for a file that names none."""
-    source = contents(path) if path.suffix.lower() == ".toml" else read(path)
+
+def open_source(path: Path) -> Document | Scenario:
+    """A pattern file, or a preset's file."""
+    if path.suffix.lower() != ".toml":
+        return read(path)
+    text = decoded(contents(path))
     try:
-        if isinstance(source, bytes):
-            return presets.parse(source.decode("utf-8-sig", "replace"), path.stem).scenario, ()
-        document = with_rule(source, rule)
-        return scenario_from(document), document.notes
+        return presets.parse(text, path.stem).scenario
     except LifeError as error:
         raise LifeError(f"{path}: {error}") from None
+
+
+def as_scenario(source: Document | Scenario, rule: Rule | str | None = None, space: Space | None = None) -> Opened:
+    """Pass a rule as the user typed it, since the seed may be needed to tell what it means."""
+    notes: tuple[str, ...] = ()
+    if isinstance(source, Document):
+        if source.rule is None and rule is not None:
+            return _without_a_rule(source, rule, space)
+        document = with_rule(source)
+        source, notes = scenario_from(document), document.notes
+    changed = rehoused(source, source.parse_rule(rule) if isinstance(rule, str) else rule, space)
+    note = "" if isinstance(space, Slab) else source.note_on(changed.world.rule)  # barriers keep it 2D
+    return changed, (*notes, note) if note else notes
+
+
+def _without_a_rule(source: Document, rule: Rule | str, space: Space | None) -> Opened:
+    document = with_typed_rule(source, rule) if isinstance(rule, str) else with_rule(source, rule)
+    scenario, notes = rehoused(scenario_from(document), None, space), document.notes
+    if source.pattern.size[2] == 1 and len(source.pattern) > 1 and not scenario.world.rule.lattice.flat:
+        notes += (f"The pattern is one plane thick, and runs in three dimensions under {scenario.world.rule}",)
+    return scenario, notes

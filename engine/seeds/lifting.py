@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from math import lcm
+from typing import NamedTuple
 
 import numpy as np
 
 from ..analysis.objects import Located, splitting
-from ..analysis.recognition import LIMIT, check_limit, generations
+from ..analysis.recognition import LIMIT, Identity, Kind, check_limit, generations, identifying, kind_of
 from ..barriers import MAX_SIDE, RIM, lift, sandwich, valid_side
 from ..errors import LifeError
 from ..jobs import Job, stage
+from ..lattices import vector
 from ..pattern import Pattern
 from ..scenario import Part, Scenario
 from ..spaces import BARRIER_RULE, CONWAY, UNBOUNDED, Slab
@@ -96,10 +99,18 @@ def _enclosing(universes: Sequence[Scenario], length: int) -> Job[Pattern]:
     return sandwich(width, height, GAP, len(universes)).shift(low - (RIM, RIM, 0))
 
 
-def splitting_between(pattern: Pattern, world: World, barriers: Pattern, limit: int = LIMIT) -> Job[list[Located]]:
-    """The objects other than `barriers`, each judged in the layer that holds it. Broken barriers hold nothing."""
+class Layer(NamedTuple):
+    """Cells, and the world that they behave as if they were in. That world's z = 0 lies at `floor`."""
+
+    pattern: Pattern
+    world: World
+    floor: int = 0
+
+
+def layers(pattern: Pattern, world: World, barriers: Pattern) -> list[Layer]:
+    """The cells between each two barriers, then those outside. Broken barriers hold nothing, and count as cells."""
     if not barriers or world != World(BARRIER_RULE) or not barriers <= pattern:
-        return (yield from splitting(pattern, world, limit))
+        return [Layer(pattern, world)]
     levels, counts = np.unique(barriers.cells[:, 2], return_counts=True)
     sheets = levels[2 * counts > counts.max()].tolist()  # the other planes hold only rims
     rest, found = pattern - barriers, []
@@ -109,6 +120,31 @@ def splitting_between(pattern: Pattern, world: World, barriers: Pattern, limit: 
         if layer := rest.where(np.all(inside, axis=1)):
             rest -= layer
             slab = World(BARRIER_RULE, Slab(ceiling - floor - 1))
-            objects = yield from splitting(layer.shift(0, 0, -floor - 2), slab, limit)
-            found += [replace(thing, pattern=thing.pattern.shift(0, 0, floor + 2)) for thing in objects]
-    return found + (yield from splitting(rest, world, limit))
+            found.append(Layer(layer.shift(0, 0, -floor - 2), slab, floor + 2))
+    return [*found, Layer(rest, world)]
+
+
+def splitting_between(pattern: Pattern, world: World, barriers: Pattern, limit: int = LIMIT) -> Job[list[Located]]:
+    """The objects other than `barriers`, each judged in the layer that holds it."""
+    found = []
+    for cells, holder, floor in layers(pattern, world, barriers):
+        objects = yield from splitting(cells, holder, limit)
+        found += [replace(thing, pattern=thing.pattern.shift(0, 0, floor)) for thing in objects] if floor else objects
+    return found
+
+
+def identifying_layers(stack: Sequence[Layer], limit: int = LIMIT) -> Job[Identity]:
+    """What the layers are as one pattern. They repeat together only if they travel together."""
+    found = []
+    for number, layer in enumerate(stack):
+        share = number / len(stack), (number + 1) / len(stack)
+        found.append((yield from stage(identifying(layer.pattern, layer.world, limit), *share)))
+    settles, lasting = max(one.settles for one in found), [one for one in found if one.kind != Kind.EXTINCT]
+    if not lasting:
+        return Identity(Kind.EXTINCT, settles=settles)
+    period = lcm(*(one.period for one in lasting))
+    moves = {vector(step * period // one.period for step in one.displacement) for one in lasting if period}
+    if len(moves) != 1:
+        return Identity(Kind.UNRESOLVED)
+    (move,) = moves
+    return Identity(kind_of(period, move), period, move, settles)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from math import inf, prod
-from numbers import Integral, Real
+from numbers import Real
 
 import numpy as np
 
-from ..errors import LifeError
+from ..errors import LifeError, is_whole
 from ..jobs import Job, finish
 from ..lattices import CUBIC, Array, Lattice
 from ..pattern import Pattern
@@ -73,16 +73,18 @@ def scattered(
     stirring: int = 0,
 ) -> Array:
     """A soup before it is stirred, as a grid."""
+    if not isinstance(lattice, Lattice):
+        raise LifeError(f"A soup's lattice is CUBIC, FCC, SQUARE or a rule's `lattice`, not {lattice!r:.40}")
     sides = list(size) if isinstance(size, Sequence | np.ndarray) else [size] * 3
     if lattice.flat:
         sides[2:] = [1]
-    if len(sides) != 3 or not all(_whole(side, 1, MAX_SITES) for side in sides) or prod(map(int, sides)) > MAX_SITES:
+    if len(sides) != 3 or not all(is_whole(side, 1, MAX_SITES) for side in sides) or prod(map(int, sides)) > MAX_SITES:
         raise LifeError(f"A soup has three sides of 1 or more, and at most {MAX_SITES:,} sites")
-    if density is not None and not (isinstance(density, Real) and 0 <= density <= 1):
+    if density is not None and (isinstance(density, bool) or not (isinstance(density, Real) and 0 <= density <= 1)):
         raise LifeError(f"A soup's density is from 0 to 1, not {density}")
-    if not _whole(seed, 0, 2**128):
+    if not is_whole(seed, 0, 2**128):
         raise LifeError(f"A soup's seed is a whole number, 0 or more, not {seed}")
-    if not _whole(stirring, 0, MAX_STIRRING):
+    if not is_whole(stirring, 0, MAX_STIRRING):
         raise LifeError(f"A soup is stirred for 0 to {MAX_STIRRING:,} generations, not {stirring}")
     # numpy promises that a bit generator's raw stream, unlike a Generator's, never changes.
     raw = np.random.PCG64(seed).random_raw(-(-prod(sides) // 2)).view(np.uint32)
@@ -128,7 +130,3 @@ def mirrored(grid: Array, symmetry: str, lattice: Lattice) -> Array:
 def lively_density(rule: Rule) -> float:
     """The density at which the average site has just enough neighbours for a birth. Most rules live there."""
     return min(rule.birth, default=1) / len(rule.lattice.offsets)
-
-
-def _whole(value: object, least: int, most: int) -> bool:
-    return isinstance(value, Integral) and least <= int(value) <= most

@@ -32,7 +32,7 @@ GLIDERS = {
     "no header": "#C wow!\nbo$2bo$3o!",
     "other letters": "x = 3, y = 3\nbx$2by$xyo!",
     "indented": "  #N Glider\n  x = 3, y = 3, rule = b3/s23\n  bo$2b\n  o$3o!",
-    "prose": "Code: Select all\nx = 3, y = 3\nbo$2bo$\n#C between\n3o! and 2o$ more\nx = 1",
+    "prose": "Code: Select all\nx = 3, y = 3\nbo$2bo$\n#C between\n3o! It costs 2$, or so!",
     "lying header": "x = 3149780, y = 2667872\nbo$2bo$3o!",
     "history": "x = 4, y = 3, rule = LifeHistory\nBA2D$2BC$AEA!",
     "position": "#CXRLE Pos=-1,-1 Gen=8\nx = 3, y = 3\nbo$2bo$3o!",
@@ -58,6 +58,11 @@ SAVINGS = {
     "as is": str.encode,
     "windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "old mac": lambda text: text.replace("\n", "\r").encode(),
+    "notepad's Unicode": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "big-endian": lambda text: f"\ufeff{text}".encode("utf-16-be"),
+    "quoted": lambda text: re.sub("(?m)^", "> > ", text).encode(),
+    "forum": lambda text: f"[quote=Bill][code]{text}[/code][/quote]".encode(),
+    "chat": lambda text: f"```{text}```".encode(),
     "gzip": lambda text: gzip.compress(text.encode()),
 }
 
@@ -76,9 +81,10 @@ def test_text_reads_the_same_however_it_was_written_and_saved(saved):
     for name, text in GLIDERS.items():
         document = parse(saved(text))
         assert (document.pattern, document.rule, document.space, document.notes) == (GLIDER, CONWAY, None, ()), name
-    for text in LISTS.values():
+    notes = {"spreadsheet": ('Skipped the text "My cells"',), "pandas": ('Skipped the column "name"',)}
+    for name, text in LISTS.items():
         assert parse(saved(text)) == Document(
-            pattern=Pattern([(1, 2, 3), (-4, 5, 6)]), story="my cells" * ("my" in text)
+            pattern=Pattern([(1, 2, 3), (-4, 5, 6)]), story="my cells" * ("my" in text), notes=notes.get(name, ())
         )
 
 
@@ -260,7 +266,7 @@ BOMB = "[M2]\n*$\n" + "".join(f"{n + 3} {n} {n} {n} {n}\n" for n in range(1, 50)
         (BOMB, "limit"),
         ("#MCell 2.0\n#L 3A", "MCell"),
         ("", "no pattern"),
-        ("x = 1, y = 1\no!".encode("utf-16"), "UTF-8"),
+        (b"\x01\x00\x00\x00\x00\x00\x00\x00", "nor text"),
         (gzip.compress(b"x = 1, y = 1\no!")[:-9], "gzip"),
         (npy(np.zeros((2, 2, 2))).replace(b"(2, 2, 2), }      ", b"(9999, 9999, 9), }"), "too short"),
         (npy(np.array([[None]])), "object"),

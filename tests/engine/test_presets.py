@@ -77,7 +77,7 @@ def test_recipes_apply_in_order():
         (HEAD, "parts is missing"),
         (HEAD + "parts = [1]", "parts must be a list"),
         (HEAD + 'titel = "A"\n' + PART, "no key titel. Did you mean title"),
-        (HEAD.replace('"5766"', "5766") + PART, "rule must be text in quotes"),
+        (HEAD.replace('"5766"', "57.66") + PART, "rule must be text in quotes"),
         (HEAD.replace("5766", "soup") + PART, 'Rule "soup"'),
         (HEAD.replace("8", "-8") + PART, "generations must be a whole number"),
         (HEAD + 'space = "moon"\n' + PART, "no space"),

@@ -1,0 +1,37 @@
+"""Patterns as they come from a forum, a chat or an e-mail: quoted, fenced, and among prose."""
+
+import re
+
+_OPENING = 1 << 14  # characters within which a quotation or a fence starts, if there is one
+_MOST_BLOCKS = 100
+_QUOTATION = re.compile(r"(?m)^[ \t]*(?:>[ \t]?)+")
+_MARKUP = re.compile(r"(?i)\[/?quote\b[^]\n]*\]|<br ?/?>(?=\n)|\bcode: *select all|^[ \t]*code:[ \t]*$", re.MULTILINE)
+# The word after a fence is the name of a language, unless it could be a row of cells.
+_LANGUAGE = r"(?![bOoXx\d]+[ \t]*\n)[A-Za-z][A-Za-z\d+-]*[ \t]*(?=\n)"
+_FENCE = rf"(?:```+|~~~+)(?:{_LANGUAGE})?|`|(?i:\[/?code(?:=\w+)?\]|</?(?:pre|code)\b[^>\n]*>)"
+_COMMENT_OR_FENCE = re.compile(rf"(?m)^[ \t]*[#!](?![.#]*[`\[<]\S*$).*|({_FENCE})")
+_RULE_LINE = re.compile(r"(?im)^[ \t]*(?=\"?rule\"?[ \t]*[:=,;\t][ \t]*[\w(\"/])(?!.*\b[xy]\b)(?!\"rule\"[ \t]*:)")
+
+
+def blocks(text: str) -> list[str]:
+    """The text without its markup, cut at each code fence. Each block keeps its line numbers."""
+    opening = text[:_OPENING].lower()
+    if ">" in opening:
+        text = _QUOTATION.sub("", text)
+    if "quote" in opening or "code:" in opening or "<br" in opening:
+        text = _MARKUP.sub("", text)
+    found: list[str] = []
+    start = lines = 0
+    if any(mark in opening for mark in ("`", "~~~", "code", "<pre")):
+        for fence in _COMMENT_OR_FENCE.finditer(text):
+            if fence[1] and len(found) < _MOST_BLOCKS:
+                found.append("\n" * lines + text[start : fence.start()])
+                lines, start = lines + text.count("\n", start, fence.end()), fence.end()
+    found.append("\n" * lines + text[start:])
+    return list(map(_with_rule_as_comment, found)) if "rule" in opening else found
+
+
+def _with_rule_as_comment(text: str) -> str:
+    """A line of its own such as `rule = B36/S23` becomes a comment, which is where each reader looks for one."""
+    found = _RULE_LINE.search(text, 0, _OPENING)
+    return f"{text[: found.end()]}#{text[found.end() :]}" if found else text
