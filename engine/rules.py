@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from numbers import Integral
 from typing import NamedTuple
@@ -220,6 +221,7 @@ class Rule:
         return f"Rule.parse({str(self)!r})"
 
 
+@lru_cache(256)
 def _parse(text: str, context: _Context) -> Rule:
     text = " ".join(text.upper().translate(str.maketrans("\u2013\u2212\u2019", "--'", '"\u201c\u201d')).split())
     if label := _LABEL.match(text):

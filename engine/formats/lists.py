@@ -38,14 +38,27 @@ def read(text: str) -> Document:
     return document if document.rule else with_stated_rule(replace(document, **described(text)), text)
 
 
+def end_of_title(body: str) -> int:
+    """Where bare rows of numbers start below a title, or 0. A line with a word for each column is no title."""
+    if not (row := line(r"(?=.*[0-9][ \t,;|]+[-+0-9])" + ROW, body, _OPENING)):
+        return 0
+    separator = _separator(row[0])
+    counts = [sum(map(bool, _fields(title, separator))) for title in body[: row.start()].split("\n")]
+    is_title = max(counts) == 1 if separator else len(row[0].split()) not in counts
+    return row.start() if is_title else 0
+
+
+def _separator(row: str) -> str | None:
+    return next((mark for mark in ";,|" if mark in row), None)
+
+
 def _with_heading(text: str, body: str, heading: re.Match[str]) -> Document:
     separator = next((mark for mark in ";\t,|" if mark in heading[0].strip()), None)
     with at(heading):
         names = _fields(heading[0], separator)
         columns, notes = tables.columns_by_role(names)
-    title = re.sub(r"(?i)^\"?sep=.\"?\n", "", body[: heading.start()])  # Excel's hint
     document = _named(text, " " * heading.end() + body[heading.end() :], separator, columns, len(names))
-    return replace(document, notes=skipped(title) + notes + document.notes)
+    return replace(document, notes=skipped(body[: heading.start()]) + notes + document.notes)
 
 
 def _named(text: str, body: str, separator: str | None, columns: dict[str, int], width: int) -> Document:
@@ -61,9 +74,9 @@ def _bare(text: str, body: str) -> Document:
     body, notes = _without_size(body)
     first = re.search(_FILLED, body)
     sample = first[0].partition("#")[0].strip() if first else "0 0"
-    separator = next((mark for mark in ";,|" if mark in sample), None)
+    separator = _separator(sample)
     fields = _fields(sample, separator)
-    width = len(fields) if any(fields[3:]) else len(fields[:3])
+    width = max([len(fields[:3]), *(number for number, field in enumerate(fields, 1) if field)])
     is_106 = bool(line(FIRST_LINE, text, _OPENING))
     names = [] if is_106 else _names_in_comments(text[: first.start() if first else 0], width)
     if names and names != ["x", "y"]:
@@ -110,7 +123,8 @@ def _picture(values: Array, body: str, notes: tuple[str, ...]) -> Document:
     if len(heights) == 1 or set(heights) == {1}:
         return Document(pattern=tables.from_grid(values), notes=notes)
     if len(set(heights)) > 1 or sum(heights) != len(values):
-        raise LifeError("Empty lines part the layers of a picture, but these are not of one height")
+        note = "Read as one plane, since the empty lines do not part it into layers of one height"
+        return Document(pattern=tables.from_grid(values), notes=(*notes, note))
     grid = values.reshape(len(heights), heights[0], -1)[:, ::-1].T
     return Document(
         pattern=tables.from_grid(grid), notes=(*notes, f"Read as {len(heights):,} layers, the lowest first")

@@ -33,8 +33,11 @@ def read(text: str) -> Document:
 def _loaded(text: str) -> Any:
     if '"' in text:
         source = re.sub(r"}(?=\s*\n\s*{)", "},", text)  # one record a line
+        if re.search(r",\s*[]}]", source):
+            source = re.sub(r'("(?:[^"\\]|\\.)*+")|,(?=\s*[]}])', r"\1", source)  # a comma too many, outside strings
     else:
-        source = re.sub(r"(?<=[0-9])\.(?![0-9])|,(?=\s*[\])])", "", text.lower()).translate(str.maketrans("()", "[]"))
+        source = re.sub(r"(?<=[0-9])\.(?![0-9])|,(?=\s*[\])])", "", text).translate(str.maketrans("()", "[]"))
+        source = source.replace("True", "true").replace("False", "false")
         source = re.sub(r"(?<=[\]0-9e])(?=\s+[-\[0-9tf])", ",", source)  # NumPy prints no commas
     try:
         values = json.loads(f"[{source}]")
@@ -131,10 +134,13 @@ def _numbers(items: Any) -> Array:
         array = np.asarray(items)
     except ValueError:
         raise LifeError("The lists should all be of one length") from None
-    if array.dtype.kind not in "biuf":
-        leaves = np.asarray(items, object).flat
-        wrong = next((leaf for leaf in leaves if not isinstance(leaf, int | float) or abs(leaf) > 2**63), None)
-        raise LifeError(f"{json.dumps(wrong)[:30]} is not a whole number below 10^18")
-    if array.dtype.kind == "f" and not (np.abs(array) < tables.EXACT).all():
-        raise LifeError("Write large coordinates as whole numbers below 10^18, without a point")
+    if array.dtype.kind not in "biuf" or (array.dtype.kind == "f" and not (np.abs(array) < tables.EXACT).all()):
+        return np.array([_whole(leaf) for leaf in np.asarray(items, object).flat], np.int64).reshape(array.shape)
     return array.astype(np.uint8) if array.dtype.kind == "b" else array
+
+
+def _whole(value: object) -> int:
+    """Converters from CSV write numbers as text."""
+    if not re.fullmatch(r"\s*[-+]?[0-9]{1,18}\s*", str(value)):
+        raise LifeError(f"{json.dumps(value)[:30]} is not a whole number below 10^18")
+    return int(str(value))

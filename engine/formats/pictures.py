@@ -17,7 +17,8 @@ from .plane import Plane, is_solid_rule, stated_rule, with_stated_rule
 from .text import LineError, at, blanked, described, integers, line
 
 ROW = r"[.*OoXx]+[ \t]*$"
-LABEL = r"(?i:[#!]?[-= \t]*(?:layer|plane|slice|level|z)[ \t]*[=:]?[ \t]*(-?[0-9]{1,9})[-=: \t]*$)"
+LABEL = r"(?i:[#!]?[-= \t]*+(?:layer|plane|slice|level|z)[ \t]*[=:]?[ \t]*(-?[0-9]{1,9})[-=: \t]*$)"
+_OPENING = 4096  # characters within which the first layer's label comes
 _LIVE = "*OoXx"
 _OTHER_MARKS = (".#", "01", ".1", "-#")  # for empty and live sites
 _AS_ROWS = 'Read each empty line as an empty row. If they part layers, add a 3D rule, as in "!Rule: 4555"'
@@ -25,7 +26,7 @@ _AS_ROWS = 'Read each empty line as an empty row. If they part layers, add a 3D 
 
 def redrawn(text: str) -> str:
     """A picture in other marks, such as `.#.` or `010`, in `.` and `O`. Any other text stays as it is."""
-    first = re.search(r"(?m)^[ \t]*(?:([-.#01]{2,})[ \t]*$|[^#!\s])", _without_labels(text[:4096]))
+    first = re.search(r"(?m)^[ \t]*(?:([-.#01]{2,})[ \t]*$|[^#!\s])", _without_labels(text[:_OPENING]))
     if not first or not first[1]:
         return text
     for marks in _OTHER_MARKS:
@@ -38,14 +39,14 @@ def redrawn(text: str) -> str:
 
 
 def _without_labels(text: str) -> str:
-    return re.sub(rf"(?m)^[ \t]*{LABEL}", lambda found: " " * len(found[0]), text)
+    return re.sub(rf"(?m)^[ \t]*+{LABEL}", lambda found: " " * len(found[0]), text)
 
 
 def read(text: str) -> Document:
     check_population(sum(map(text.count, _LIVE)) - sum(map(len, re.findall(r"[!#].*", text))))
     if blocks := list(re.finditer(r"(?m)^[ \t]*#P\b(.*)", text)):
         return _from_blocks(text, blocks)
-    labels = list(re.finditer(rf"(?m)^[ \t]*{LABEL}", text))
+    labels = list(re.finditer(rf"(?m)^[ \t]*+{LABEL}", text)) if line(LABEL, text, _OPENING) else []
     stated = stated_rule(text)
     if len(labels) > 1 or (labels and labels[0][0].lstrip()[0] not in "#!"):
         return _from_layers(text, _labelled(text, labels))

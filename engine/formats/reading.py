@@ -51,8 +51,6 @@ _BY_HEADER: dict[str, _Reader] = {
 _ANY_HEADER = "|".join(f"(?P<header{number}>{pattern})" for number, pattern in enumerate(_BY_HEADER))
 # What starts a file, in the formats that have no mark for their end.
 _START = r"(?i:#Life 1\.0[56]|\[M2\]|!Name:)"
-# A variable or a constructor before a list, as in `cells = [` or `array([`.
-_PYTHON = re.compile(r"\s*(?![xXyY] ?=)([A-Za-z_][\w.]* *= *(?=[\[({]|[\w.]+\(\[))?([A-Za-z_][\w.]*\((?=\[))?")
 _FIRST_ROW = r"[^\s,;].{0,200}"
 _BY_FIRST_ROW: dict[str, _Reader] = {
     lists.ROW: lists.read,
@@ -70,7 +68,8 @@ _OTHERS = {
 
 class _Format(NamedTuple):
     reader: _Reader
-    header: int | None = None  # its offset, if the format was known by one
+    start: int = 0  # the offset of its header or first row, after any prose
+    has_header: bool = False
 
 
 def read(path: str | PathLike[str]) -> Document:
@@ -127,14 +126,14 @@ def _document(data: bytes) -> Document:
 def _from_text(text: str) -> Document:
     if "\0" in text[:1024]:
         raise LifeError("This is neither a pattern format that Life3D reads nor text")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").replace("\u200b", "")
+    text = text.replace("\xa0", " ").replace("\u200b", "")
     blocks = [
-        pictures.redrawn(_without_python(block)) for block in pasting.blocks(text.rstrip("\x1a")) if block.strip()
+        pictures.redrawn(pasting.without_code(block)) for block in pasting.blocks(text.rstrip("\x1a")) if block.strip()
     ]
     formats = {number: found for number, block in enumerate(blocks) if (found := _format(block[:_HEAD]))}
     if not formats:
         raise _unknown(max(blocks, key=len, default=""))
-    chosen = min(formats, key=lambda number: formats[number].header is None)  # a header is the surest sign
+    chosen = max(formats, key=lambda number: formats[number].has_header)  # a header is the surest sign
     reader = formats[chosen].reader
     block, notes = _first_pattern(blocks[chosen], formats[chosen])
     for number, other in enumerate(blocks):
@@ -146,18 +145,10 @@ def _from_text(text: str) -> Document:
     return replace(document, notes=tuple(dict.fromkeys(document.notes + notes))) if notes else document
 
 
-def _without_python(text: str) -> str:
-    found = _PYTHON.match(text)
-    if not found or not (found[1] or found[2]):
-        return text
-    rest = text[found.end() :]
-    return "\n" * found[0].count("\n") + (re.sub(r"(?:,\s*dtype=\w+)?\)\s*\Z", "", rest) if found[2] else rest)
-
-
 def _format(head: str) -> _Format | None:
     if header := line(_ANY_HEADER, head):
         readers = (reader for number, reader in enumerate(_BY_HEADER.values()) if header[f"header{number}"])
-        return _Format(next(readers), header.start())
+        return _Format(next(readers), header.start(), has_header=True)
     body = blanked(head, "#!")
     if nested.OPENING.match(body):
         return _Format(nested.read)
@@ -171,12 +162,14 @@ def _format(head: str) -> _Format | None:
             return _Format(reader)
     if line(lists.HEADING, body, 4096) or line(r"[\[{] *$|.*[,;]\s*-?\d+\s*$", first[0]):
         return _Format(lists.read)
-    return None
+    if first[0].lstrip().startswith("[["):
+        return _Format(nested.read)
+    return _Format(lists.read, start) if (start := lists.end_of_title(body)) else None
 
 
 def _first_pattern(text: str, found: _Format) -> tuple[str, tuple[str, ...]]:
-    """Without the prose before its header, or a second file that was joined on, and with notes on those."""
-    start = found.header or 0
+    """Without the prose before it, or a second file that was joined on, and with notes on those."""
+    start = found.start
     if notes := skipped(text[:start]):
         text = re.sub(r"(?m)^[ \t]*[^#!\s].*", "", text[:start]) + text[start:]
     if found.reader in (pictures.read, lists.read, macrocell.read) and (cells := line(r"[^#!\[\s]", text)):

@@ -41,8 +41,8 @@ def at(found: re.Match[str] | None) -> Iterator[None]:
 
 
 def decoded(data: bytes) -> str:
-    """UTF-8, or the UTF-16 that Windows calls Unicode."""
-    return data.decode(json.detect_encoding(data), "replace")
+    """UTF-8, or the UTF-16 that Windows calls Unicode, with plain line ends."""
+    return data.decode(json.detect_encoding(data), "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def line(pattern: str, text: str, end: int | None = None) -> re.Match[str] | None:
@@ -52,7 +52,7 @@ def line(pattern: str, text: str, end: int | None = None) -> re.Match[str] | Non
 
 @cache
 def _at_line_start(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"^[ \t]*(?:{pattern})", re.MULTILINE)
+    return re.compile(rf"^[ \t]*+(?:{pattern})", re.MULTILINE)
 
 
 def quoted(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -98,7 +99,7 @@ def search(words: str = "") -> list[Preset]:
 def parse(text: str, name: str) -> Preset:
     """Read a preset's file. A fault in it raises a `LifeError` that names the key."""
     try:
-        data = tomllib.loads(text.removeprefix("\ufeff"))
+        data = tomllib.loads(_unpasted(text))
     except (ValueError, RecursionError) as error:
         raise LifeError(f'Preset "{name}" is not valid TOML: {error}') from None
     try:
@@ -124,6 +125,14 @@ def parse(text: str, name: str) -> Preset:
         view=data.get("view", {}),
         expect=data.get("expect", {}),
     )
+
+
+def _unpasted(text: str) -> str:
+    """Without what copying from a web page adds: a code fence, and hard spaces around a key."""
+    text = re.sub(r"(?s)\A(\s*)```\w*(.*)```\s*\Z", r"\1\2", text.removeprefix("\ufeff"))
+    if "\xa0" not in text:
+        return text
+    return re.sub(r"(?m)^[\w \xa0]*+=?[ \xa0]*", lambda found: found[0].replace("\xa0", " "), text)
 
 
 def _rule(text: str, recipes: list[Mapping[str, Any]], space: Space) -> Rule:
