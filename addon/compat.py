@@ -1,4 +1,4 @@
-"""Everything that differs between Blender 4.3 and 5.2."""
+"""Everything that differs between Blender 4.3 and 5.3."""
 
 from typing import Any
 
@@ -7,6 +7,8 @@ import bpy
 EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
 _LAYERED_ACTIONS = bpy.app.version >= (4, 4)
 _FIVE = bpy.app.version >= (5, 0)
+_COMPOSITOR_EFFECTS = bpy.app.version >= (5, 3)
+TAGS_VIDEO_COLOURS = bpy.app.version >= (4, 4)  # 4.3 converts them as BT.601, and does not say so
 
 
 def _input(modifier: Any, name: str) -> tuple[Any, str]:
@@ -75,15 +77,33 @@ def node_tree(block: Any) -> Any:
 
 
 def compositor(scene: Any) -> Any:
-    """The scene's compositor tree, or None."""
+    """The scene's compositor tree, or None. Of several effects, the first."""
+    if _COMPOSITOR_EFFECTS:
+        return next((effect.node_group for effect in scene.compositor_effects if effect.node_group), None)
     return scene.compositing_node_group if _FIVE else scene.node_tree
+
+
+def compositor_trees() -> list[Any]:
+    """All of the file's, whichever scene, effect or group uses them."""
+    groups = [group for group in bpy.data.node_groups if group.type == "COMPOSITING"]
+    return groups if _FIVE else [*groups, *filter(None, map(compositor, bpy.data.scenes))]
+
+
+def scripts_allowed() -> bool | None:
+    """Whether the open file's scripts may run, or None before 5.3, which does not say."""
+    return getattr(bpy.app, "autoexec", None)
 
 
 def add_bloom(scene: Any) -> None:
     """Give a scene with no compositor tree one that makes bright things glow."""
+    scene.render.compositor_device = "CPU"  # the other crashes a Blender that has no OpenGL, as on a farm
     if _FIVE:
-        tree = scene.compositing_node_group = new_group("Life3D Bloom", "CompositorNodeTree")
+        tree = new_group("Life3D Bloom", "CompositorNodeTree")
         tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
+        if _COMPOSITOR_EFFECTS:
+            scene.compositor_effects.new("Bloom").node_group = tree
+        else:
+            scene.compositing_node_group = tree
     else:
         scene.use_nodes = True
         tree = scene.node_tree

@@ -1,6 +1,8 @@
 """What the background Blender of `worker` does."""
 
+import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,28 +13,34 @@ from ..engine.jobs import Job, finish, stage
 from . import registration
 from .actions import animations, scenes
 from .bake import baking
-from .render import frames, video
+from .render import frames, snapshot, video
 from .render.order import VIDEOS, Order
-from .render.process import ERROR, PROGRESS
+from .render.process import Parent
 
 
-def main(errand: str, *arguments: str) -> None:
+def main(folder: str, errand: str, *arguments: str) -> None:
+    parent = Parent(Path(folder))
     if not hasattr(bpy.types.Object, "life3d"):  # the user's preferences may have enabled the extension
         registration.register(lambda _: 1)
+    errands: dict[str, Callable[..., Job[None]]] = {
+        "stage": _staging,
+        "film": _filming,
+        "encode": _encoding,
+        "export": _exporting,
+    }
     try:
-        errands: dict[str, Any] = {"stage": _staging, "film": _filming, "export": _exporting}
-        finish(errands[errand](*arguments), lambda done: _say(PROGRESS, done))
+        finish(errands[errand](parent, *arguments), lambda done: parent.tell(done=done))
     except (LifeError, OSError, RuntimeError) as error:  # Blender's own failures are RuntimeErrors
-        _say(ERROR, " ".join(str(error).removeprefix("Error: ").split()))
+        parent.tell(error=" ".join(str(error).removeprefix("Error: ").split()))
+    except MemoryError:
+        parent.tell(error="There is not enough memory for this")
+    else:
+        parent.tell(finished=True)
     if not bpy.app.binary_path:  # the `bpy` module can crash or hang as Python exits
         os._exit(0)
 
 
-def _say(prefix: str, news: object) -> None:
-    os.write(1, f"\n{prefix}{news}\n".encode(errors="replace"))
-
-
-def _staging(source: str, blend: str, width: str, height: str, generation: str) -> Job[None]:
+def _staging(_parent: Parent, source: str, blend: str, width: str, height: str, generation: str) -> Job[None]:
     """`generation` is the one to leave the scene at: a number, or "best"."""
     bake = yield from baking(archive.unpack(Path(source).read_bytes()))
     if not bake.table.history.complete:
@@ -49,17 +57,22 @@ def _staging(source: str, blend: str, width: str, height: str, generation: str) 
     bpy.ops.wm.save_as_mainfile(filepath=blend, compress=True)
 
 
-def _exporting(*arguments: str) -> Job[None]:
+def _exporting(parent: Parent, *arguments: str) -> Job[None]:
     bpy.ops.wm.read_homefile(use_empty=True)
-    return animations.writing(*arguments)
+    return animations.writing(parent, *arguments)
 
 
-def _filming(output: str) -> Job[None]:
-    order = Order.unfinished(Path(output))
-    if not order:
-        raise LifeError(f"There is no unfinished render of {output}")
-    bpy.ops.wm.open_mainfile(filepath=str(order.blend))
-    scene = bpy.data.scenes[order.scene] if order.scene else bpy.context.scene
-    yield from stage(frames.rendering(scene, order), 0, 0.97)
-    if order.suffix in VIDEOS:
-        video.encode(scene, order)
+def _filming(parent: Parent, output: str, conditions: str) -> Job[None]:
+    order, (trusted, failed_card) = Order.resumed(Path(output)), json.loads(conditions)
+    scene = snapshot.load(order, trusted)
+    bpy.app.handlers.render_stats.append(lambda *_: parent.stop_if_gone())  # one frame can take an hour
+    context: Any = bpy.context
+    with context.temp_override(window=context.window_manager.windows[0]):
+        yield from stage(frames.rendering(scene, order, parent, failed_card), 0, 0.97)
+    if order.suffix in VIDEOS and video.can_encode():
+        video.encode(order)
+
+
+def _encoding(_parent: Parent, output: str) -> Job[None]:
+    yield 0.0
+    video.encode(Order.resumed(Path(output)))

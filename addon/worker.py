@@ -1,27 +1,30 @@
-"""The script that a background Blender runs for `render.process`: it stages a scenario, or films an order."""
+"""The script that a background Blender runs for `render.process`. It loads this copy of Life3D, for its `errands`."""
 
-import os
 import sys
 from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from threading import Thread
+from typing import Any
 
-_NAME = "life3d_worker"  # apart from any installed copy, which may be another release
+_ROOT = Path(__file__).resolve().parent.parent
 
 
-def _stop_with_parent() -> None:
-    os.read(0, 1)
-    os._exit(1)
+def _package() -> str:
+    """The name under which Blender imports this copy. It may not be installed, or another release may be."""
+    import bpy  # isort: skip  # the `bpy` module makes the next import possible
+    import addon_utils
+
+    preferences: Any = bpy.context.preferences
+    preferences.use_preferences_save = False  # what follows is for this process alone
+    if "cycles" not in preferences.addons:
+        addon_utils.enable("cycles", default_set=True)
+    for name in [addon.module for addon in preferences.addons if addon.module.endswith(".life3d")]:
+        if addon_utils.check(name)[1] and Path(import_module(name).__path__[0]).resolve() == _ROOT:
+            return str(name)
+        addon_utils.disable(name)
+    # Blender makes a package of each repository's folder.
+    repository = preferences.extensions.repos.new(name="Life3D", module="life3d_worker", custom_directory=str(_ROOT))
+    return f"bl_ext.{repository.module}"
 
 
 if __name__ == "__main__":
-    # On Windows, a thread that waits on standard input can hang the loading of a DLL. There, a worker whose
-    # parent has gone stops when it next reports progress.
-    if os.name == "posix":
-        Thread(target=_stop_with_parent, daemon=True).start()
-    spec = spec_from_file_location(_NAME, Path(__file__).parent.parent / "__init__.py")
-    assert spec and spec.loader
-    sys.modules[_NAME] = module_from_spec(spec)
-    spec.loader.exec_module(sys.modules[_NAME])
-    import_module(f"{_NAME}.addon.errands").main(*sys.argv[sys.argv.index("--") + 1 :])
+    import_module(f"{_package()}.addon.errands").main(*sys.argv[sys.argv.index("--") + 1 :])

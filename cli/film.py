@@ -1,15 +1,20 @@
 """Filming a scenario from the command line, for any command that offers it."""
 
+import filecmp
 import re
 import shutil
-from argparse import ArgumentParser, Namespace
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ..addon.render.filming import filming
 from ..addon.render.order import QUALITIES, VIDEOS, Order
-from ..addon.render.process import filming, working
+from ..addon.render.process import working
 from ..addon.view import CHOICES, View
 from ..engine import LifeError, archive
 from ..engine.scenario import Scenario
@@ -31,14 +36,22 @@ _NUMBERS = {
 }
 
 
+def named_path(text: str) -> Path:
+    """For argparse. An empty name, as from an unset variable, would stand for the current folder."""
+    if not text.strip():
+        raise ArgumentTypeError("the name is empty")
+    return Path(text)
+
+
 def add_film_options(parser: ArgumentParser) -> None:
     """The command itself adds `-o` as `output`, and `--force`."""
     group = parser.add_argument_group("film")
     group.add_argument("--quality", choices=QUALITIES, default="draft", help="default: draft")
     group.add_argument("--size", default="960x540", metavar="WxH", help="in pixels; default: 960x540")
-    group.add_argument("--blend", type=Path, metavar="FILE", help="save the scene too; without -o, only that")
+    group.add_argument("--blend", type=named_path, metavar="FILE", help="save the scene too; without -o, only that")
     group.add_argument("--transparent", action="store_true", help="leave out the backdrop; not for MP4")
     group.add_argument("--at", type=int, metavar="N", help="the generation of a still")
+    group.add_argument("--resume", action="store_true", help="finish an unfinished render of -o, whatever it shows")
     for name, values in CHOICES.items():
         group.add_argument(f"--{name}", choices=[value for value in values if value != "object"])
     for name, (kind, meaning) in _NUMBERS.items():
@@ -62,41 +75,82 @@ def film(scenario: Scenario, args: Namespace) -> list[Path]:
     """Write `args.output` and `args.blend`, if set. The same command resumes an interrupted film."""
     scenario = with_film_options(scenario, args)
     scenario.world.check(scenario.pattern)
-    output = Path(args.output).absolute() if args.output else None
+    output, blend = (Path(path).absolute() if path else None for path in (args.output, args.blend))
+    if output and output == blend:
+        raise LifeError("-o and --blend name the same file")
+    if args.resume and not output:
+        raise LifeError("--resume needs -o, the film to finish")
+    staging = (*_size(args.size, output), _moment(scenario, args.at, output))
+    packed, program = archive.pack(scenario), blender.find()
+    if output:
+        recipe = sha256(packed + repr((staging, program, _release())).encode()).hexdigest()
+        order = Order(output, args.quality, args.transparent, args.force, recipe=recipe)
+        order.check()
+        with order.locked():
+            if not (saved := _resumable(order, args.resume)):
+                order.check_new()
+                _check_scene_file(blend, args.force)
+                with _staged(program, packed, staging, order.folder.parent) as scene:
+                    order.begin()
+                    scene.replace(order.blend)
+            order = saved or order
+            order.save()
+            if blend and not (blend.is_file() and filecmp.cmp(blend, order.blend, shallow=False)):
+                _check_scene_file(blend, args.force)
+                _copy(order.blend, blend)
+            with_progress("Rendering", filming(program, order, trusted=False, announce=_announce))
+    elif blend:
+        _check_scene_file(blend, args.force)
+        with _staged(program, packed, staging, blend.parent) as scene:
+            _copy(scene, blend)
+    return [path for path in (output, blend) if path]
+
+
+def _moment(scenario: Scenario, at: int | None, output: Path | None) -> str:
+    """The generation to leave the scene at, or "best"."""
     if scenario.generations < 0:
         raise LifeError("Generations cannot be negative")
-    if args.at is not None and not 0 <= args.at <= scenario.generations:
+    if at is None:
+        return "best" if output and output.suffix.lower() == ".png" else "0"
+    if not 0 <= at <= scenario.generations:
         raise LifeError(f"--at must be a generation from 0 to {scenario.generations}")
-    moment = str(args.at) if args.at is not None else "best" if output and output.suffix.lower() == ".png" else "0"
-    staging, packed = (*_size(args.size, output), moment), archive.pack(scenario)
-    program = blender.find()
-    recipe = sha256(packed + repr((staging, program, _release())).encode()).hexdigest()
-    order = Order(output, args.quality, args.transparent, args.force, recipe=recipe) if output else None
-    if order:
-        order.check()
-    if args.blend and args.blend.exists() and not args.force:
-        raise LifeError(f"{args.blend} exists. Choose another name, or replace it with --force")
+    return str(at)
 
-    with TemporaryDirectory() as folder:
-        source, blend = Path(folder, "scenario.npz"), Path(folder, "scene.blend")
+
+def _resumable(order: Order, whatever_it_shows: bool) -> Order | None:
+    earlier = Order.resumed(order.output) if whatever_it_shows else Order.unfinished(order.output)
+    if earlier and (whatever_it_shows or replace(earlier, overwrite=order.overwrite) == order):
+        return replace(earlier, overwrite=earlier.overwrite or order.overwrite)
+    return None
+
+
+@contextmanager
+def _staged(program: str, packed: bytes, staging: tuple[str, ...], within: Path) -> Iterator[Path]:
+    """A temporary .blend of the scenario. A Flatpak Blender could not see one in the system's temporary folder."""
+    within.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".life3d-", dir=within, ignore_cleanup_errors=True) as folder:
+        source, scene = Path(folder, "scenario.npz"), Path(folder, "scene.blend")
         source.write_bytes(packed)
-        with_progress("Simulating", working(program, "stage", str(source), str(blend), *staging, factory=True))
-        if args.blend:
-            args.blend.parent.mkdir(parents=True, exist_ok=True)
-            partial = args.blend.with_name(f".{args.blend.name}.life3d")
-            shutil.copyfile(blend, partial)
-            partial.replace(args.blend)
-        if order:
-            earlier = Order.unfinished(order.output)
-            if earlier and replace(earlier, overwrite=order.overwrite) == order:
-                order = replace(earlier, overwrite=order.overwrite)
-            else:
-                order.begin()
-                shutil.copyfile(blend, order.blend)
-            order.save()
-    if order:
-        with_progress("Rendering", filming(program, order, factory=False))
-    return [path for path in (output, args.blend and args.blend.absolute()) if path]
+        arguments = "stage", str(source), str(scene), *staging
+        with_progress("Simulating", working(program, Path(folder), *arguments, factory=True))
+        yield scene
+
+
+def _check_scene_file(blend: Path | None, force: bool) -> None:
+    if blend and blend.exists() and not force:
+        raise LifeError(f"{blend} exists. Choose another name, or replace it with --force")
+
+
+def _copy(source: Path, target: Path) -> None:
+    """The target appears only once it is whole."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f".{target.name}.partial")
+    shutil.copyfile(source, partial)
+    partial.replace(target)
+
+
+def _announce(device: str) -> None:
+    print(f"Rendering with {device}", file=sys.stderr, flush=True)
 
 
 def _size(text: str, output: Path | None) -> tuple[str, str]:

@@ -16,7 +16,7 @@ from ...engine.packing import firsts
 from .. import storage, timing
 from ..instancing import modifier
 from ..materials import surface
-from ..render.process import PROGRESS, working
+from ..render.process import Parent, working
 from .standins import NO_LIMIT, StandIn, cells_at, check, needs_light, standing_in, trimmings_at
 
 MAX_FRAMES = 10_000
@@ -73,11 +73,12 @@ def _check_gltf(run: Any, cells: int) -> None:
 
 def _awaiting(folder: TemporaryDirectory[str], source: Path, draft: Path, name: str, plan: str) -> Job[bytes]:
     with folder:
-        yield from working(bpy.app.binary_path, "export", str(source), str(draft), json.dumps(name), plan, factory=True)
+        arguments = "export", str(source), str(draft), json.dumps(name), plan
+        yield from working(bpy.app.binary_path, source.parent, *arguments, factory=True)
         return draft.read_bytes()
 
 
-def writing(source: str, draft: str, name: str, planned: str) -> Job[None]:
+def writing(parent: Parent, source: str, draft: str, name: str, planned: str) -> Job[None]:
     """The background Blender's part. It starts in an empty file."""
     plan = _Plan(*json.loads(planned))
     libraries: Any = bpy.data.libraries
@@ -91,7 +92,7 @@ def writing(source: str, draft: str, name: str, planned: str) -> Job[None]:
     if draft.endswith(".glb"):
         Path(draft).write_bytes((yield from _gltf(copy, plan)))
     else:
-        _cache(copy, plan, draft)
+        _cache(copy, plan, draft, parent)
 
 
 def _gltf(copy: StandIn, plan: _Plan) -> Job[bytes]:
@@ -114,11 +115,11 @@ def _gltf(copy: StandIn, plan: _Plan) -> Job[bytes]:
     return gltf.encode(plan.name, shape, palette, frames, plan.fps / plan.fps_base)
 
 
-def _cache(copy: StandIn, plan: _Plan, draft: str) -> None:
+def _cache(copy: StandIn, plan: _Plan, draft: str, parent: Parent) -> None:
     """Blender's own exporters write a mesh for each frame, as it would render."""
 
     def report(scene: Any, *_: Any) -> None:
-        print(f"\n{PROGRESS}{(scene.frame_current - plan.first) / (plan.last + 1 - plan.first)}", flush=True)
+        parent.tell(done=(scene.frame_current - plan.first) / (plan.last + 1 - plan.first))
 
     copy.put({"Render Limit": 0 if plan.light else NO_LIMIT})
     copy.scene.frame_set(plan.first)

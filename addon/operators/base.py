@@ -25,6 +25,14 @@ class Progress:
 
 running: dict[str, Progress] = {}  # by operator
 
+FAILURES = (LifeError, OSError, MemoryError)  # those that are no fault of the code
+
+
+def explain(failure: Exception) -> str:
+    if isinstance(failure, MemoryError):
+        return "There is not enough memory for this. Try fewer cells or generations"
+    return str(failure)
+
 
 class Action(bpy.types.Operator):
     """Define `act`, and `ready` if the operator is not always available. Either may raise `LifeError`."""
@@ -54,10 +62,8 @@ class Action(bpy.types.Operator):
     def attempt(self, step: Callable[[], set[Any]]) -> set[Any]:
         try:
             return step()
-        except (LifeError, OSError) as error:
-            self.report({"ERROR"}, str(error))
-        except MemoryError:
-            self.report({"ERROR"}, "There is not enough memory for this. Try fewer cells or generations")
+        except FAILURES as error:
+            self.report({"ERROR"}, explain(error))
         return {"CANCELLED"}
 
     def conclude(self, warning: str | None) -> set[Any]:
@@ -111,7 +117,7 @@ class Task(Action):
             del running[name]
             job.close()
             manager.event_timer_remove(timer)
-            _redraw(None)
+            _show_status(None)
 
         running[name] = Progress(self.doing, stop)
         state = self._work(context, 3 * self.slice)
@@ -147,7 +153,7 @@ class Task(Action):
                 return self.conclude(self.finish(context, end.value))
             raise
         if progress.done != before or not before:
-            _redraw(f"{self.doing}: {progress.done:.0%}. Press Esc to stop")
+            _show_status(f"{self.doing}: {progress.done:.0%}. Press Esc to stop")
         return {"PASS_THROUGH"}
 
 
@@ -203,10 +209,15 @@ def updater(run: Any) -> Callable[[Bake], Any]:
     return update
 
 
-def _redraw(status: str | None) -> None:
+def _show_status(status: str | None) -> None:
     context: Any = bpy.context
     if context.workspace:
         context.workspace.status_text_set(status)
+    redraw_sidebars()
+
+
+def redraw_sidebars() -> None:
+    context: Any = bpy.context
     for window in context.window_manager.windows:
         for area in window.screen.areas:
             for region in area.regions if area.type == "VIEW_3D" else ():

@@ -1,18 +1,35 @@
 """Framing a staged scene, and filming any scene."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
+import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from ...engine import LifeError
-from ...engine.jobs import Job
-from ..actions import films
+from ...engine.jobs import Job, finish
+from ..actions import films, unfinished
 from ..properties.declaring import choice
 from ..render.order import FORMATS, QUALITIES
 from ..staging import stage
 from ..storage import settings
-from .base import Action, Task, chosen_path, running
+from .base import FAILURES, Action, Progress, chosen_path, explain, redraw_sidebars, running
+
+RENDERING = "LIFE3D_OT_render"  # its key in `running`, also when it is resumed
+_WORK, _PAUSE = 0.005, 0.2  # seconds
+
+
+@dataclass
+class Outcome:
+    output: Path | None = None
+    device: str = ""
+    failure: str = ""
+
+
+latest = Outcome()  # of this session's last render
 
 
 class LIFE3D_OT_frame(Action):
@@ -30,17 +47,81 @@ class LIFE3D_OT_frame(Action):
         stage.refresh(stage.star(context.scene), camera_too=True)
 
 
-class _Film(Task):
+class _Film(Action):
+    """Define `start`. From a click, a timer drives the job.
+
+    A modal operator would end when a file is opened, and would hold up Auto Save for as long as the render takes.
+    """
+
     bl_options = set()
-    doing, slice, pause = "Rendering", 0.0, 0.2
+
+    def start(self, context: Any, announce: Callable[[str], None]) -> Job[Path]:
+        raise NotImplementedError
 
     @classmethod
     def ready(cls, _context: Any) -> None:
-        if any(progress.label == cls.doing for progress in running.values()):
-            raise LifeError("A render is under way. Press Esc to stop it")
+        if RENDERING in running:
+            raise LifeError("A render is under way. The Video panel has a button to stop it")
 
-    def finish(self, _context: Any, output: Path) -> None:
-        self.report({"INFO"}, f"Wrote {output}")
+    def invoke(self, context: Any, _event: Any) -> set[Any]:
+        return self.execute(context)
+
+    def act(self, context: Any) -> None:
+        latest.output, latest.device, latest.failure = None, "", ""
+        job = self.start(context, _announce)
+        try:
+            if not bpy.app.background and self.options.is_invoke:
+                _carry_on(job, next(job))  # the first step takes the scene as it is now, or refuses
+            else:
+                latest.output = finish(job)
+        except StopIteration as end:
+            latest.output = end.value
+        if latest.output:
+            self.report({"INFO"}, f"Wrote {latest.output}" + (f" with {latest.device}" if latest.device else ""))
+
+
+def _announce(device: str) -> None:
+    latest.device = device
+
+
+def _carry_on(job: Job[Path], done: float) -> None:
+    def turn() -> float | None:
+        before = progress.done, latest.device
+        if progress.cancelled or not _advance(job, progress):
+            stop()
+            return None
+        if before != (progress.done, latest.device):
+            redraw_sidebars()
+        return _PAUSE
+
+    def stop() -> None:
+        progress.cancelled = True
+        if running.get(RENDERING) is progress:
+            del running[RENDERING]
+            job.close()
+            redraw_sidebars()
+
+    progress = running[RENDERING] = Progress("Rendering", stop, done)
+    bpy.app.timers.register(turn, persistent=True)
+    redraw_sidebars()
+
+
+def _advance(job: Job[Path], progress: Progress) -> bool:
+    """Whether there is more to do."""
+    until = monotonic() + _WORK
+    try:
+        while monotonic() < until:
+            progress.done = next(job)
+    except StopIteration as end:
+        latest.output = end.value
+    except FAILURES as error:
+        latest.failure = f"The render stopped. {explain(error)}"
+    except BaseException:
+        progress.stop()
+        raise
+    else:
+        return True
+    return False
 
 
 class LIFE3D_OT_render(_Film):
@@ -52,7 +133,9 @@ class LIFE3D_OT_render(_Film):
     filepath: StringProperty(name="File", description="Where to write it", subtype="FILE_PATH", options={"SKIP_SAVE"})
     quality: choice("Quality", "By default, the sidebar's", QUALITIES, options={"SKIP_SAVE", "HIDDEN"})
     overwrite: BoolProperty(
-        name="Replace Existing", description="Write over a file of that name", options={"SKIP_SAVE"}
+        name="Replace Existing",
+        description="Write over a file of that name, and discard an unfinished render of it",
+        options={"SKIP_SAVE"},
     )
 
     @classmethod
@@ -68,13 +151,13 @@ class LIFE3D_OT_render(_Film):
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
-    def start(self, context: Any) -> Job[Path]:
+    def start(self, context: Any, announce: Callable[[str], None]) -> Job[Path]:
         scene, stored = context.scene, settings(context.scene)
         output = chosen_path(self.filepath) if self.filepath else films.free_path(scene)
         if not output.suffix:
             output = output.with_name(output.name + FORMATS[stored.format])
         quality = self.quality if self.properties.is_property_set("quality") else stored.quality
-        return films.starting(scene, output, quality, self.overwrite)
+        return films.starting(scene, output, quality, self.overwrite, announce)
 
 
 class LIFE3D_OT_resume(_Film):
@@ -83,16 +166,41 @@ class LIFE3D_OT_resume(_Film):
     bl_idname = "life3d.resume"
     bl_label = "Resume"
 
+    filepath: StringProperty(description="The film; by default, the first in the Video panel", options={"SKIP_SAVE"})
+
     @classmethod
-    def ready(cls, context: Any) -> None:
-        super().ready(context)
-        if not films.unfinished(context.scene):
-            raise LifeError("No render of this scene was interrupted")
+    def description(cls, _context: Any, properties: Any) -> str:
+        return f"Finish {properties.filepath or 'the interrupted render'}, from the scene as it was when that began"
 
-    def start(self, context: Any) -> Job[Path]:
-        order = films.unfinished(context.scene)
-        assert order
-        return films.resuming(order)
+    def start(self, context: Any, announce: Callable[[str], None]) -> Job[Path]:
+        if self.filepath:
+            return films.resuming(chosen_path(self.filepath), announce)
+        unfinished.refresh()
+        if not (waiting := unfinished.films(context.scene)):
+            raise LifeError("No render was interrupted")
+        return films.resuming(waiting[0].output, announce)
 
 
-CLASSES = (LIFE3D_OT_frame, LIFE3D_OT_render, LIFE3D_OT_resume)
+class LIFE3D_OT_discard_render(Action):
+    """Delete the frames of this unfinished render, and its copy of the scene"""
+
+    bl_idname = "life3d.discard_render"
+    bl_label = "Discard Unfinished Render"
+    bl_options = set()
+
+    filepath: StringProperty(description="The film", options={"SKIP_SAVE", "HIDDEN"})
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        message = f"The frames made for {Path(self.filepath).name} will be deleted."
+        state: set[Any] = context.window_manager.invoke_confirm(
+            self, event, message=message, confirm_text="Discard", icon="WARNING"
+        )
+        return state
+
+    def act(self, _context: Any) -> None:
+        films.discard(chosen_path(self.filepath))
+        latest.failure = ""
+        redraw_sidebars()
+
+
+CLASSES = (LIFE3D_OT_frame, LIFE3D_OT_render, LIFE3D_OT_resume, LIFE3D_OT_discard_render)

@@ -3,8 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from ..actions import films
+from bpy.types import Context, UILayout
+
+from ..actions import films, unfinished
 from ..operators.base import running
+from ..operators.films import RENDERING, latest
 from ..staging import camera, stage
 from ..storage import settings
 from .base import RunPanel, paragraph
@@ -15,6 +18,11 @@ class LIFE3D_PT_film(RunPanel):
     bl_label = "Video"
     bl_order = 20
 
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        """A film outlasts its file, so it is shown in one that has no run."""
+        return super().poll(context) or RENDERING in running or bool(latest.output or unfinished.films(context.scene))
+
     def fill(self, context: Any, layout: Any) -> None:
         stored = settings(context.scene)
         row = layout.row()
@@ -24,15 +32,35 @@ class LIFE3D_PT_film(RunPanel):
         row.scale_y = 1.3
         noun = {"frames": "Frames", "still": "Still"}.get(stored.format, "Video")
         row.operator("life3d.render", text=f"Render {noun}", icon="RENDER_ANIMATION")
-        draw_progress(layout, rendering=True)
-        if running or not stored.output:
+        if RENDERING in running:
+            draw_progress(layout, rendering=True)
+            paragraph(context, layout, latest.device or "Preparing the scene").active = False
             return
-        if films.unfinished(context.scene):
-            layout.operator("life3d.resume", text="Resume Last Render", icon="RECOVER_LAST")
-        elif (output := Path(stored.output)).exists():
-            row = layout.row(align=True)
-            row.operator("wm.path_open", text="Watch", icon="PLAY").filepath = str(output)
-            row.operator("wm.path_open", text="Folder", icon="FILE_FOLDER").filepath = str(output.parent)
+        if latest.failure:
+            paragraph(context, layout, latest.failure, "ERROR")
+        waiting = unfinished.films(context.scene)
+        output = films.last_output(context.scene) or latest.output
+        if output and output.exists() and output not in [film.output for film in waiting]:
+            _draw_finished(context, layout, output)
+        for film in waiting:
+            _draw_unfinished(layout.box(), film)
+
+
+def _draw_finished(context: Context, layout: Any, output: Path) -> None:
+    row = layout.row(align=True)
+    row.operator("wm.path_open", text="Watch", icon="PLAY").filepath = str(output)
+    row.operator("wm.path_open", text="Folder", icon="FILE_FOLDER").filepath = str(output.parent)
+    if output == latest.output and latest.device:
+        paragraph(context, layout, f"Rendered by {latest.device}").active = False
+
+
+def _draw_unfinished(layout: UILayout, film: unfinished.Film) -> None:
+    column = layout.column(align=True)
+    column.label(text=film.output.name, icon="FILE_MOVIE", translate=False)
+    column.label(text=f"Stopped at {film.progress}", icon="BLANK1")
+    row: Any = layout.row(align=True)
+    row.operator("life3d.resume", icon="RECOVER_LAST").filepath = str(film.output)
+    row.operator("life3d.discard_render", text="", icon="TRASH").filepath = str(film.output)
 
 
 class LIFE3D_PT_camera(RunPanel):

@@ -9,6 +9,7 @@ from ...engine import LifeError
 from .. import compat, storage
 from ..instancing import modifier
 from ..looks import LOOKS, Look, linear
+from ..materials import surface
 from ..staging import crew, guide, lighting, stage
 
 _DETAILED, _SHADOWED = 400, 4000  # cells; without a graphics card, faces and their shadows are what takes time
@@ -22,12 +23,13 @@ _LIGHTS = (
 
 
 def prepare(scene: Any) -> None:
-    scene.render.engine = "BLENDER_WORKBENCH"
+    scene.render.engine, scene.render.use_persistent_data = "BLENDER_WORKBENCH", True
     shading = scene.display.shading
     shading.light, shading.color_type, shading.shadow_intensity = "STUDIO", "TEXTURE", 0.35
     _light(bpy.context.preferences)
     runs = list(filter(storage.is_run, scene.objects))
     for run in runs:
+        surface.match_swatches(run)
         modifier.put(run, {"Render Limit": _DETAILED})
     cells = sum(map(_most, runs))
     shading.show_shadows, scene.display.render_aa = cells < _SHADOWED, "5" if cells < _DETAILED else "FXAA"

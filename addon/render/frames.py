@@ -1,73 +1,127 @@
 """Renders an order's frames. It changes the scene freely, so it runs only on the saved copy."""
 
-from pathlib import Path
 from typing import Any
 
 import bpy
+import gpu
+from bpy.types import Scene
 
 from ...engine import LifeError
-from ...engine.jobs import Job
+from ...engine.jobs import Job, stage
 from .. import compat
 from ..staging import crew, guide
-from . import draft
-from .order import FRAME, VIDEOS, Order
+from . import cycles, devices, draft, physics
+from .order import Order, Plan, is_whole
+from .process import Parent
 
 _GOOD_SAMPLES = 24
+_OPENGL_ENGINES = {"BLENDER_WORKBENCH": "Workbench", compat.EEVEE: "EEVEE"}
 
 
-def rendering(scene: Any, order: Order) -> Job[None]:
-    _prepare(scene, order)
-    frames = [scene.frame_current]
-    if order.suffix != ".png":
-        frames = list(range(scene.frame_start, scene.frame_end + 1, scene.frame_step))
-    # A frame gets its name only when it is whole.
-    partial = order.frames / "partial.png"
-    for done, frame in enumerate(frames):
-        if not (path := order.frames / FRAME.format(frame)).exists():
-            scene.frame_set(frame)
-            bpy.ops.render.render(scene=scene.name)
-            result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
-            result.save_render(str(partial), scene=scene)
-            if not _is_whole(partial):
-                raise LifeError(f"Frame {frame} could not be written in {order.output.parent}. Is the disk full?")
-            partial.replace(path)
-            yield (done + 1) / len(frames)
-
-
-def _is_whole(png: Path) -> bool:
-    """Blender does not report a write that fails as the file is closed."""
-    with png.open("rb") as file:
-        file.seek(max(0, png.stat().st_size - 8))
-        return file.read(4) == b"IEND"
-
-
-def _prepare(scene: Any, order: Order) -> None:
+def rendering(scene: Scene, order: Order, parent: Parent, failed_card: str) -> Job[None]:
+    """Those that the order lacks. After a `failed_card`, Cycles keeps to the CPU."""
     if not scene.camera:
         raise LifeError("The scene has no camera")
-    render = scene.render
-    size = (
-        int(side * render.resolution_percentage / 100 * order.scale)
-        for side in (render.resolution_x, render.resolution_y)
+    plan, subframe = _plan(scene, order), scene.frame_subframe if order.suffix == ".png" else 0.0
+    order.save_plan(plan)
+    missing = order.missing(plan)
+    _set_quality(scene, order.quality)
+    _set_output(scene, order)
+    # Data that is kept from frame to frame misses the changes of simulations and of image sequences.
+    if physics.exists(scene) or any(image.source in ("SEQUENCE", "MOVIE") for image in bpy.data.images):
+        scene.render.use_persistent_data = False
+    _choose_device(scene, parent, failed_card)
+    # From here on nothing may be set in the scene: that would reset the simulations.
+    if missing and (first := physics.first_frame(scene)) is not None:
+        already = 1 - len(missing) / len(plan.frames)
+        yield from stage(physics.playing(scene, first, missing[-1], order.frames / "fluids"), already, already)
+    for done, frame in enumerate(missing, len(plan.frames) - len(missing)):
+        yield done / len(plan.frames)
+        scene.frame_set(frame, subframe=subframe)
+        bpy.ops.render.render(scene=scene.name)
+        if engine := _OPENGL_ENGINES.get(scene.render.engine):
+            parent.tell(device=_name_with_display(engine))
+        parent.stop_if_gone()  # the take may be another render's by now
+        _save(scene, order, frame)
+    parent.tell(card="")
+    yield 1.0
+
+
+def _plan(scene: Scene, order: Order) -> Plan:
+    render, frames = scene.render, range(scene.frame_start, scene.frame_end + 1, scene.frame_step)
+    return Plan(
+        [scene.frame_current] if order.suffix == ".png" else list(frames),
+        render.fps,
+        render.fps_base * scene.frame_step,
+        [render.pixel_aspect_x, render.pixel_aspect_y],
     )
-    # Video codecs keep colour at half the resolution, and so need even sides.
-    render.resolution_x, render.resolution_y = (side - side % 2 * (order.suffix in VIDEOS) for side in size)
-    render.resolution_percentage, render.use_multiview, render.use_persistent_data = 100, False, True
+
+
+def _save(scene: Scene, order: Order, frame: int) -> None:
+    """A frame gets its name only when it is whole."""
+    partial = order.frames / "partial.png"
+    result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
+    result.save_render(str(partial), scene=scene)
+    if not is_whole(partial):
+        raise LifeError(f"Frame {frame} could not be written in {order.output.parent}. Is the disk full?")
+    partial.replace(order.frame(frame))
+
+
+def _set_quality(scene: Any, quality: str) -> None:
+    if quality == "draft":
+        draft.prepare(scene)
+    elif quality == "final":
+        scene.render.engine = "CYCLES"
+    else:
+        scene.cycles.samples = min(scene.cycles.samples, _GOOD_SAMPLES)
+        scene.cycles.adaptive_threshold = max(scene.cycles.adaptive_threshold, 0.02)
+        scene.eevee.taa_render_samples = min(scene.eevee.taa_render_samples, _GOOD_SAMPLES)
+
+
+def _set_output(scene: Scene, order: Order) -> None:
+    render, picture = scene.render, scene.render.image_settings
+    if (percentage := render.resolution_percentage * order.scale) % 1 == 0:
+        render.resolution_percentage = int(percentage)  # which scales the sequencer's strips too
+    else:
+        render.resolution_x = int(render.resolution_x * order.scale)
+        render.resolution_y = int(render.resolution_y * order.scale)
+    render.use_multiview = False
+    if render.use_single_layer:  # which a Blender's first render ignores
+        render.use_single_layer = False
+        for layer in scene.view_layers:
+            layer.use = layer == bpy.context.view_layer
+    if picture.has_linear_colorspace:
+        picture.color_management = "FOLLOW_SCENE"  # an override for EXR names no view
     compat.set_file_format(scene, "PNG")
-    render.image_settings.color_mode = "RGBA" if order.transparent else "RGB"
-    render.image_settings.color_depth, render.image_settings.compression = "8", 15
+    picture.color_mode = "RGBA" if order.transparent else "RGB"
+    picture.color_depth, picture.compression = "8", 15
     if order.transparent:
         render.film_transparent = True
         if floor := crew.find(scene, guide.GUIDE):
             floor.hide_render = True
-    for node in getattr(compat.compositor(scene), "nodes", ()):
-        node.mute |= node.type == "OUTPUT_FILE"  # they would overwrite the user's earlier renders
+    for tree in compat.compositor_trees():
+        for node in [node for node in tree.nodes if node.type == "OUTPUT_FILE"]:
+            tree.nodes.remove(node)  # it would overwrite the user's earlier renders
 
-    scene.cycles.use_denoising &= compat.has_denoiser()
-    if order.quality == "draft":
-        draft.prepare(scene)
-    elif order.quality == "final" or render.engine == "BLENDER_WORKBENCH":
-        render.engine = "CYCLES"
-    if order.quality == "good":
-        scene.cycles.samples = min(scene.cycles.samples, _GOOD_SAMPLES)
-        scene.cycles.adaptive_threshold = max(scene.cycles.adaptive_threshold, 0.02)
-        scene.eevee.taa_render_samples = min(scene.eevee.taa_render_samples, _GOOD_SAMPLES)
+
+def _choose_device(scene: Scene, parent: Parent, failed_card: str) -> None:
+    engine: str = scene.render.engine
+    if engine != "CYCLES":
+        if engine not in _OPENGL_ENGINES:  # those know their device only once they have drawn
+            parent.tell(device=engine.title())
+        return
+    cards = []
+    if not failed_card and not cycles.needs_cpu(scene):
+        parent.tell(card="the graphics driver")
+        cards = cycles.find_cards()
+    cycles.use(cards)
+    device, reason = devices.describe(cards), f", since {failed_card} failed" if failed_card else ""
+    parent.tell(device=f"Cycles on {device}{reason}", card=device if cards else "")
+
+
+def _name_with_display(engine: str) -> str:
+    try:
+        software = gpu.platform.device_type_get() == "SOFTWARE"
+        return f"{engine} on {'the CPU' if software else gpu.platform.renderer_get()}"
+    except SystemError:  # nothing was drawn, as when the sequencer shows only pictures
+        return engine

@@ -1,5 +1,6 @@
 """Encodes finished frames with Blender's own sequencer."""
 
+import os
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,27 +10,32 @@ import bpy
 
 from ...engine import LifeError
 from .. import compat
-from .order import Order, rendered
+from . import mp4
+from .order import Order
 
 _FORMATS = {".mp4": ("MPEG4", "H264"), ".webm": ("WEBM", "WEBM")}
 
 
-def encode(source: Any, order: Order) -> None:
-    first, *others = rendered(order.frames)
-    scene: Any = bpy.data.scenes.new("Video")
-    strip = compat.strips(scene).new_image("Frames", str(first), channel=1, frame_start=1)
-    for frame in others:
-        strip.elements.append(frame.name)
+def can_encode() -> bool:
+    """Only Blender's own colour configuration is sure to have a view that leaves a frame as it is."""
+    utils: Any = bpy.utils  # its stubs lack this function
+    own = Path(utils.system_resource("DATAFILES", path="colormanagement"), "config.ocio")
+    return all(Path(os.environ.get(name) or own) == own for name in ("OCIO", "BLENDER_OCIO"))
+
+
+def encode(order: Order) -> None:
+    plan = order.plan()
+    if not plan or order.missing(plan):
+        raise LifeError(f"Some frames of {order.output.name} are missing. Resume the render to make them")
+    scene = _slide_show([order.frame(number) for number in plan.frames])
     render = scene.render
-    scene.frame_start, scene.frame_end = 1, 1 + len(others)
-    render.resolution_x, render.resolution_y = bpy.data.images.load(str(first)).size
-    render.resolution_percentage, render.dither_intensity = 100, 0
-    render.fps, render.fps_base = source.render.fps, source.render.fps_base * source.frame_step
-    scene.view_settings.view_transform = "Standard"  # the frames have been through the scene's already
+    render.fps, render.fps_base = plan.fps, plan.fps_base
+    render.pixel_aspect_x, render.pixel_aspect_y = plan.pixel_aspect
     compat.set_file_format(scene, "FFMPEG")
     render.ffmpeg.format, render.ffmpeg.codec = _FORMATS[order.suffix]
     render.ffmpeg.constant_rate_factor = "PERC_LOSSLESS" if order.quality == "final" else "HIGH"
     render.image_settings.color_mode = "RGBA" if order.transparent else "RGB"
+    partial = order.video.with_stem("partial")
     # Blender reads # and {} in an output path as templates, so the user's path is never given to it.
     with TemporaryDirectory() as folder:
         render.filepath, render.use_file_extension = str(Path(folder, order.video.name)), False
@@ -38,4 +44,23 @@ def encode(source: Any, order: Order) -> None:
         if clip.frame_duration != scene.frame_end:
             raise LifeError(f"The video got {clip.frame_duration} of its {scene.frame_end} frames. Is the disk full?")
         bpy.data.movieclips.remove(clip)
-        shutil.move(render.filepath, order.video)
+        shutil.copyfile(render.filepath, partial)
+    if order.suffix == ".mp4" and not compat.TAGS_VIDEO_COLOURS:
+        mp4.tag_as_bt601(partial)
+    partial.replace(order.video)
+
+
+def _slide_show(frames: list[Path]) -> Any:
+    """A scene that shows the pictures, pixel for pixel."""
+    scene: Any = bpy.data.scenes.new("Video")
+    strip = compat.strips(scene).new_image("Frames", str(frames[0]), channel=1, frame_start=1)
+    for frame in frames[1:]:
+        strip.elements.append(frame.name)
+    scene.frame_start, scene.frame_end = 1, len(frames)
+    # Video codecs keep colour at half the resolution, and so need even sides.
+    render, (width, height) = scene.render, bpy.data.images.load(str(frames[0])).size
+    render.resolution_x, render.resolution_y = width - width % 2, height - height % 2
+    strip.transform.filter = "NEAREST"
+    render.resolution_percentage, render.dither_intensity = 100, 0
+    scene.view_settings.view_transform = "Standard"  # the frames have been through the scene's already
+    return scene

@@ -1,20 +1,21 @@
 """Film a pattern with Blender."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from ...engine import LifeError
 from ..console import Report
-from ..film import add_film_options, film
+from ..film import add_film_options, film, named_path
 from ..source import add_source, scenario_of
 
 
 def configure(parser: ArgumentParser) -> None:
     add_source(parser)
     parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", help=".mp4, .webm, .png for a still, or a folder for frames"
+        "-o", "--output", type=named_path, metavar="FILE", help=".mp4, .webm, .png for a still, or a folder for frames"
     )
-    parser.add_argument("--force", action="store_true", help="replace a file that exists")
+    parser.add_argument(
+        "--force", action="store_true", help="replace a file that exists, or an unfinished render of it"
+    )
     add_film_options(parser)
 
 

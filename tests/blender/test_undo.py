@@ -13,7 +13,7 @@ from bl_ext.user_default.life3d.addon.quiet import quietly
 from bl_ext.user_default.life3d.addon.staging import camera, crew
 
 # They need a mouse, a viewport, a clipboard or an interrupted render: tests/window/test_interruptions.py has them.
-IN_THE_WINDOW = {"stroke", "frame_object", "paste", "render", "resume"}
+IN_THE_WINDOW = {"stroke", "frame_object", "paste", "render", "resume", "discard_render"}
 
 
 def run():

@@ -1,6 +1,7 @@
 """The package as pip installs it, and the extension's zip."""
 
 import json
+import re
 import subprocess
 import sys
 import tomllib
@@ -26,6 +27,16 @@ def test_the_zip_is_small_and_holds_only_the_product(tmp_path):
     assert {f"presets/thumbnails/{name}.webp" for name in presets.names()} <= set(names)
     assert archive.stat().st_size < 5_000_000
     assert archive.stem == f"life3d-{tomllib.loads((ROOT / 'pyproject.toml').read_text())['project']['version']}"
+
+
+def test_what_ships_leaves_pythons_imports_alone_and_the_add_on_has_no_thread(tmp_path):
+    """Blender's extension platform refuses both. The engine's threads end before each step of a job does."""
+    with ZipFile(build(tmp_path)) as archive:
+        sources = {name: archive.read(name).decode() for name in archive.namelist() if name.endswith(".py")}
+    changes = r"sys\.(path|meta_path)\b|sys\.modules(\[.*\] *=[^=]|\.(?!get\b))|del sys\.modules"
+    assert not [name for name, source in sources.items() if re.search(changes, source)]
+    threaded = [name for name, source in sources.items() if re.search(r"\bthreading\b|ThreadPool", source)]
+    assert all(name.startswith("engine/steppers/") for name in threaded)
 
 
 @pytest.mark.slow

@@ -1,14 +1,17 @@
 """`life3d render`, with the Blender that it finds."""
 
 import json
+import os
+import signal
 import subprocess
 import sys
 import time
 
 import pytest
 
+from life3d.addon.render import locks
 from life3d.addon.render.order import Order, rendered
-from life3d.cli import main
+from life3d.cli import blender, main
 
 SMALL = ["--size", "96x54"]
 
@@ -34,6 +37,9 @@ def test_a_draft_mp4_and_its_scene(tmp_path, capsys):
         (["-o", "x.png", "--at", "99"], "0 to 40"),
         (["-o", "mine.mp4"], "exists"),
         (["--blend", "mine.mp4"], "exists"),
+        (["-o", "x.mp4", "--blend", "mine.mp4"], "exists"),
+        (["-o", "x.mp4", "--blend", "x.mp4"], "same file"),
+        (["-o", "x.mp4", "--resume"], "no unfinished render"),
     ],
 )
 def test_bad_requests_are_refused_and_write_nothing(tmp_path, monkeypatch, capsys, options, fault):
@@ -50,16 +56,52 @@ def test_a_wrong_blender_is_named(monkeypatch, capsys, tmp_path):
     assert "$BLENDER" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("change", [[], ["--look", "print"]])
-def test_a_killed_render_resumes_only_if_nothing_changed(tmp_path, change):
-    arguments = ["render", "figure-10", "-g", "1", "-o", str(tmp_path / "frames"), *SMALL]
-    with subprocess.Popen([sys.executable, "-m", "life3d", *arguments]) as process:
-        while not (order := Order.unfinished(tmp_path / "frames")) or len(finished := rendered(order.frames)) < 2:
+@pytest.mark.parametrize("option", ["-o", "--blend"])
+def test_an_empty_name_is_refused(tmp_path, monkeypatch, capsys, option):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit):
+        main(["render", "figure-10", option, ""])
+    assert "the name is empty" in capsys.readouterr().err and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("again", [[], ["--look", "print", "--resume"], ["--look", "print", "--force"]])
+def test_a_killed_render_is_resumed_or_kept_and_dropped_only_by_force(tmp_path, capsys, again):
+    output, scene = tmp_path / "frames", tmp_path / "scene.blend"
+    arguments = ["render", "figure-10", "-g", "1", "-o", str(output), *SMALL]
+    with subprocess.Popen([sys.executable, "-m", "life3d", *arguments, "--blend", str(scene)]) as process:
+        while not (order := Order.unfinished(output)) or not (finished := rendered(order.frames)):
             assert process.poll() is None
             time.sleep(0.01)
-        process.kill()
+        process.send_signal(signal.SIGSTOP)
+        try:
+            assert main([*arguments, "--force"]) == 1 and "Another render is writing" in capsys.readouterr().err
+        finally:
+            process.kill()
     written = finished[0].stat().st_mtime_ns
-    assert main([*arguments, *change]) == 0
-    frames = rendered(tmp_path / "frames")
-    assert (frames[0].stat().st_mtime_ns == written) == (not change)
+    assert main([*arguments, "--look", "print"]) == 1 and "unfinished render" in capsys.readouterr().err
+    assert main([*arguments, "--blend", str(scene), *again]) == 0
+    assert "Rendering with Workbench on " in capsys.readouterr().err
+    frames = rendered(output)
+    assert (frames[0].stat().st_mtime_ns == written) == ("--force" not in again)
     assert [path.name for path in frames] == [f"frame_{n:05}.png" for n in range(1, 28)]
+    assert sorted(tmp_path.iterdir()) == [output, scene]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_a_launchers_blender_ends_with_the_command_even_within_a_frame(tmp_path, ending):
+    """The launcher hides Blender's output, as the Microsoft Store's does, and notes when it has ended."""
+    launcher, alive = tmp_path / "launcher", tmp_path / "alive"
+    if not (application := blender.find_application()):
+        pytest.skip("The bpy module has no launcher")
+    launcher.write_text(f'#!/bin/sh\nflock "{alive}" "{application}" "$@" >/dev/null 2>&1\n')
+    launcher.chmod(0o755)
+    options = ["-g", "1", "--quality", "final", "--size", "2000x2000", "-o", str(tmp_path / "still.png")]
+    command = [sys.executable, "-m", "life3d", "render", "4555-glider", *options]
+    environment = os.environ | {"BLENDER": str(launcher)}
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
+        assert any(line.startswith("Rendering with Cycles on ") for line in process.stderr)
+        time.sleep(0.5)
+        assert not locks.is_released(alive)
+        process.send_signal(ending)
+    assert subprocess.run(["flock", "--timeout", "30", alive, "true"]).returncode == 0
+    assert not rendered(Order.resumed(tmp_path / "still.png").frames)

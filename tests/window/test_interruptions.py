@@ -228,19 +228,31 @@ def test_pasting_and_a_stroke_are_one_undo_step_each(window, small):
     assert window.ask("[click('ed.redo') for _ in range(3)] and contents()") == drawn
 
 
-def test_a_render_stops_cleanly_and_resumes_from_the_scene_as_it_was(window, small, tmp_path):
-    path, film = str(tmp_path / "other.blend"), tmp_path / "film.png"
-    window.ask("window.scene.render.resolution_percentage = 4")
-    window.ask(f"window.scene.life3d.output = {str(film)!r}; click('ed.undo_push')")
+def test_only_its_button_or_disabling_stops_a_render_and_it_resumes_from_any_file(window, small, tmp_path):
+    path, film = str(tmp_path / "other.blend"), tmp_path / "film.mp4"
+    window.ask("window.scene.render.resolution_percentage, window.scene.frame_end = 4, 3")
     window.ask(f"bpy.ops.wm.save_as_mainfile(filepath={path!r}, copy=True)")
     threads = window.ask("threading.active_count()")
-    for interruption in (DISABLE, f"bpy.ops.wm.open_mainfile(filepath={path!r})"):
-        # In one go, so that the film cannot be finished first.
-        window.ask(f"click('render', filepath={str(film)!r}, quality='draft'); assert work(); {interruption}")
-        window.ask(ENABLE)
-        window.until(f"idle() and threading.active_count() <= {threads}", 10)  # one listens to the other Blender
-        assert not film.exists()
-        reach_for_a_button(window)
-    window.ask("click('resume'); click('object.delete', confirm=False); click('ed.undo'); click('ed.redo')")
+    # In one go, so that the film cannot be finished first.
+    window.ask(f"click('render', filepath={str(film)!r}, quality='draft'); assert work(); {DISABLE}")
+    window.ask(ENABLE)
+    reach_for_a_button(window)
+    window.ask("click('resume'); assert work(); click('stop', task='LIFE3D_OT_render')")
+    window.until("idle()", 10)
+    assert not film.exists()
+
+    window.ask("films = ours('actions.films'); resuming = films.resuming; gate.clear()")
+    window.ask("films.resuming = lambda *arguments: hold(resuming(*arguments))")
+    window.ask("click('resume'); films.resuming = resuming")
+    window.key("Escape")
+    window.ask("click('object.delete', confirm=False); click('ed.undo'); click('ed.redo')")
+    window.ask(f"bpy.ops.wm.open_mainfile(filepath={path!r})")
+    window.ask("gate.set()")
+    # A modal operator would hold up Auto Save.
+    assert window.ask(f"[len(work()), threading.active_count() <= {threads}, len(window.modal_operators)]") == [
+        1,
+        True,
+        0,
+    ]
     window.until("idle()")
-    assert film.stat().st_size and sorted(path.name for path in tmp_path.iterdir()) == ["film.png", "other.blend"]
+    assert film.stat().st_size and sorted(path.name for path in tmp_path.iterdir()) == ["film.mp4", "other.blend"]

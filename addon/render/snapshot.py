@@ -1,0 +1,98 @@
+"""The open file as it is now, for a worker: a saved copy, and beside it what saving leaves out."""
+
+import json
+import shutil
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Image, Scene
+
+from ...engine import LifeError
+from ...engine.jobs import Job
+from . import scripts
+from .order import Order
+
+_EXTRAS = "extras.json"
+
+
+@dataclass(frozen=True)
+class _Extras:
+    view_layer: str = ""
+    painted: list[str] = field(default_factory=list)  # the full names of the images with unsaved pixels
+    scripts_ran: bool = False
+    driver_names: list[str] = field(default_factory=list)
+
+
+def saving(order: Order, trusted: bool) -> Job[None]:
+    """Reads Blender's data only before it first yields, and changes none."""
+    painted = [image for image in bpy.data.images if image.is_dirty and image.users and image.source != "VIEWER"]
+    for number, image in enumerate(painted):
+        np.save(order.frames / f"image-{number}.npy", _pixels(image))
+    names = [image.name_full for image in painted]
+    context: Any = bpy.context
+    extras = _Extras(context.view_layer.name, names, trusted, sorted(scripts.driver_names()))
+    (order.frames / _EXTRAS).write_text(json.dumps(asdict(extras)), "utf-8")
+    try:
+        bpy.ops.wm.save_as_mainfile(filepath=str(order.blend), copy=True)  # a `compress` would stay with the open file
+    except RuntimeError as error:
+        raise LifeError(f"Cannot write in {order.output.parent}: {str(error).strip()}") from None
+    if bpy.data.filepath:
+        yield from _copying(_disk_cache(Path(bpy.data.filepath)), _disk_cache(order.blend))
+
+
+def load(order: Order, trusted: bool) -> Scene:
+    """Open the copy in place of this Blender's file, and show the scene to be filmed."""
+    path = order.frames / _EXTRAS
+    extras = _Extras(**json.loads(path.read_text("utf-8"))) if path.exists() else _Extras()
+    if extras.scripts_ran and not trusted:
+        raise LifeError("This film runs scripts, so it can be finished only where it began: same sidebar, same folder")
+    bpy.ops.wm.open_mainfile(filepath=str(order.blend), load_ui=True, use_scripts=trusted)
+    images = {image.name_full: image for image in bpy.data.images}
+    for number, name in enumerate(extras.painted):
+        if name in images:
+            _paint(images[name], np.load(order.frames / f"image-{number}.npy"))
+    if lacking := set(extras.driver_names) - scripts.driver_names():
+        raise LifeError(
+            f"A driver uses {min(lacking)}, which the saved file does not define. "
+            "Tick Text > Register for the script that does, and allow the file's scripts to run"
+        )
+    context: Any = bpy.context
+    scene: Scene = bpy.data.scenes[order.scene] if order.scene else context.scene
+    window = context.window_manager.windows[0]
+    window.scene = scene
+    window.view_layer = scene.view_layers.get(extras.view_layer) or window.view_layer
+    return scene
+
+
+def _pixels(image: Any) -> np.ndarray[Any, Any]:
+    if image.source in ("SEQUENCE", "MOVIE") or len(image.tiles) > 1:  # Python can read only one of their pictures
+        raise LifeError(f"Save the image {image.name} first: a film cannot take unsaved tiles or frames")
+    width, height = image.size
+    pixels = np.empty((height, width, image.channels), np.float32)
+    image.pixels.foreach_get(pixels.ravel())
+    return pixels if image.is_float else np.rint(pixels * 255).astype(np.uint8)
+
+
+def _paint(image: Image, pixels: np.ndarray[Any, Any]) -> None:
+    height, width, _ = pixels.shape
+    if tuple(image.size) != (width, height):
+        image.scale(width, height)
+    floats = pixels / np.float32(255) if pixels.dtype == np.uint8 else pixels
+    image.pixels.foreach_set(floats.ravel())  # type: ignore[attr-defined]
+    image.update()
+
+
+def _disk_cache(blend: Path) -> Path:
+    """Blender looks for the Disk Cache of cloth and particles by the file's name."""
+    return blend.with_name(f"blendcache_{blend.stem}")
+
+
+def _copying(source: Path, target: Path) -> Job[None]:
+    """Not links, since playing may write to the files."""
+    for file in source.glob("*.bphys"):
+        target.mkdir(exist_ok=True)
+        shutil.copyfile(file, target / file.name)
+        yield 0.0
