@@ -142,7 +142,11 @@ SCENES = {
     "everything": ((*PICTURES, *BAKED, *UNBAKED, *ANIMATED), (a_late_start_and_a_step, persistent_data)),
     "a still of physics": ((*UNBAKED, x.liquid), (a_still_at_the_end, motion_blur, another_scene_than_the_first)),
     "solid": (PICTURES, (workbench, a_still_at_the_end)),
-    "time": ((x.keyed_cube, *UNBAKED), (time_stretching, a_late_start_and_a_step, camera_markers, colour_management)),
+    # No particles: in stretched time, those of 4.3 differ from one playing to the next.
+    "time": (
+        (x.keyed_cube, x.cloth, x.rigid_body, x.simulation_zone),
+        (time_stretching, a_late_start_and_a_step, camera_markers, colour_management),
+    ),
     "negative": ((x.keyed_cube, x.painted_image), (a_still_between_negative_frames, only_the_second_view_layer)),
     "border": (
         (x.cloth, x.keyed_cube, x.painted_image),
