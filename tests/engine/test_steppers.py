@@ -134,11 +134,42 @@ def test_threads_and_blocks_change_nothing(monkeypatch):
     assert using((Dense,), world.advance, seed, 5) == expected
 
 
-def test_no_thread_outlives_a_slice_of_work(monkeypatch):
-    monkeypatch.setattr(crew, "cores", lambda: 2)
-    before = threading.active_count()
-    job = World(Rule.parse("4555"), Torus(160, 160, 160)).advancing(soup(160), 60)
-    assert {threading.active_count() for _ in job} == {before}
+@pytest.fixture
+def helpers(monkeypatch):
+    """The threads, other than the caller's, that have stepped some cells."""
+    threads = set()
+
+    def run(plan):
+        threads.update({threading.current_thread()} - {threading.main_thread()})
+        kernel.run(plan)
+
+    monkeypatch.setattr(crew, "run", run)
+    monkeypatch.setattr(crew, "cores", lambda: 3)
+    return threads
+
+
+@pytest.mark.parametrize("start", [World.advancing, World.running])
+def test_no_thread_is_alive_when_a_job_yields_or_returns(helpers, start):
+    before, pauses = set(threading.enumerate()), 0
+    for _ in start(World(Rule.parse("4555"), Torus(160, 160, 160)), soup(160, 0.2), 30):
+        assert set(threading.enumerate()) <= before
+        pauses += bool(helpers)
+    assert pauses and set(threading.enumerate()) <= before
+
+
+@pytest.mark.parametrize("in_caller", [True, False])
+def test_no_thread_is_alive_after_an_error(helpers, monkeypatch, in_caller):
+    run = crew.run
+
+    def fail(plan):
+        run(plan)
+        if (threading.current_thread() is threading.main_thread()) == in_caller:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(crew, "run", fail)
+    with pytest.raises(KeyboardInterrupt):
+        World(Rule.parse("4555"), Torus(160, 160, 160)).advance(soup(160, 0.2), 30)
+    assert helpers and not any(thread.is_alive() for thread in helpers)
 
 
 @pytest.mark.parametrize("steppers", [(Keys,), (Dense,), (Tiles,), world_module.STEPPERS], ids=str)
