@@ -29,7 +29,7 @@ class Packing:
             self._marks: list[tuple[Array, Array]] = []
             self.shape = [span + 2 * self.reach + 1 for span in spans]
             if prod(self.shape) >= KEYS:
-                self._marks = [self._squeeze(distinct(c)) for c in columns]
+                self._marks = [self._squeeze(distinct(c).astype(np.int64)) for c in columns]
                 self.shape = [int(packed[-1]) + 2 * self.reach + 1 for _, packed in self._marks]
             if prod(self.shape) < KEYS:
                 break

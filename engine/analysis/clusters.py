@@ -95,7 +95,7 @@ def clusters(cells: Cells, reach: int, space: Space, joined: Array | None = None
     *across, along = packing.strides[1:3] if flat else packing.strides[1:]
     lines = np.array(list(product(range(-reach, reach + 1), repeat=len(across))), np.int64) @ across
     starts = np.where(lines == 0, along, lines - reach * along)[:, None]
-    spans = np.where(lines > 0, 2 * reach, reach - 1)[:, None] * along
+    spans = np.where(lines > 0, 2 * reach, reach - 1).astype(np.int64)[:, None] * along
     padded, volume = np.append(keys, np.iinfo(np.int64).max), prod(packing.shape)
     # In a crowd, a table of how many cells come before each site is quicker than searching.
     table = None

@@ -131,7 +131,8 @@ def _outline(frame: Pattern, world: World) -> tuple[Array, bytes]:
 
 def _lasts(frame: Pattern, world: World, period: int, moved: Vector) -> bool:
     """A move towards or away from a wall makes a glider only of what would do the same without walls."""
-    if not isinstance(world.space, Box | Slab) or not np.dot(np.abs(moved), [bool(s) for s in world.space.sides]):
+    along_walled_axis = any(step and side for step, side in zip(moved, world.space.sides, strict=True))
+    if not isinstance(world.space, Box | Slab) or not along_walled_axis:
         return True
     ahead = frame.shift(moved)
     return any(place.advance(frame, period) == ahead for place in (World(world.rule), world))

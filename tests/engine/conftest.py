@@ -8,7 +8,12 @@ from hypothesis import HealthCheck, settings
 UNDER_WINE = os.name == "nt" and hasattr(ctypes.cdll.ntdll, "wine_get_version")
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=20 if UNDER_WINE else 60,  # emulation is about five times as slow
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

@@ -30,8 +30,15 @@ def test_one_packing_serves_several_sets(sets):
         assert np.array_equal(packing.unpack(packing.pack(part)), part)
 
 
+def test_columns_of_32_bits_may_span_more_than_they_can_hold():
+    columns = np.tile(np.array([-(2**31), 2**31 - 2, 2**31 - 1], np.int32), (3, 1))
+    packing = Packing(columns, (1,))
+    keys = packing.pack(columns)
+    assert keys[0] < keys[1] < keys[2] and packing.unpack(keys).tolist() == columns.tolist()
+
+
 def test_the_reach_shrinks_to_fit_and_then_gives_up():
-    diagonal = np.tile(np.arange(1000) * 10**9, (3, 1))
+    diagonal = np.tile(np.arange(1000, dtype=np.int64) * 10**9, (3, 1))
     assert Packing(diagonal, (4096, 256, 1)).reach == 256
     with pytest.raises(LifeError, match="scattered"):
         Packing(diagonal, (4096,))
