@@ -67,17 +67,29 @@ def _application(name: str) -> list[str | Path]:
 
 
 def _module(name: str, launcher: Path) -> list[str | Path]:
-    (suite, python), root, site = _MODULES[name], _root(name), CACHE / f"site-{name}"
+    (suite, python), root, venv = _MODULES[name], _root(name), CACHE / f"venv-{name}"
     bootstrap(root, suite, f"python{python} {_MODULE}", "--variant=extract", "--arch=amd64", "--skip=check/qemu")
-    platforms = ["manylinux_2_28_x86_64", "manylinux2014_x86_64"]
+    executable = _make_venv(venv, root / "usr/bin", launcher)
+    site, platforms = venv / f"lib/python{python}/site-packages", ["manylinux_2_28_x86_64", "manylinux2014_x86_64"]
     # pip 23 compares the Python that bpy requires with its own, whatever --python-version says.
     install_wheels(site, python, platforms, "--ignore-requires-python", f"bpy=={name}.*")
     libraries = [root / prefix / "x86_64-linux-gnu" for prefix in ("lib", "usr/lib")]
     loader = next(path for folder in libraries for path in folder.glob("ld-linux-x86-64.so.2"))
-    # With --argv0 the launcher is sys.executable, so the Pythons that this one starts run too.
-    loading = [loader, "--library-path", ":".join(map(str, libraries)), "--argv0", launcher]
-    environment = ["env", f"PYTHONHOME={root}/usr", f"PYTHONPATH={site}"]
-    return [*environment, *_emulator(CACHE / f"qemu-{name}"), *loading, root / f"usr/bin/python{python}"]
+    loading = [loader, "--library-path", ":".join(map(str, libraries)), "--argv0", executable]
+    return [*_emulator(venv), *loading, root / f"usr/bin/python{python}"]
+
+
+def _make_venv(folder: Path, home: Path, launcher: Path) -> Path:
+    """The path for `sys.executable`. It leads to the launcher, so the Pythons that this one starts run too.
+
+    Blender starts them with -I, which would ignore PYTHONHOME.
+    """
+    shutil.rmtree(folder, ignore_errors=True)
+    executable = folder / "bin/python"
+    executable.parent.mkdir(parents=True)
+    executable.symlink_to(launcher)
+    (folder / "pyvenv.cfg").write_text(f"home = {home}\ninclude-system-site-packages = false\n")
+    return executable
 
 
 def _emulator(folder: Path) -> list[str | Path]:
