@@ -1,1 +1,1 @@
-"""The Blender side: engine results as objects, nodes, keys and films. See docs/architecture.md."""
+"""The Blender side: engine results as objects, nodes, keys and films."""

@@ -35,17 +35,21 @@ def baking(
     if scenario.generations > MAX_GENERATIONS:
         raise LifeError(f"A run in Blender has at most {MAX_GENERATIONS:,} generations, not {scenario.generations:,}")
     colour, world = colour or View.of(scenario).colour, scenario.world
-    slow = colour in ("kind", "part")
-    history = yield from stage(world.running(scenario.pattern, scenario.generations, budget), 0, 0.4 if slow else 0.9)
+    stepped = 0.4 if colour in ("kind", "part") else 0.8  # the share of the progress bar
+    history = yield from stage(world.running(scenario.pattern, scenario.generations, budget), 0, stepped)
     analysed = frozenset(name for name in ("kind", "part") if name == colour or len(history.births) <= FEW_LIFETIMES)
     barriers = Pattern.union(part.pattern for part in scenario.parts if part.barrier)
-    if "kind" in analysed:
-        spans = _with_decaying((yield from stage(classifying(history, world, barriers), 0.4, 0.9)), history)
-    else:
-        spans = Spans(np.arange(len(history.births)), history.births, history.deaths, _barriers(history, barriers))
     living = [part.pattern for part in scenario.parts if not part.barrier]
-    if "part" in analysed and len(living) > 1:
-        parts = yield from stage(tracing(history, world, living), 0.4, 0.9)
+    traced = "part" in analysed and len(living) > 1
+    classified = stepped if "kind" not in analysed else (stepped + 0.9) / 2 if traced else 0.9
+    if "kind" in analysed:
+        spans = _with_decaying((yield from stage(classifying(history, world, barriers), stepped, classified)), history)
+    else:
+        spans = Spans(
+            np.arange(len(history.births), dtype=np.int64), history.births, history.deaths, _barriers(history, barriers)
+        )
+    if traced:
+        parts = yield from stage(tracing(history, world, living), classified, 0.9)
     else:
         parts = np.zeros(len(history.births), np.float32)
     yield 0.9
@@ -67,7 +71,7 @@ def _with_decaying(spans: Spans, history: History) -> Spans:
     missing = np.flatnonzero(np.bincount(spans.lifetime, minlength=len(history.births)) == 0)
     if not len(missing):
         return spans
-    extra = missing, history.births[missing], history.deaths[missing], np.full(len(missing), Behaviour.ACTIVE)
+    extra = missing, history.births[missing], history.deaths[missing], np.full(len(missing), Behaviour.ACTIVE, np.int8)
     return Spans(*map(np.append, (spans.lifetime, spans.since, spans.until, spans.kind), extra))
 
 

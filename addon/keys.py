@@ -6,9 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from . import compat
-
-_MARKS = "life3d_keys"
+from . import compat, ownership
 
 
 def curve(block: Any, path: str, index: int = 0) -> Any:
@@ -17,9 +15,7 @@ def curve(block: Any, path: str, index: int = 0) -> Any:
 
 def write(block: Any, name: str, path: str, frames: Any, values: Any, index: int = -1, smooth: bool = False) -> None:
     """Replace one property's keys. `name` identifies it to `untouched`, since paths change."""
-    data = block.animation_data
-    if data and data.action and (data.action.users > 1 + data.action.use_fake_user or data.action.library):
-        data.action = data.action.copy()
+    own_action(block)
     block.keyframe_insert(path, index=index)
     fcurve = curve(block, path, max(index, 0))
     points = fcurve.keyframe_points
@@ -30,17 +26,25 @@ def write(block: Any, name: str, path: str, frames: Any, values: Any, index: int
         point.interpolation = "BEZIER" if smooth else "LINEAR"
         point.handle_left_type = point.handle_right_type = "AUTO_CLAMPED"
     fcurve.update()
-    block[_MARKS] = {**block.get(_MARKS, {}), name: _digest(fcurve)}
+    ownership.record(block, name, _digest(fcurve))
+
+
+def own_action(block: Any) -> None:
+    """Call this before changing keys, which must not reach another user of the action."""
+    data = block.animation_data
+    if data and data.action and (data.action.users > 1 + data.action.use_fake_user or data.action.library):
+        data.action = data.action.copy()
 
 
 def untouched(block: Any, name: str, path: str, index: int = 0) -> bool:
-    """Whether a property's keys are as `write` left them, or it has never written any."""
-    return bool(block.get(_MARKS, {}).get(name) == _digest(curve(block, path, index)))
+    """Whether a property's keys are as `write` left them, or nobody has written any."""
+    fcurve = curve(block, path, index)
+    if ownership.recorded(block, name) is None:
+        return not fcurve
+    return bool(fcurve) and ownership.is_ours(block, name, _digest(fcurve))
 
 
-def _digest(fcurve: Any) -> str | None:
-    if not fcurve:
-        return None
+def _digest(fcurve: Any) -> str:
     shape: Sequence[Any] = [
         (*point.co, point.interpolation, point.handle_left_type, point.handle_right_type)
         for point in fcurve.keyframe_points

@@ -1,26 +1,28 @@
 """A run in a .blend file: its table in the object's mesh, and its scenario in the object's settings."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 from uuid import uuid4
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
-from ..engine import LifeError, archive
-from ..engine.lattices import Vector, vector
+from ..engine import History, LifeError, archive
+from ..engine.lattices import Array, Vector, vector
 from ..engine.scenario import Scenario
+from . import arrays, placement
 from .bake import Bake
+from .placement import ANCHORS, SITE
 from .table import Header, Table
 
 T = TypeVar("T")
 
-FORMAT = 1
-_COLUMNS = dict.fromkeys(("lifetime", "birth", "death", "since", "until", "kind", "index"), "INT") | {
-    "part": "FLOAT",
-    "position": "FLOAT_VECTOR",
-}
-_OPTIONAL = {"part"}  # left out if all zeros, which is how nodes read a missing attribute
+FORMAT = 2
+_COLUMNS = dict.fromkeys(("lifetime", "birth", "death", "since", "until", "kind", "index"), "INT") | {"part": "FLOAT"}
+_OPTIONAL = {"kind", "part"}  # left out if all zeros, which is how nodes read a missing attribute
+_CHECKED_GENERATIONS = 4  # enough for the cells to reach into every direction that they ever will
 _REMEMBERED = 6
 _recent: dict[tuple[str, str], Any] = {}
 
@@ -45,24 +47,20 @@ def check(run: Any) -> None:
 
 
 def write(run: Any, bake: Bake) -> None:
-    """Replace a run's cells. Its mesh keeps its materials, and other users of that mesh keep their cells."""
+    """Replace a run's cells. Its mesh keeps its materials and placement, and other users of it keep their cells."""
+    matrix = to_local(run)
     if run.data.users > 1 + run.data.use_fake_user or run.data.library:
         shared, run.data = run.data, bpy.data.meshes.new(run.data.name)
         for material in shared.materials:
             run.data.materials.append(material)
-    mesh, table, stored = run.data, bake.table, settings(run)
-    mesh.clear_geometry()
+    table, stored = bake.table, settings(run)
+    run.data.clear_geometry()
     size = max(len(table.lifetime), len(table.index))
-    mesh.vertices.add(size)
+    write_sites(run.data, table.site, size, matrix)
     for name, data_type in _COLUMNS.items():
         values = getattr(table, name)
-        if name in _OPTIONAL and not values.any():
-            continue
-        if len(values) < size:
-            values = np.concatenate([values, np.zeros((size - len(values), *values.shape[1:]), values.dtype)])
-        attribute = mesh.attributes.get(name) or mesh.attributes.new(name, data_type, "POINT")
-        attribute.data.foreach_set("vector" if values.ndim > 1 else "value", values.ravel())
-    mesh.update()
+        if name not in _OPTIONAL or values.any():
+            arrays.write_attribute(run.data, name, data_type, np.pad(values, (0, size + ANCHORS - len(values))))
     stored.format, stored.stamp, stored.vertices = FORMAT, uuid4().hex, size
     stored.scenario, stored.origin = archive.pack(bake.scenario), " ".join(map(str, table.origin))
     stored.analysed, stored.note = set(bake.analysed), bake.note
@@ -71,13 +69,43 @@ def write(run: Any, bake: Bake) -> None:
     _remembered(run, "table", lambda: table)
 
 
+def write_sites(mesh: Any, sites: Array, size: int, matrix: Matrix) -> None:
+    """Give a mesh `size` vertices, the first of them at the sites, and the anchors after them."""
+    padding = np.zeros((size - len(sites), 3), np.float32)
+    sites = np.concatenate([sites, padding, placement.anchors_around(sites)], dtype=np.float32)
+    mesh.vertices.add(len(sites) - len(mesh.vertices))
+    arrays.write_attribute(mesh, SITE, "FLOAT_VECTOR", sites)
+    arrays.write_attribute(mesh, "position", "FLOAT_VECTOR", placement.moved(sites, matrix))
+    mesh.update()
+
+
+def to_local(run: Any) -> Matrix:
+    """From sites, less `origin`, to the object's own space: the identity, until a transform is applied."""
+    size = settings(run).vertices
+    if run.mode == "EDIT" or SITE not in run.data.attributes or len(run.data.vertices) != size + ANCHORS:
+        return Matrix.Identity(4)
+    return placement.read(run.data, range(size, size + ANCHORS))
+
+
+def to_world(run: Any) -> Matrix:
+    """From sites, less `origin`, to the scene."""
+    matrix: Matrix = run.matrix_world @ to_local(run)
+    return matrix
+
+
 def scenario(run: Any) -> Scenario:
     """What the run's cells were computed from, whatever has been typed in the sidebar since."""
     return _remembered(run, "scenario", lambda: archive.unpack(settings(run).scenario))
 
 
+def original(run: Any) -> Scenario | None:
+    """The scenario under its first rule, while the run is under another."""
+    packed = settings(run).original
+    return _remembered(run, "original", lambda: archive.unpack(packed)) if packed else None
+
+
 def origin(run: Any) -> Vector:
-    """The site at the object's origin. One unit of the object's own space is one site."""
+    """The site from which the mesh counts the others."""
     return vector(settings(run).origin.split())
 
 
@@ -86,9 +114,8 @@ def table(run: Any) -> Table:
     if run.mode == "EDIT":
         raise LifeError("Switch to Object Mode first")
     attributes = run.data.attributes
-    if len(run.data.vertices) != settings(run).vertices or any(
-        name not in attributes for name in _COLUMNS.keys() - _OPTIONAL
-    ):
+    size = settings(run).vertices + (ANCHORS if SITE in attributes else 0)
+    if len(run.data.vertices) != size or any(name not in attributes for name in _COLUMNS.keys() - _OPTIONAL):
         raise LifeError("This run's mesh has been edited. Simulate it again to restore it")
     return _remembered(run, "table", lambda: _read(run))
 
@@ -98,15 +125,29 @@ def forget() -> None:
 
 
 def _read(run: Any) -> Table:
-    columns, size = {}, len(run.data.vertices)
-    for name, data_type in _COLUMNS.items():
-        values = np.zeros((size, 3) if name == "position" else size, np.int32 if data_type == "INT" else np.float32)
-        if attribute := run.data.attributes.get(name):
-            attribute.data.foreach_get("vector" if values.ndim > 1 else "value", values.ravel())
-        columns[name] = values
+    mesh = run.data
+    columns = {name: arrays.read_attribute(mesh, name) for name in _COLUMNS if name in mesh.attributes}
+    columns.setdefault("kind", np.zeros(len(mesh.vertices), np.int32))
+    columns.setdefault("part", np.zeros(len(mesh.vertices), np.float32))
+    columns[SITE] = arrays.read_attribute(mesh, SITE if SITE in mesh.attributes else "position")
     index = columns.pop("index")
     index = index[: Header.ENTRIES + 2 * (index[Header.LAST] + 1)].copy()
-    return Table(origin(run), index=index, **{name: values[: index[-1]] for name, values in columns.items()})
+    table = Table(origin(run), index=index, **{name: values[: index[-1]] for name, values in columns.items()})
+    return table if SITE in mesh.attributes else _with_true_sites(table, scenario(run))
+
+
+def _with_true_sites(table: Table, source: Scenario) -> Table:
+    """Format 1 kept its sites as positions alone. If a transform has been applied to those, simulate them again."""
+
+    def simulated(generations: int) -> History:
+        return source.world.run(source.pattern, generations, max(len(table.lifetime), 1))
+
+    first = simulated(min(table.generations, _CHECKED_GENERATIONS))
+    on_sites = np.array_equal(table.site, np.rint(table.site))
+    if on_sites and all(np.array_equal(cells.cells, table.history[n].cells) for n, cells in enumerate(first)):
+        return table
+    sites = simulated(table.generations).sites[table.lifetime] - np.array(table.origin, np.int64)
+    return replace(table, site=sites.astype(np.float32))
 
 
 def _remembered(run: Any, what: str, read: Callable[[], T]) -> T:

@@ -39,10 +39,10 @@ class Header(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`position` is float32 sites less `origin`, and `part` float32; all other columns are int32."""
+    """`site` is float32 sites less `origin`, and `part` float32; all other columns are int32."""
 
     origin: Vector
-    position: Array
+    site: Array
     lifetime: Array
     birth: Array
     death: Array
@@ -66,8 +66,8 @@ class Table:
     @cached_property
     def history(self) -> History:
         rows = np.empty(self.lifetime.max(initial=-1) + 1, np.intp)
-        rows[self.lifetime] = np.arange(len(self.lifetime))
-        sites = self.position.take(rows, axis=0).astype(np.int64) + self.origin
+        rows[self.lifetime] = np.arange(len(self.lifetime), dtype=np.int64)
+        sites = self.site.take(rows, axis=0).astype(np.int64) + self.origin
         return History(sites, self.birth[rows], self.death[rows], self.generations, int(self.index[Header.DECAY]))
 
 
@@ -91,7 +91,7 @@ def tabulate(history: History, world: World, origin: Vector, spans: Spans, parts
     np.copyto(until, stops, where=carried)
     table = Table(
         origin=origin,
-        position=places.take(lifetime, axis=0),
+        site=places.take(lifetime, axis=0),
         lifetime=lifetime.astype(np.int32, copy=False),
         birth=history.births.take(lifetime),
         death=death,
@@ -109,8 +109,8 @@ def _chunks(since: Array, stop: Array, length: int) -> tuple[Array, Array, Array
     """Each row's span, its chunk's first generation and its end; and the generations' index entries."""
     # numpy sorts 16-bit integers by radix, in linear time.
     order = np.argsort(since.astype(np.uint16) if length < 2**16 else since, kind="stable")
-    begun = np.cumsum(np.bincount(since, minlength=length))
-    shown = begun - np.cumsum(np.bincount(np.minimum(stop, length), minlength=length))[:length]
+    begun = np.cumsum(np.bincount(since, minlength=length), dtype=np.int64)
+    shown = begun - np.cumsum(np.bincount(np.minimum(stop, length), minlength=length), dtype=np.int64)[:length]
     entries = np.empty((length, 2), np.int64)
     chunks, edges, carried, offset, taken = [], [0], order[:0], 0, 0
     limits = np.maximum(4 * shown, CHUNK_ROWS).tolist()

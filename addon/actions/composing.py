@@ -78,8 +78,8 @@ def close_parts(run: Any) -> None:
 def add_part(run: Any, name: str, pattern: Pattern) -> Any:
     """A new part, clear of the others."""
     others, rule = parts.of(run), storage.scenario(run).world.rule
-    low, high = np.array(Pattern.union(parts.placed(other)[0].pattern for other in others).bounds)
-    corner = np.array([high[0] + _CLEARANCE, *((low + high)[1:] - pattern.size[1:]) // 2])
+    low, high = np.array(Pattern.union(parts.placed(other)[0].pattern for other in others).bounds, dtype=np.int64)
+    corner = np.array([high[0] + _CLEARANCE, *((low + high)[1:] - pattern.size[1:]) // 2], dtype=np.int64)
     pattern = pattern.shift(nearest_site(corner - pattern.bounds[0], rule.lattice))
     return parts.create(run, Part(name, pattern), rule, parts.stored(others[-1]).order + 1)
 
@@ -105,11 +105,13 @@ def update(run: Any, bake: Bake, arrangement: str) -> None:
 
 def show_seed(context: Any, run: Any) -> None:
     """Go to generation 0. Leave the camera's view too, since the camera moves with each change."""
-    context.scene.frame_set(timing.frame_of(run, 0))
+    timing.go_to(run, context.scene, 0)
     view = getattr(context.space_data, "region_3d", None)
     if view and view.view_perspective == "CAMERA" and context.scene.camera:
         seed = storage.scenario(run).pattern
-        centre = run.matrix_world @ Vector(np.mean(np.subtract(seed.bounds, storage.origin(run)), axis=0))
+        centre = storage.to_world(run) @ Vector(
+            np.mean(np.subtract(seed.bounds, storage.origin(run), dtype=np.int64), axis=0)
+        )
         view.view_perspective, view.view_location = "PERSP", centre
         eye = context.scene.camera.matrix_world
         # Just in front of the camera, or it would be in the way.

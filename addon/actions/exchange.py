@@ -32,7 +32,7 @@ def arriving(scenario: Scenario, way: str) -> Job[Bake]:
 
 def shown(run: Any, scene: Any) -> tuple[int, Pattern]:
     """The generation that is on screen, and its cells."""
-    generation = round(timing.generation_at(run, scene.frame_current))
+    generation = timing.nearest_generation(run, scene)
     return generation, storage.table(run).history[generation]
 
 

@@ -28,10 +28,10 @@ def check(path: Path, overwrite: bool) -> None:
         raise LifeError(f"{path} exists. Choose another name, or ask to replace it")
 
 
-def printing(run: Any, frame: float, joint: float, pitch: float, path: Path, overwrite: bool) -> Job[str | None]:
+def printing(run: Any, generation: int, joint: float, pitch: float, path: Path, overwrite: bool) -> Job[str | None]:
     """The job returns a warning, if there is one."""
     check(path, overwrite)
-    return _printing(meshes.fusing_now(run, frame, joint), pitch, path, overwrite)
+    return _printing(meshes.fusing_at(run, generation, joint), pitch, path, overwrite)
 
 
 def _printing(fusing: Job[meshes.Fused], pitch: float, path: Path, overwrite: bool) -> Job[str | None]:

@@ -36,8 +36,9 @@ session = Session()
 
 @lru_cache(maxsize=64)
 def rule_named(text: str) -> Rule | None:
+    """By the text of a run's Rule field, which is quicker to read than its scenario."""
     with suppress(LifeError):
-        return Rule.parse(text)
+        return Rule.from_stored(text)
     return None
 
 

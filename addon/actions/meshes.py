@@ -4,17 +4,18 @@ from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 from ...engine import LifeError, Pattern
 from ...engine.analysis.kinds import Behaviour
 from ...engine.formats import fusing
 from ...engine.jobs import Job
-from ...engine.lattices import Array, Lattice
+from ...engine.lattices import Lattice
 from ...engine.packing import Packing, firsts
-from .. import storage, timing
+from .. import arrays, storage
 from ..instancing import modifier
 from ..instancing.shapes import SWATCHES
+from ..materials import surface
 from . import runs
 from .standins import COLOUR, Shown, cells_at, needs_light, standing_in, trimmings_at
 
@@ -29,16 +30,16 @@ class Fused(NamedTuple):
         return f"The cells form {pieces:,} pieces that do not touch" if pieces > 1 else None
 
 
-def plain(run: Any, frame: float) -> Any:
+def plain(run: Any, generation: float) -> Any:
     """A new mesh of the run's cells, trails and bonds, in the run's own space."""
-    now = np.array([timing.generation_at(run, frame)])
+    now = np.array([generation], dtype=float)
     light = needs_light(run, int(cells_at(run, now)[0]), trimmings_at(run, now))
     limit = {}
     if light:
         # The viewport takes the light shape above its limit, and points above ten times that.
-        limit["Viewport Limit"] = len(_shown(run, frame, whole=False).sites) // 10
+        limit["Viewport Limit"] = len(_shown(run, generation).sites) // 10
     with standing_in(run) as copy:
-        copy.freeze(frame)
+        copy.freeze(generation)
         copy.put(limit)
         copy.as_mesh()
         evaluated = copy.evaluated()
@@ -47,16 +48,16 @@ def plain(run: Any, frame: float) -> Any:
         return bpy.data.meshes.new_from_object(evaluated)
 
 
-def _shown(run: Any, frame: float, whole: bool) -> Shown:
+def _shown(run: Any, generation: float) -> Shown:
     with standing_in(run) as copy:
-        copy.freeze(frame, whole)
+        copy.freeze(generation)
         return copy.as_points()()
 
 
-def fusing_now(run: Any, frame: float, joint: float) -> Job[Fused]:
-    """The nearest whole generation, without barriers. The job holds nothing of Blender's."""
-    fusing.check(int(cells_at(run, np.floor([timing.generation_at(run, frame) + 0.5]))[0]))
-    return _fusing(_shown(run, frame, whole=True), storage.scenario(run).world.rule.lattice, joint)
+def fusing_at(run: Any, generation: int, joint: float) -> Job[Fused]:
+    """A generation without its barriers. The job holds nothing of Blender's."""
+    fusing.check(int(cells_at(run, np.array([generation], float))[0]))
+    return _fusing(_shown(run, generation), storage.scenario(run).world.rule.lattice, joint)
 
 
 def _fusing(cells: Shown, lattice: Lattice, joint: float) -> Job[Fused]:
@@ -68,7 +69,7 @@ def _fusing(cells: Shown, lattice: Lattice, joint: float) -> Job[Fused]:
     return Fused((yield from fusing.fusing(Pattern(cells.sites), lattice, joint)), cells)
 
 
-def solid(run: Any, fused: Fused) -> tuple[Any, Array]:
+def solid(run: Any, fused: Fused) -> tuple[Any, Vector]:
     """A new mesh, and where its origin lies in the run's space: among the cells, where floats are finest."""
     (vertices, faces, owners, _), cells = fused
     centre = (cells.sites.min(axis=0) + cells.sites.max(axis=0)) // 2
@@ -77,11 +78,11 @@ def solid(run: Any, fused: Fused) -> tuple[Any, Array]:
     sizes = corners[:, 3] + np.int32(3)
     mesh: Any = bpy.data.meshes.new(run.name)
     mesh.vertices.add(len(vertices))
-    mesh.loops.add(int(sizes.sum()))
+    mesh.loops.add(int(sizes.sum(dtype=np.int64)))
     mesh.polygons.add(len(faces))
-    mesh.attributes["position"].data.foreach_set("vector", (vertices - centre).astype(np.float32).ravel())
-    mesh.attributes[".corner_vert"].data.foreach_set("value", faces[corners])
-    mesh.polygons.foreach_set("loop_start", sizes.cumsum(dtype=np.int32) - sizes)
+    arrays.write_attribute(mesh, "position", "FLOAT_VECTOR", vertices - centre)
+    arrays.write_attribute(mesh, ".corner_vert", "INT", faces[corners])
+    arrays.write(mesh.polygons, "loop_start", sizes.cumsum(dtype=np.int32) - sizes, np.intc)
     mesh.update(calc_edges=True)
     mesh.shade_flat()
     for name, kind, values in (
@@ -89,12 +90,16 @@ def solid(run: Any, fused: Fused) -> tuple[Any, Array]:
         ("life_kind", "INT", cells.kinds),
         ("life_tone", "FLOAT", cells.tones),
     ):
-        mesh.attributes.new(name, kind, "FACE").data.foreach_set("value", values[owners])
+        arrays.write_attribute(mesh, name, kind, values[owners], "FACE")
     colours = cells.colours.take(owners.repeat(sizes), axis=0)
-    mesh.attributes.new(COLOUR, "FLOAT_COLOR", "CORNER").data.foreach_set("color", colours.ravel())
+    arrays.write_attribute(mesh, COLOUR, "FLOAT_COLOR", colours, "CORNER")
     for name in SWATCHES:
         mesh.materials.append(modifier.get(run, name, None))
-    return mesh, centre
+    matrix = storage.to_local(run)
+    mesh.transform(matrix.to_3x3().to_4x4())
+    if matrix.is_negative:
+        mesh.flip_normals()
+    return mesh, matrix @ Vector(centre.tolist())
 
 
 def add(context: Any, run: Any, mesh: Any, suffix: str, offset: Any = (0, 0, 0)) -> None:
@@ -111,11 +116,8 @@ def add(context: Any, run: Any, mesh: Any, suffix: str, offset: Any = (0, 0, 0))
 
 def _own_materials(mesh: Any, stored: Any) -> None:
     """Copy the run's swatches, so that the mesh keeps its colours when the run gets others."""
-    swatches, surface = {swatch.material for swatch in stored.swatches} - {None}, None
+    swatches, group = {swatch.material for swatch in stored.swatches} - {None}, None
     for slot, material in enumerate(mesh.materials):
         if material in swatches:
-            surface = surface or stored.surface.copy()
-            mesh.materials[slot] = copy = material.copy()
-            for node in copy.node_tree.nodes:
-                if node.type == "GROUP" and node.node_tree == stored.surface:
-                    node.node_tree = surface
+            group = group or stored.surface.copy()
+            mesh.materials[slot] = surface.with_surface(material, stored.surface, group)

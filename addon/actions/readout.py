@@ -12,18 +12,13 @@ from ...engine.analysis.objects import Located
 from ...engine.jobs import Job
 from ...engine.lattices import Array
 from ...engine.seeds.lifting import splitting_between
-from .. import storage, timing
+from .. import storage
 from ..storage import settings
 from ..table import Table
 
 ROOM = 3.0  # the viewport's distance from an object, in its own widths
 
 _kinds: WeakKeyDictionary[Table, list[int]] = WeakKeyDictionary()
-
-
-def generation(run: Any, scene: Any) -> int:
-    """The one that the run is nearest to showing."""
-    return round(timing.generation_at(run, scene.frame_current_final))
 
 
 def population(run: Any, generation: int) -> int:
@@ -42,7 +37,7 @@ def cells(run: Any, generation: int) -> Pattern:
     table = storage.table(run)
     rows = table.rows(generation)
     states = np.maximum(generation + 2 - table.death[rows], 1)
-    return Pattern(table.position[rows].astype(np.int64) + table.origin, states if (states > 1).any() else None)
+    return Pattern(table.site[rows].astype(np.int64) + table.origin, states if (states > 1).any() else None)
 
 
 def counting(run: Any, generation: int) -> Job[list[Located]]:
@@ -54,7 +49,7 @@ def counting(run: Any, generation: int) -> Job[list[Located]]:
 
 def bars(populations: Array, count: int) -> list[tuple[int, int]]:
     """Up to `count` even stretches of a run: the first generation of each, and its fullest."""
-    edges = np.linspace(0, len(populations), min(count, len(populations)) + 1).astype(int).tolist()
+    edges = np.linspace(0, len(populations), min(count, len(populations)) + 1).astype(np.int64).tolist()
     return [(start, start + int(populations[start:stop].argmax())) for start, stop in pairwise(edges)]
 
 
@@ -69,5 +64,6 @@ def frame(view: Any, camera: Any, run: Any, found: Located, generation: int) -> 
         view.view_perspective = "PERSP"
         if camera:
             view.view_rotation = camera.matrix_world.to_quaternion()
-    view.view_location = run.matrix_world @ centre
-    view.view_distance = ROOM * (np.linalg.norm(high - low) + 2) * max(map(abs, run.matrix_world.to_scale()))
+    matrix = storage.to_world(run)
+    view.view_location = matrix @ centre
+    view.view_distance = ROOM * (np.linalg.norm(high - low) + 2) * matrix.median_scale

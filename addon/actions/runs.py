@@ -10,18 +10,20 @@ from ...engine import Rule, Space
 from ...engine.jobs import Job
 from ...engine.scenario import Scenario
 from ...engine.seeds.placing import rehoused
-from .. import storage, timing
+from .. import compat, keys, storage, timing
 from ..bake import Bake, baking
 from ..instancing import modifier
 from ..quiet import quietly
 from ..staging import stage
 from ..storage import settings
 from ..view import View
-from .styling import repaint, restack, restyle
+from . import hidden_shapes
+from .styling import record_pace, repaint, restack, restyle
 
 # The hints of a view that are a run's settings, and those that are its modifier's inputs.
 _HINTED = ("shape", "colour", "palette", "look", "frames", "stack")
 _INPUTS = {"trails": int, "bonds": bool, "cutaway": float}
+_TRANSFORMS = ("location", "rotation_", "scale")
 TYPED = ("rule", "space", "generations")  # the settings that wait for Simulate
 
 
@@ -40,6 +42,23 @@ def create(bake: Bake, collection: Any, start: int = 1) -> Any:
         settings(run).start = start
     update(run, bake, restyled=True)
     return run
+
+
+def copy(run: Any, collection: Any) -> Any:
+    """The run with all its looks, modifiers and timing, but for its place in the scene. It shares nothing."""
+    made = run.copy()
+    made.data, made.parent = run.data.copy(), None
+    made.hide_viewport = made.hide_render = False
+    made.constraints.clear()
+    keys.own_action(made)
+    for fcurves in (compat.fcurves(made), made.animation_data.drivers) if made.animation_data else ():
+        for fcurve in [fcurve for fcurve in fcurves if fcurve.data_path.removeprefix("delta_").startswith(_TRANSFORMS)]:
+            fcurves.remove(fcurve)
+    hidden_shapes.release(made)
+    collection.objects.link(made)
+    modifier.ensure(made)
+    restyle(made)
+    return made
 
 
 def add(context: Any, bake: Bake) -> Any:
@@ -64,7 +83,29 @@ def edited(run: Any) -> Scenario:
     """The run's scenario, with the rule, space and generations that the sidebar shows now."""
     scenario, stored = storage.scenario(run), settings(run)
     space = None if stored.space == str(scenario.world.space) else Space.parse(stored.space)
-    return replace(rehoused(scenario, Rule.parse(stored.rule), space), generations=stored.generations)
+    scenario = replace(rehoused(scenario, typed_rule(run), space), generations=stored.generations)
+    first = storage.original(run)
+    if first and first.world.rule == scenario.world.rule and _same_seed(first, scenario):
+        return replace(scenario, parts=first.parts, story=first.story, view=first.view)
+    return scenario
+
+
+def typed_rule(run: Any) -> Rule:
+    return storage.scenario(run).parse_rule(settings(run).rule)
+
+
+def _same_seed(first: Scenario, second: Scenario) -> bool:
+    return [part.pattern for part in first.parts] == [part.pattern for part in second.parts]
+
+
+def _keep_original(run: Any, coming: Scenario) -> None:
+    """Barriers, a story and an impact hold under one rule only. They are kept for when the user comes back to it."""
+    stored = settings(run)
+    first = storage.original(run) or storage.scenario(run)
+    if first.world.rule == coming.world.rule or not _same_seed(first, coming):
+        stored.original = b""
+    elif not stored.original and (first.story or first.view or any(part.barrier for part in first.parts)):
+        stored.original = stored.scenario
 
 
 def typed(run: Any) -> dict[str, Any]:
@@ -86,6 +127,8 @@ def update(run: Any, bake: Bake, restyled: bool = False, keeping: Collection[str
     stored, scenario = settings(run), bake.scenario
     if not restyled and (timing.is_ours(run) or not modifier.find(run)):  # refuse before anything changes
         timing.pace(0, bake.table.generations, stored.start, stored.frames, bake.view.impact)
+    if storage.is_run(run):
+        _keep_original(run, scenario)
     storage.write(run, bake)
     values = str(scenario.world.rule), str(scenario.world.space), scenario.generations
     for name, value in zip(TYPED, values, strict=True):
@@ -99,6 +142,7 @@ def update(run: Any, bake: Bake, restyled: bool = False, keeping: Collection[str
     restyle(run)
     restack(run)
     stage.refresh(run, timing_too=remade and not timing.curve(run))
+    record_pace(run)
 
 
 def _take(run: Any, view: View) -> None:

@@ -13,17 +13,35 @@ from ..storage import settings
 from ..view import View
 from . import runs
 
+_FULL_HD = 1920, 1080
 _WIDEST = 200  # units that an added pattern may span; the viewport's clipping would cut a much wider one
 
 
-def create(bake: Bake, size: tuple[int, int] = (1920, 1080)) -> Any:
+def create(bake: Bake, size: tuple[int, int] = _FULL_HD) -> Any:
     """A new scene with the run, its camera, lights and backdrop. No other scene changes."""
-    view, fast = bake.view, _has_gpu()
+    view = bake.view
     timing.pace(0, bake.table.generations, 1, view.frames, view.impact)  # refuse before anything is made
-    scene: Any = bpy.data.scenes.new(bake.scenario.title)
+    scene = _empty(bake.scenario.title, view, size)
+    return _staged(scene, runs.create(bake, scene.collection))
+
+
+def create_for(run: Any) -> Any:
+    """The same for a copy of a run that is there already."""
+    scenario, generations, stored = storage.scenario(run), storage.table(run).generations, settings(run)
+    view = View.of(scenario)
+    if timing.is_ours(run):
+        timing.pace(0, generations, stored.start, stored.frames, view.impact)
+    scene = _empty(scenario.title, view, _FULL_HD)
+    return _staged(scene, runs.copy(run, scene.collection))
+
+
+def _empty(title: str, view: View, size: tuple[int, int]) -> Any:
+    scene: Any = bpy.data.scenes.new(title)
+    fast = _has_gpu()
     render = scene.render
     render.resolution_x, render.resolution_y, render.resolution_percentage = *size, 100
-    render.engine, render.use_motion_blur = compat.EEVEE if fast else "CYCLES", view.blur
+    render.engine = "CYCLES" if hasattr(scene, "cycles") and not fast else compat.EEVEE
+    render.use_motion_blur = view.blur
     render.fps, render.filepath, scene.sync_mode = 24, "//frames/", "FRAME_DROP"
     stored = settings(scene)
     with quietly():
@@ -34,7 +52,10 @@ def create(bake: Bake, size: tuple[int, int] = (1920, 1080)) -> Any:
             view.captions,
         )
     stored.quality = "good" if fast else "draft"
-    run = runs.create(bake, scene.collection)
+    return scene
+
+
+def _staged(scene: Any, run: Any) -> Any:
     stage.build(scene, run)
     scene.view_layers[0].update()
     scene.view_layers[0].objects.active = run  # but not selected, or every cell would be outlined
@@ -73,7 +94,7 @@ def go_to(scene: Any, generation: int | None = None) -> None:
             # The latest generation that is still well filled, short of the very end.
             early = populations[: 1 + 3 * len(populations) // 4]
             generation = int((early >= 0.3 * early.max()).nonzero()[0][-1])
-    scene.frame_set(timing.frame_of(run, generation))
+    timing.go_to(run, scene, generation)
 
 
 def _has_gpu() -> bool:

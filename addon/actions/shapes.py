@@ -14,7 +14,7 @@ from ...engine.scenario import Part, Scenario
 from ...engine.seeds.placing import confined, shifted
 from ...engine.seeds.voxels import Solid, enclosing, voxelising
 from ...engine.world import CELL_BUDGET
-from .. import storage
+from .. import arrays, storage
 from ..bake import Bake, baking
 from . import runs
 
@@ -42,13 +42,11 @@ def triangles(shape: Any, depsgraph: Any, frame: Matrix) -> Array:
     try:
         if not mesh or not len(mesh.loop_triangles):
             raise LifeError(f'"{shape.name}" has no faces')
-        points = np.empty((len(mesh.vertices), 3), np.float32)
-        corners = np.empty((len(mesh.loop_triangles), 3), np.int32)
-        mesh.attributes["position"].data.foreach_get("vector", points.ravel())
-        mesh.loop_triangles.foreach_get("vertices", corners.ravel())
+        points = arrays.read_attribute(mesh, "position")
+        corners = arrays.read(mesh.loop_triangles, "vertices", (3,), np.intc)
     finally:
         evaluated.to_mesh_clear()
-    matrix = np.array(frame.inverted_safe() @ evaluated.matrix_world)
+    matrix = np.array(frame.inverted_safe() @ evaluated.matrix_world, dtype=float)
     faces: Array = (points @ matrix[:3, :3].T + matrix[:3, 3])[corners]
     return faces
 
@@ -67,17 +65,18 @@ def filling(faces: Array, name: str, how: Filling) -> Job[tuple[Bake, Solid]]:
     return (yield from stage(baking(scenario), 0.2, 1)), solid
 
 
-def add(context: Any, bake: Bake, solid: Solid, frame: Matrix, beside: bool) -> None:
+def add(context: Any, bake: Bake, solid: Solid, frame: Matrix, beside: bool) -> Any:
     """A run of the shape's size and rotation, where the shape is or to its right."""
     run = runs.add(context, bake)
-    at = solid.origin + solid.pitch * np.add(storage.origin(run), (1.25 * len(solid.mask) * beside, 0, 0))
+    at = solid.origin + solid.pitch * np.add(storage.origin(run), (1.25 * len(solid.mask) * beside, 0, 0), dtype=float)
     run.matrix_world = frame @ Matrix.Translation(at.tolist()) @ Matrix.Scale(solid.pitch, 4)
+    return run
 
 
 def confining(run: Any, shape: Any, depsgraph: Any) -> Job[Bake]:
     """The run, with the inside of a shape for its space. Its cells stay where they are in the scene."""
-    scenario, origin, stored = runs.edited(run), np.array(storage.origin(run)), storage.settings(run)
-    faces, colour, budget = triangles(shape, depsgraph, run.matrix_world) + origin, stored.colour, stored.budget
+    scenario, origin, stored = runs.edited(run), np.array(storage.origin(run), dtype=np.int64), storage.settings(run)
+    faces, colour, budget = triangles(shape, depsgraph, storage.to_world(run)) + origin, stored.colour, stored.budget
 
     def job() -> Job[Bake]:
         solid = yield from stage(enclosing(faces, scenario.world.rule.lattice), 0, 0.2)

@@ -10,12 +10,14 @@ import numpy as np
 from ...engine import LifeError
 from ...engine.analysis.kinds import Behaviour
 from ...engine.lattices import Array
-from .. import storage, timing
+from .. import arrays, storage
 from ..instancing import modifier
 from ..instancing.shapes import TONES, shape
 from ..looks import BARRIER, linear
 from ..materials import surface
 from ..nodes import Socket, Tree
+from ..placement import SITE
+from ..quiet import quietly
 from ..view import CHOICES
 
 COLOUR = "Colour"
@@ -24,7 +26,7 @@ NO_LIMIT = 2**31 - 1
 
 
 class Shown(NamedTuple):
-    """Cells, by their places in the run's own space."""
+    """Cells, by their sites less the run's origin."""
 
     sites: Array
     scales: Array
@@ -41,17 +43,14 @@ class Shown(NamedTuple):
         return Shown(*(column.take(rows, axis=0) for column in self))
 
 
+_SHOWN_ATTRIBUTES = ("position", "life_scale", "life_tone", "life_kind", COLOUR)
+_NOTHING = Shown(np.zeros((0, 3), np.int32), np.zeros(0), np.zeros(0), np.zeros(0, np.int32), np.zeros((0, 4)))
+
+
 def check(run: Any) -> None:
     storage.table(run)
     if not modifier.find(run) or not surface.ramp(run):
         raise LifeError("The run's modifier or colour ramp was deleted. Simulate it again to restore it")
-
-
-def column(mesh: Any, name: str, field: str = "value", width: int = 1, dtype: Any = np.float32) -> Array:
-    values = np.empty((len(mesh.vertices), width), dtype)
-    if len(values):
-        mesh.attributes[name].data.foreach_get(field, values.ravel())
-    return values if width > 1 else values[:, 0]
 
 
 class StandIn:
@@ -71,11 +70,9 @@ class StandIn:
     def put(self, inputs: dict[str, Any]) -> None:
         modifier.put(self.object, inputs)
 
-    def freeze(self, frame: float, whole: bool = False) -> None:
-        """Hold the run as it is on a frame, or at the nearest `whole` generation."""
-        generation = timing.generation_at(self.object, frame)
+    def freeze(self, generation: float) -> None:
         self.object.animation_data_clear()
-        self.put({"Generation": float(int(generation + 0.5) if whole else generation)})
+        self.put({"Generation": float(generation)})
 
     def evaluated(self) -> Any:
         layer = self.scene.view_layers[0]
@@ -121,14 +118,14 @@ class StandIn:
 
         def read() -> Shown:
             mesh = self.evaluated().data
-            return Shown(
-                np.rint(column(mesh, "position", "vector", 3)).astype(np.int32),
-                column(mesh, "life_scale"),
-                column(mesh, "life_tone"),
-                column(mesh, "life_kind", dtype=np.int32),
-                column(mesh, COLOUR, "color", 4),
-            )
+            if not mesh.vertices:
+                return _NOTHING
+            places, *others = (arrays.read_attribute(mesh, name) for name in _SHOWN_ATTRIBUTES)
+            return Shown(np.rint(places).astype(np.int32), *others)
 
+        if not storage.to_local(self.object).is_identity:
+            mesh = self.object.data = self.object.data.copy()
+            arrays.write_attribute(mesh, "position", "FLOAT_VECTOR", arrays.read_attribute(mesh, SITE))
         self.put({"Trails": 0, "Bonds": False})
         self._end_with(build)
         return read
@@ -157,9 +154,13 @@ def standing_in(run: Any) -> Iterator[StandIn]:
     check(run)
     kinds: Any = bpy.data.objects, bpy.data.scenes, bpy.data.node_groups, bpy.data.actions
     before = {block for kind in kinds for block in kind}
+    copy = None
     try:
-        yield StandIn(run, bpy.data.scenes.new("Export"))
+        with quietly():  # or the copy would be taken for a duplicate of the user's
+            yield (copy := StandIn(run, bpy.data.scenes.new("Export")))
     finally:
+        if copy and copy.object.data != run.data:
+            bpy.data.meshes.remove(copy.object.data)
         bpy.data.batch_remove([block for kind in kinds for block in kind if block not in before])
 
 
@@ -180,8 +181,8 @@ def needs_light(run: Any, cells: int, extra: int = 0, most: float = MAX_FACES) -
 
 def cells_at(run: Any, generations: Array) -> Array:
     """How many cells show at each generation, before any cutaway."""
-    totals = np.append(0, storage.table(run).history.populations.cumsum())
-    ends = np.ceil(generations).astype(int) + 1
+    totals = np.append(0, storage.table(run).history.populations.cumsum(dtype=np.int64))
+    ends = np.ceil(generations).astype(np.int64) + 1
     counts: Array = totals[ends] - totals[np.maximum(ends - max(1, modifier.get(run, "Stack")), 0)]
     return counts
 
@@ -189,8 +190,11 @@ def cells_at(run: Any, generations: Array) -> Array:
 def trimmings_at(run: Any, generations: Array) -> int:
     """Roughly how many faces trails and bonds add over those generations: some 40 a bead, and a cell's rods."""
     history, trails = storage.table(run).history, modifier.get(run, "Trails") * (not modifier.get(run, "Stack"))
-    pieces = cells_at(run, generations).sum() * bool(modifier.get(run, "Bonds"))
+    pieces = cells_at(run, generations).sum(dtype=np.int64) * bool(modifier.get(run, "Bonds"))
     if trails:
-        dead, now = np.bincount(np.maximum(history.deaths, 0), minlength=len(history)).cumsum(), generations.astype(int)
-        pieces += (dead[now] - dead[np.maximum(now - trails, 0)]).sum()
+        dead, now = (
+            np.bincount(np.maximum(history.deaths, 0), minlength=len(history)).cumsum(dtype=np.int64),
+            generations.astype(np.int64),
+        )
+        pieces += (dead[now] - dead[np.maximum(now - trails, 0)]).sum(dtype=np.int64)
     return 40 * int(pieces)

@@ -1,6 +1,7 @@
 """What the mouse points at in a run's seed, and how that is shown."""
 
-from itertools import product
+from itertools import combinations, product
+from math import dist
 from typing import Any
 
 import gpu
@@ -16,9 +17,8 @@ from .. import storage
 _STEP = 3  # pixels between two looks along a drag
 _ADD, _ERASE, _GRID = (0.45, 1.0, 0.6, 1.0), (1.0, 0.3, 0.25, 1.0), (1.0, 1.0, 1.0, 0.18)
 _CORNERS = list(product((-0.5, 0.5), repeat=3))
-_EDGES = np.array(
-    [(a, b) for a, b in product(_CORNERS, repeat=2) if np.subtract(b, a).sum() == np.abs(np.subtract(b, a)).sum() == 1]
-)
+_EDGES = np.array([pair for pair in combinations(_CORNERS, 2) if dist(*pair) == 1], float)
+
 _GRID_REACH = 4.5
 
 
@@ -32,7 +32,7 @@ class Stroke:
         self._lattice = lattice = scenario.world.rule.lattice
         living = [part.pattern for part in scenario.parts if not part.barrier]
         self._seed = scenario.pattern if len(living) == len(scenario.parts) else Pattern.union(living)
-        self._origin, self._matrix = np.array(origin), run.matrix_world.copy()
+        self._origin, self._matrix = np.array(origin, dtype=np.int64), storage.to_world(run)
         axis = ("side", "front", "floor").index(brush.plane)
         self._plane: tuple[int, int] = (2, 0) if lattice.flat else (axis, origin[axis] + brush.level)
         between = brush.between and not lattice.even
@@ -51,7 +51,9 @@ class Stroke:
     def _ray(self, point: Array) -> Ray:
         inverse, view = self._matrix.inverted_safe(), (self._region, self._view, point.tolist())
         start, direction = region_2d_to_origin_3d(*view), region_2d_to_vector_3d(*view)
-        return Ray(np.array(inverse @ start) + self._origin, np.array(inverse.to_3x3() @ direction))
+        return Ray(
+            np.array(inverse @ start, dtype=float) + self._origin, np.array(inverse.to_3x3() @ direction, dtype=float)
+        )
 
     def _site(self, ray: Ray) -> Vector | None:
         """A drag that adds keeps to the plane in which it began, or it would pile cells towards the viewer."""
@@ -60,7 +62,7 @@ class Stroke:
             return hit.cell if hit else None
         if not hit:
             return ray.meet(*self._plane, self._lattice)
-        axis = int(np.abs(np.subtract(hit.beside, hit.cell) * ray.direction).argmax())
+        axis = int(np.abs(np.subtract(hit.beside, hit.cell, dtype=np.int64) * ray.direction).argmax())
         self._plane = axis, hit.beside[axis]
         return hit.beside
 
@@ -73,14 +75,14 @@ class Stroke:
     def draw(self) -> None:
         """Outline the cells, in the window's pixels, and a patch of the plane around a single one."""
         if len(self.sites) == 1 and not self.erase:
-            marks = np.arange(1 - _GRID_REACH, _GRID_REACH)
-            lines = np.array([[(0, mark, -_GRID_REACH), (0, mark, _GRID_REACH)] for mark in marks])
+            marks = np.arange(1 - _GRID_REACH, _GRID_REACH, dtype=float)
+            lines = np.array([[(0, mark, -_GRID_REACH), (0, mark, _GRID_REACH)] for mark in marks], dtype=float)
             grid = np.roll(np.concatenate([lines, lines[..., [0, 2, 1]]]), self._plane[0], axis=2)
-            self._lines(grid + (np.array(list(self.sites)) - self._origin), _GRID, 1)
+            self._lines(grid + (np.array(list(self.sites), dtype=np.int64) - self._origin), _GRID, 1)
         self._lines((self.cells.cells - self._origin)[:, None, None] + _EDGES, _ERASE if self.erase else _ADD, 2)
 
     def _lines(self, ends: Array, colour: tuple[float, ...], width: float) -> None:
-        matrix, region = np.array(self._view.perspective_matrix @ self._matrix), self._region
+        matrix, region = np.array(self._view.perspective_matrix @ self._matrix, dtype=float), self._region
         clip = ends.reshape(-1, 2, 3) @ matrix[:, :3].T + matrix[:, 3]
         clip = clip[(clip[..., 3] > 1e-6).all(axis=1)].reshape(-1, 4)
         pixels = (clip[:, :2] / clip[:, 3:] + 1) / 2 * (region.width, region.height) + (region.x, region.y)

@@ -9,10 +9,11 @@ from ..view import CHOICES, MAX_TRAILS
 from . import effects
 from .colouring import colouring
 from .neighbours import bonds, neighbours
-from .reading import header, moment, stack
+from .reading import header, moment, placed, stack
 from .shapes import SWATCHES, TONES, shape, swatches
 
 NAME = "Life3D Cells"
+NEWEST = 2  # revision
 OLD_AGE = 8
 _SHARE: dict[str, Any] = {"min_value": 0, "max_value": 1, "subtype": "FACTOR"}
 
@@ -27,7 +28,7 @@ def _is(choice: Socket, name: str, value: str) -> Socket:
     return choice.compare("EQUAL", list(CHOICES[name]).index(value))
 
 
-@shared(NAME)
+@shared(NAME, revision=NEWEST)
 def cells(tree: Tree) -> None:
     """Shows the cells that are alive at a generation of a Life 3D run."""
     tree.raw.is_modifier = True
@@ -107,4 +108,4 @@ def cells(tree: Tree) -> None:
         rods = bonded.pick(None, tree.add("GeometryNodeRealizeInstances", rods))
     with tree.frame("Clock"):
         vertex = clock.pick(None, tree.add("GeometryNodeMeshLine", 1).store(life_generation=time))
-    tree.output("Geometry", tree.join(vertex, shown, marks, rods))
+    tree.output("Geometry", tree.group(placed(), tree.join(vertex, shown, marks, rods), table))

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from .. import compat
-from ..nodes import TAG, intact
-from .cells import NAME, cells
+from .. import compat, ownership
+from ..nodes import REVISION, TAG, intact
+from .cells import NAME, NEWEST, cells
 
 _LABEL = "Life 3D"
 
@@ -19,7 +19,7 @@ def find(run: Any) -> Any:
 def ensure(run: Any) -> bool:
     """Whether the modifier had to be made anew, and so has default inputs."""
     if found := find(run):
-        if not intact(found.node_group):
+        if found.node_group.get(REVISION, 1) < NEWEST or not intact(found.node_group):
             found.node_group = cells()
         return False
     emptied = run.modifiers.get(_LABEL)
@@ -27,6 +27,7 @@ def ensure(run: Any) -> bool:
         emptied = run.modifiers.new(_LABEL, "NODES")
         run.modifiers.move(len(run.modifiers) - 1, 0)
     emptied.node_group = cells()
+    ownership.forget_inputs(run)
     return True
 
 
@@ -38,3 +39,9 @@ def get(run: Any, name: str, default: Any = 0) -> Any:
 def put(run: Any, values: dict[str, Any]) -> None:
     if found := find(run):
         compat.set_inputs(found, values)
+
+
+def put_if_ours(run: Any, values: dict[str, Any], always: bool = False) -> None:
+    """For inputs that follow a setting, unless the user has typed them into the modifier."""
+    if found := find(run):
+        ownership.write_inputs(found, values, always)

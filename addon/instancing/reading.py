@@ -1,6 +1,10 @@
 """Node groups that find the cells of one moment in a run's table."""
 
+from functools import reduce
+from operator import add
+
 from ..nodes import Socket, Tree, shared
+from ..placement import ANCHORS, SITE
 from ..table import Header
 
 
@@ -25,7 +29,7 @@ def _rows(table: Socket, now: Socket, reach: Socket) -> Socket:
     return tree.add("GeometryNodePoints", end - first).store(life_row=tree.add("GeometryNodeInputIndex") + first)
 
 
-@shared("Life3D Moment")
+@shared("Life3D Moment", revision=2)
 def moment(tree: Tree) -> None:
     """A point for each cell that shows at a time, and for each that left a trail."""
     table, time, trails = tree.input("Table", "Geometry"), tree.input("Time", "Float"), tree.input("Trails", "Int")
@@ -38,13 +42,13 @@ def moment(tree: Tree) -> None:
         current = (column(table, "since", row) <= now) & (now < column(table, "until", row))
         points = points.where(current & (left > trails * -1))
     with tree.frame("Place and grow"):
-        points = tree.add(
-            "GeometryNodeSetPosition", points, Position=column(table, "position", row, "FLOAT_VECTOR")
-        ).store(life_age=time - column(table, "birth", row), life_left=left)
+        points = tree.add("GeometryNodeSetPosition", points, Position=column(table, SITE, row, "FLOAT_VECTOR")).store(
+            life_age=time - column(table, "birth", row), life_left=left
+        )
         tree.output("Points", points)
 
 
-@shared("Life3D Stack")
+@shared("Life3D Stack", revision=2)
 def stack(tree: Tree) -> None:
     """A point for each cell of each generation so far, with time as height."""
     table, time, layers = tree.input("Table", "Geometry"), tree.input("Time", "Float"), tree.input("Layers", "Int")
@@ -59,9 +63,33 @@ def stack(tree: Tree) -> None:
         points = tree.add("GeometryNodeDuplicateElements", points, Amount=count)
         layer = first + points["Duplicate Index"]
     with tree.frame("Place and grow"):
-        place = column(table, "position", row, "FLOAT_VECTOR") + tree.xyz(z=layer)
+        place = column(table, SITE, row, "FLOAT_VECTOR") + tree.xyz(z=layer)
         points = tree.add("GeometryNodeSetPosition", points, Position=place).store(
             life_age=(layer - column(table, "birth", row)) * 1.0,
             life_left=(now > layer).pick((time - layer + 1).clamp(), (gone - layer) * 1.0),
         )
         tree.output("Points", points)
+
+
+@shared("Life3D Placement")
+def placed(tree: Tree) -> None:
+    """The cells, under whatever Apply Transform and Set Origin have done to the table's last four vertices."""
+    cells, table = tree.input("Cells", "Geometry"), tree.input("Table", "Geometry")
+    with tree.frame("Read the anchors"):
+        first = tree.add("GeometryNodeAttributeDomainSize", table) - ANCHORS
+        rows = [first, *(first + number for number in range(1, ANCHORS))]
+        fields = tree.attribute(SITE, "FLOAT_VECTOR"), tree.add("GeometryNodeInputPosition")
+        sites, places = ([table.sample(field, row) for row in rows] for field in fields)
+        shifts = [tree.math("DISTANCE", site, place) for site, place in zip(sites, places, strict=True)]
+    with tree.frame("Make the matrix"):
+        x, y, z = ((places[n] - places[0]) / tree.math("DISTANCE", sites[n], sites[0]) for n in (1, 2, 3))
+        corner = tree.add("ShaderNodeSeparateXYZ", sites[0])
+        shift = places[0] - (x * corner + y * corner["Y"] + z * corner["Z"])
+        columns = [tree.add("ShaderNodeSeparateXYZ", vector) for vector in (x, y, z, shift)]
+        entries = [entry for parts in columns for entry in (parts, parts["Y"], parts["Z"], None)]
+        matrix = tree.add("FunctionNodeCombineMatrix", *entries)
+    with tree.frame("Move the cells"):
+        volume = tree.math("ABSOLUTE", tree.math("DOT_PRODUCT", x, tree.math("CROSS_PRODUCT", y, z)))
+        radius = tree.add("GeometryNodeInputRadius") * tree.math("POWER", volume, 1 / 3)
+        moved = tree.add("GeometryNodeSetPointRadius", cells.transformed(matrix), Radius=radius)
+        tree.output("Cells", (reduce(add, shifts) > 0.0).pick(cells, moved))

@@ -18,6 +18,13 @@ def blend(factor: Socket | float, first: object, second: object, mode: str = "MI
     return tree.add("ShaderNodeMix", factor, first, second, data_type="RGBA", blend_type=mode)
 
 
+def tune_cycles(block: object, **values: object) -> None:
+    """Cycles is an add-on, and a datablock has its settings only while that is on."""
+    if cycles := getattr(block, "cycles", None):
+        for name, value in values.items():
+            setattr(cycles, name, value)
+
+
 @shared("Life3D Studio", _SHADER)
 def studio(tree: Tree) -> None:
     """Satin plastic, with enough glow to keep its colour in the shade."""

@@ -14,8 +14,8 @@ from ..instancing import modifier
 from ..instancing.shapes import SWATCHES, TONES
 from ..looks import BARRIER, PALETTES, linear
 from ..nodes import TAG, Tree, intact
-from ..storage import settings
-from .finishes import FINISHES, blend, cell_attribute
+from ..storage import FORMAT, settings
+from .finishes import FINISHES, blend, cell_attribute, tune_cycles
 
 _PARTS = {"Gradient", "Kinds", "Choice", "Colour", "Finish", "Output"}
 
@@ -34,7 +34,7 @@ def dress(run: Any) -> None:
         stored.surface = _surface(run.name)
         apply_palette(run)
     elif stored.surface.library or any(o != run and settings(o).surface == stored.surface for o in bpy.data.objects):
-        stored.surface = stored.surface.copy()
+        _copy_surface(stored)
     nodes = stored.surface.nodes
     nodes["Choice"].inputs[0].default_value = stored.colour == "kind"
     finish = nodes["Finish"].node_tree
@@ -54,6 +54,16 @@ def dress(run: Any) -> None:
     vacant = [name for name in SWATCHES if modifier.get(run, name, None) in (None, *before)]
     modifier.put(run, {name: material for name, material in _materials(run).items() if name in vacant})
     match_swatches(run)
+
+
+def separate(runs: list[Any]) -> None:
+    """Give each duplicate a surface of its own, so that its ramp colours it alone. The oldest run keeps the first."""
+    taken = set()
+    for run in sorted(runs, key=lambda run: run.session_uid):
+        stored = settings(run)
+        if stored.surface in taken and stored.format <= FORMAT and run.is_editable and not run.override_library:
+            dress(run)
+        taken |= {stored.surface} - {None}
 
 
 def apply_material(run: Any) -> None:
@@ -84,6 +94,23 @@ def match_swatches(run: Any) -> None:
         material.diffuse_color = colour
 
 
+def _copy_surface(stored: Any) -> None:
+    """With its swatches, and whatever the user has done to those."""
+    shared, stored.surface = stored.surface, stored.surface.copy()
+    for swatch in stored.swatches:
+        if swatch.material:
+            swatch.material = with_surface(swatch.material, shared, stored.surface)
+
+
+def with_surface(material: Any, old: Any, new: Any) -> Any:
+    """A copy of a swatch that uses another shader group."""
+    copy = material.copy()
+    for node in copy.node_tree.nodes:
+        if node.type == "GROUP" and node.node_tree == old:
+            node.node_tree = new
+    return copy
+
+
 def _materials(run: Any) -> dict[str, Any]:
     stored = settings(run)
     return {name: stored.material or swatch.material for name, swatch in zip(SWATCHES, stored.swatches, strict=False)}
@@ -112,7 +139,7 @@ def _surface(name: str) -> Any:
 def _swatch(surface: Any) -> Any:
     material: Any = bpy.data.materials.new(".Life3D Swatch")  # the dot keeps it out of menus
     material.roughness, material.use_raytrace_refraction = 0.35, True
-    material.cycles.emission_sampling = "NONE"  # or every cell would be a lamp to sample
+    tune_cycles(material, emission_sampling="NONE")  # or every cell would be a lamp to sample
     with Tree(compat.node_tree(material)) as tree:
         tree.add("ShaderNodeOutputMaterial", tree.group(surface))
     return material

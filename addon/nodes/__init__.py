@@ -1,5 +1,5 @@
 """Node trees written as Python expressions."""
 
-from .builder import TAG, Socket, Tree, intact, shared
+from .builder import REVISION, TAG, Socket, Tree, intact, shared
 
-__all__ = ["TAG", "Socket", "Tree", "intact", "shared"]
+__all__ = ["REVISION", "TAG", "Socket", "Tree", "intact", "shared"]

@@ -12,6 +12,7 @@ import bpy
 from .layout import arrange
 
 TAG = "life3d"  # the custom property that names our node groups, whatever users rename them to
+REVISION = "life3d_revision"  # tells a group from an earlier release's of the same name; 1 if absent
 
 _DATA_TYPES = {"VALUE": "FLOAT", "VECTOR": "FLOAT_VECTOR", "INT": "INT", "BOOLEAN": "BOOLEAN"}
 _SOCKET_TYPES = {"VALUE": "Float", "BOOLEAN": "Bool", "RGBA": "Color"}
@@ -104,6 +105,17 @@ class Socket:
                 "GeometryNodeStoreNamedAttribute", geometry, Name=name, Value=value, data_type=value.data_type
             )
         return geometry
+
+    def transformed(self, matrix: Socket) -> Socket:
+        """This geometry under a matrix."""
+        result = self.tree.add("GeometryNodeTransform", self)
+        node = result.raw.node
+        if "Mode" in node.inputs:  # from Blender 5.0
+            node.inputs["Mode"].default_value = "Matrix"
+        else:
+            node.mode = "MATRIX"
+        self.tree.feed(next(socket for socket in node.inputs if socket.type == "MATRIX"), matrix)
+        return result
 
     def sample(self, value: Socket, index: Any) -> Socket:
         """The field `value` at a point of this geometry."""
@@ -212,17 +224,20 @@ class Tree:
         return self.add("GeometryNodeJoinGeometry", list(geometries))
 
 
-def shared(name: str, kind: str = "GeometryNodeTree") -> Callable[[Callable[[Tree], None]], Callable[[], Any]]:
+def shared(
+    name: str, kind: str = "GeometryNodeTree", revision: int = 1
+) -> Callable[[Callable[[Tree], None]], Callable[[], Any]]:
     """Turns a function that fills a tree into one that returns the file's only copy of that group."""
 
     def decorate(build: Callable[[Tree], None]) -> Callable[[], Any]:
         def get() -> Any:
             groups: Any = bpy.data.node_groups
             for group in groups:
-                if group.get(TAG) == name and not group.library and intact(group):
+                if (group.get(TAG), group.get(REVISION, 1)) == (name, revision) and not group.library and intact(group):
                     return group
             group = groups.new(name, kind)
             group[TAG], group.description = name, (build.__doc__ or "").partition("\n")[0]
+            group[REVISION] = revision
             with Tree(group) as tree:
                 build(tree)
             return group

@@ -42,7 +42,7 @@ class LIFE3D_OT_go_to(_Reading, Action):
         return f"Generation {properties.generation:,} has {population:,} cells. Click to go there"
 
     def act(self, context: Any) -> None:
-        context.scene.frame_set(timing.frame_of(_run(context), self.generation))
+        timing.go_to(_run(context), context.scene, self.generation)
 
 
 class LIFE3D_OT_census(_Reading, Task):
@@ -54,7 +54,7 @@ class LIFE3D_OT_census(_Reading, Task):
 
     def start(self, context: Any) -> Job[list[Located]]:
         run = _run(context)
-        generation = readout.generation(run, context.scene)
+        generation = timing.nearest_generation(run, context.scene)
         self._moment = census.moment(run, generation)
         return readout.counting(run, generation)
 
@@ -81,7 +81,7 @@ class LIFE3D_OT_frame_object(Action):
     @classmethod
     def ready(cls, context: Any) -> None:
         run = _run(context)
-        if not census.is_current(context, census.moment(run, readout.generation(run, context.scene))):
+        if not census.is_current(context, census.moment(run, timing.nearest_generation(run, context.scene))):
             raise LifeError("This generation has not been counted yet")
         if not getattr(context.space_data, "region_3d", None):
             raise LifeError("This needs a 3D viewport")
@@ -93,7 +93,10 @@ class LIFE3D_OT_frame_object(Action):
             raise LifeError("This generation has no such object")
         listed.active = codes.index(self.code) if self.code else min(listed.active, len(codes) - 1)
         row = listed.rows[listed.active]
-        found, generation = census.objects_of(row.code)[row.visits % row.count], readout.generation(run, context.scene)
+        found, generation = (
+            census.objects_of(row.code)[row.visits % row.count],
+            timing.nearest_generation(run, context.scene),
+        )
         readout.frame(context.space_data.region_3d, context.scene.camera, run, found, generation)
         row.visits += 1
 

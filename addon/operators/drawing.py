@@ -30,13 +30,13 @@ identities: dict[str, str] = {}  # the latest answer, by the stamp of its run
 
 
 def _at_seed(run: Any, scene: Any) -> bool:
-    return timing.generation_at(run, scene.frame_current) <= timing.generation_at(run, timing.frame_of(run, 0))
+    return timing.generation_now(run, scene) <= timing.generation_at(run, timing.time_of(run, 0))
 
 
 def _rewind(run: Any, context: Any) -> None:
     if context.screen and context.screen.is_animation_playing:
         bpy.ops.screen.animation_cancel(restore_frame=False)
-    context.scene.frame_set(timing.frame_of(run, 0))
+    timing.go_to(run, context.scene, 0)
 
 
 class LIFE3D_OT_edit_cells(Task):
@@ -191,8 +191,9 @@ class LIFE3D_OT_draw(Action):
             bpy.ops.wm.tool_set_by_id(name=DrawTool.bl_idname)
             view = context.area.spaces.active.region_3d
             if view.view_perspective == "CAMERA":  # a staged camera would move after every stroke
-                view.view_perspective, view.view_location = "PERSP", run.matrix_world.translation
-                view.view_distance = (12 + 2 * Vector(storage.scenario(run).pattern.size).length) * max(run.scale)
+                matrix, reach = storage.to_world(run), Vector(storage.scenario(run).pattern.size).length
+                view.view_perspective, view.view_location = "PERSP", matrix.translation
+                view.view_distance = (12 + 2 * reach) * matrix.median_scale
 
 
 def _naming(scenario: Scenario) -> Job[str]:

@@ -9,6 +9,7 @@ from bpy.props import BoolProperty, FloatProperty, StringProperty
 from ...engine import LifeError
 from ...engine.formats.fusing import JOINT, JOINTS
 from ...engine.jobs import Job
+from .. import timing
 from ..actions import exports, meshes, runs, standins
 from .base import Action, Task, chosen_path, held, in_object_mode
 
@@ -48,7 +49,7 @@ class LIFE3D_OT_make_mesh(_Exporting, Action):
 
     def act(self, context: Any) -> None:
         run = runs.active(context)
-        meshes.add(context, run, meshes.plain(run, context.scene.frame_current_final), "Mesh")
+        meshes.add(context, run, meshes.plain(run, timing.generation_now(run, context.scene)), "Mesh")
 
 
 class LIFE3D_OT_make_solid(_Fusing, Task):
@@ -61,7 +62,7 @@ class LIFE3D_OT_make_solid(_Fusing, Task):
     def start(self, context: Any) -> Job[meshes.Fused]:
         run = runs.active(context)
         self._run = held(run)
-        return meshes.fusing_now(run, context.scene.frame_current_final, self.joint)
+        return meshes.fusing_at(run, timing.nearest_generation(run, context.scene), self.joint)
 
     def finish(self, context: Any, fused: meshes.Fused) -> str | None:
         in_object_mode(context)
@@ -137,8 +138,9 @@ class LIFE3D_OT_export_stl(_Fusing, _Writing, Task):
     )
 
     def start(self, context: Any) -> Job[str | None]:
-        run, frame = _exportable_run(context), context.scene.frame_current_final
-        return exports.printing(run, frame, self.joint, self.pitch, self.target(), self.overwrite)
+        run = _exportable_run(context)
+        generation = timing.nearest_generation(run, context.scene)
+        return exports.printing(run, generation, self.joint, self.pitch, self.target(), self.overwrite)
 
 
 class _Animating(_Writing):

@@ -9,7 +9,7 @@ from ...engine import Rule
 from ...engine.jobs import Job
 from ...engine.scenario import Scenario
 from ...engine.seeds.placing import rehoused
-from .. import catalogue
+from .. import catalogue, storage
 from ..actions import runs, scenes
 from ..bake import Bake, baking
 from ..properties import picker
@@ -33,7 +33,8 @@ class _FromPreset:
 
     def start(self, context: Any) -> Job[Bake]:
         scenario = self._chosen(settings(context.window_manager))
-        scenario = rehoused(scenario, Rule.parse(self.rule) if self.rule else None)
+        rule = scenario.parse_rule(self.rule) if self.rule else scenario.world.rule
+        self._note, scenario = scenario.note_on(rule), rehoused(scenario, rule)
         return baking(scenario if self.generations < 0 else replace(scenario, generations=self.generations))
 
     def _chosen(self, chosen: Any) -> Scenario:
@@ -51,7 +52,7 @@ class LIFE3D_OT_new_scene(_FromPreset, Task):
     bl_label = "New Scene"
 
     def finish(self, context: Any, bake: Bake) -> str:
-        return scenes.present(context, bake, staged=True)
+        return scenes.present(context, bake, staged=True) or self._note
 
 
 class LIFE3D_OT_add(_FromPreset, Task):
@@ -62,7 +63,7 @@ class LIFE3D_OT_add(_FromPreset, Task):
 
     def finish(self, context: Any, bake: Bake) -> str:
         in_object_mode(context)
-        return scenes.present(context, bake, staged=False)
+        return scenes.present(context, bake, staged=False) or self._note
 
 
 class LIFE3D_OT_simulate(Task):
@@ -77,15 +78,15 @@ class LIFE3D_OT_simulate(Task):
 
     def start(self, context: Any) -> Job[Bake]:
         run = changeable_run(context)
-        self._update = updater(run)
+        self._update, self._note = updater(run), storage.scenario(run).note_on(runs.typed_rule(run))
         return runs.rebaking(run, runs.edited(run))
 
     def finish(self, _context: Any, bake: Bake) -> str:
         self._update(bake)
-        return bake.note
+        return bake.note or self._note
 
 
-class LIFE3D_OT_stage(Task):
+class LIFE3D_OT_stage(Action):
     """Make a new scene for a copy of this run, with camera, lights and frame range"""
 
     bl_idname = "life3d.stage"
@@ -93,14 +94,10 @@ class LIFE3D_OT_stage(Task):
 
     @classmethod
     def ready(cls, context: Any) -> None:
-        changeable_run(context)
+        storage.table(changeable_run(context))
 
-    def start(self, context: Any) -> Job[Bake]:
-        run = changeable_run(context)
-        return baking(runs.as_shown(run), budget=settings(run).budget)
-
-    def finish(self, context: Any, bake: Bake) -> str:
-        return scenes.present(context, bake, staged=True)
+    def act(self, context: Any) -> None:
+        scenes.show(scenes.create_for(changeable_run(context)), context.window or context.window_manager.windows[0])
 
 
 class LIFE3D_OT_reset_timing(Action):

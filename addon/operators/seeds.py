@@ -11,7 +11,7 @@ from ...engine.seeds.drawing import from_generation
 from ...engine.seeds.placing import rehoused
 from ...engine.seeds.voxels import MAX_RESOLUTION, Solid
 from .. import storage, timing
-from ..actions import exchange, runs, shapes
+from ..actions import exchange, hidden_shapes, runs, shapes
 from ..bake import MAX_GENERATIONS, Bake
 from ..properties.declaring import choice
 from ..properties.run import named_rules
@@ -111,7 +111,7 @@ class LIFE3D_OT_seed_from_object(Task):
     def start(self, context: Any) -> Job[tuple[Bake, Solid]]:
         shape = context.view_layer.objects.active
         how: dict[str, Any] = {field.name: getattr(self, field.name) for field in fields(shapes.Filling)} | {
-            "rule": Rule.parse(self.rule)
+            "rule": Rule.parse(self.rule, solid=True)
         }
         depsgraph = context.evaluated_depsgraph_get()
         self._uid, self._frame = shape.session_uid, shapes.frame_of(shape)
@@ -119,11 +119,10 @@ class LIFE3D_OT_seed_from_object(Task):
 
     def finish(self, context: Any, result: tuple[Bake, Solid]) -> str:
         in_object_mode(context)
-        shapes.add(context, *result, self._frame, beside=not self.in_place)
+        run = shapes.add(context, *result, self._frame, beside=not self.in_place)
         for shape in context.view_layer.objects if self.in_place else ():
             if shape.session_uid == self._uid:
-                shape.hide_set(True)
-                shape.hide_render = True
+                hidden_shapes.hide(shape, run, context.view_layer)
         return result[0].note
 
 
@@ -172,7 +171,7 @@ class LIFE3D_OT_take_generation(Task):
 
     @classmethod
     def ready(cls, context: Any) -> None:
-        if timing.generation_at(changeable_run(context), context.scene.frame_current) <= 0.5:
+        if not timing.nearest_generation(changeable_run(context), context.scene):
             raise LifeError("This is the seed already. Go to a later frame")
 
     def start(self, context: Any) -> Job[Bake]:
@@ -186,7 +185,7 @@ class LIFE3D_OT_take_generation(Task):
 
     def finish(self, context: Any, bake: Bake) -> str:
         run = self._update(bake)
-        context.scene.frame_set(timing.frame_of(run, 0))
+        timing.go_to(run, context.scene, 0)
         return bake.note
 
 

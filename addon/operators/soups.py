@@ -5,10 +5,9 @@ from typing import Any
 from bpy.props import BoolProperty
 
 from ...engine.jobs import Job
-from ..actions import soups
+from ..actions import scenes, soups
 from ..bake import Bake
 from .base import Task, in_object_mode
-from .runs import LIFE3D_OT_add, LIFE3D_OT_new_scene
 
 
 class LIFE3D_OT_soup(Task):
@@ -35,8 +34,8 @@ class LIFE3D_OT_soup(Task):
         return soups.making(context.window_manager.life3d_soup)
 
     def finish(self, context: Any, bake: Bake) -> str:
-        place: Any = LIFE3D_OT_new_scene.finish if self.staged else LIFE3D_OT_add.finish
-        return str(place(self, context, bake))
+        in_object_mode(context)
+        return scenes.present(context, bake, self.staged)
 
 
 CLASSES = (LIFE3D_OT_soup,)

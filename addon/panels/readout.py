@@ -7,7 +7,7 @@ import numpy as np
 from mathutils import Color
 
 from ...engine.analysis.kinds import Behaviour
-from .. import storage
+from .. import storage, timing
 from ..actions import readout, runs
 from ..looks import BARRIER, linear
 from ..materials import surface
@@ -80,7 +80,7 @@ class LIFE3D_PT_readout(RunPanel):
 
     def fill(self, context: Any, layout: Any) -> None:
         run = runs.active(context)
-        table, stored, generation = storage.table(run), settings(run), readout.generation(run, context.scene)
+        table, stored, generation = storage.table(run), settings(run), timing.nearest_generation(run, context.scene)
         populations = table.history.populations
         layout.use_property_split = False
         column = layout.column(align=True)

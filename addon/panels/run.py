@@ -37,6 +37,10 @@ class LIFE3D_PT_run(Sidebar):
             paragraph(context, layout, "The run's modifier is gone. Simulate to restore it", "ERROR")
         elif (edited.world, edited.generations) != (scenario.world, scenario.generations):
             paragraph(context, layout, "Simulate to see the change", "INFO")
+            if edited.world.rule.lattice.flat != scenario.world.rule.lattice.flat:
+                paragraph(
+                    context, layout, f"{edited.world.rule} is a {3 - edited.world.rule.lattice.flat}D rule", "INFO"
+                )
         elif stored.note:
             paragraph(context, layout, stored.note, "ERROR")
 
@@ -49,8 +53,11 @@ class LIFE3D_PT_space(RunPanel):
 
     def fill(self, context: Any, layout: Any) -> None:
         run = runs.active(context)
-        for name in ("space", "budget", "start"):
+        storage.check(run)
+        for name in ("space", "budget"):
             layout.prop(settings(run), name)
+        if timing.curve(run):
+            layout.prop(settings(run), "start")
         if credit := storage.scenario(run).credit:
             paragraph(context, layout, credit).active = False
 

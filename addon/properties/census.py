@@ -16,6 +16,7 @@ from ...engine.analysis.objects import Located
 from ...engine.analysis.species import Species
 from ...engine.analysis.tally import tally
 from ...engine.jobs import Job
+from .. import timing
 from ..actions import readout, runs
 from ..storage import settings
 
@@ -83,7 +84,7 @@ def _tick() -> float | None:
     try:
         if not (run := runs.active(context)):
             return None
-        generation = readout.generation(run, context.scene)
+        generation = timing.nearest_generation(run, context.scene)
         now, windows = moment(run, generation), context.window_manager.windows
         if is_current(context, now) or readout.population(run, generation) > AUTOMATIC:
             return None

@@ -31,7 +31,11 @@ def _course_items(stored: Any, _context: Any) -> Items:
 
 def _get_course(stored: Any) -> int:
     part = stored.id_data
-    return _courses(part).index(vector(np.array(parts.pose(part)[0]) @ _glide(part))) if _courses(part) else 0
+    return (
+        _courses(part).index(vector(np.array(parts.pose(part)[0], dtype=np.int64) @ _glide(part)))
+        if _courses(part)
+        else 0
+    )
 
 
 def _set_course(stored: Any, number: int) -> None:

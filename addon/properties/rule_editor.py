@@ -44,7 +44,8 @@ def _write(editor: Any, text: str) -> None:
 def _read(editor: Any) -> Rule:
     """Text that is no rule reads as an empty one. The panel shows its error in place of the toggles."""
     try:
-        return Rule.parse(editor.text)
+        rule: Rule = editor.rule
+        return rule
     except LifeError:
         return Rule((), ())
 
@@ -98,7 +99,8 @@ class RuleEditor(bpy.types.PropertyGroup):
 
     @property
     def rule(self) -> Rule:
-        return Rule.parse(self.text)
+        run = runs.active(bpy.context)
+        return runs.typed_rule(run) if run else Rule.parse(self.draft)
 
 
 CLASSES = (RuleEditor,)

@@ -1,5 +1,6 @@
 """`Object.life3d`: what a run is and how it looks."""
 
+from functools import partial
 from typing import Any
 
 import bpy
@@ -35,8 +36,13 @@ class RunSettings(bpy.types.PropertyGroup):
     format: IntProperty(options={"HIDDEN"}, description="The version of the stored run; 0 if this is no run")
     stamp: StringProperty(options={"HIDDEN"}, description="Tells this simulation from every other")
     scenario: StringProperty(options={"HIDDEN"}, subtype="BYTE_STRING", description="The seed, rule and space")
-    origin: StringProperty(options={"HIDDEN"}, description="The site at the object's origin")
-    vertices: IntProperty(options={"HIDDEN"}, description="How many vertices the simulation wrote")
+    origin: StringProperty(options={"HIDDEN"}, description="The site from which the mesh counts the others")
+    original: StringProperty(
+        options={"HIDDEN"},
+        subtype="BYTE_STRING",
+        description="The scenario under its first rule, while another is tried",
+    )
+    vertices: IntProperty(options={"HIDDEN"}, description="How many vertices the simulation wrote, less anchors")
     note: StringProperty(options={"HIDDEN"}, description="What to know about the last simulation")
     analysed: EnumProperty(
         items=[("kind", "Kind", ""), ("part", "Part", "")],
@@ -86,10 +92,12 @@ class RunSettings(bpy.types.PropertyGroup):
     stack: BoolProperty(
         name="Time as Height",
         description="Pile up the generations of a 2D run as a sculpture",
-        **on_change(styling.retime),
+        **on_change(styling.switch_stack),
     )
-    shape: choice("Shape", "What a cell is drawn as", CHOICES["shape"], **on_change(styling.restyle))
-    colour: choice("Colour By", "What a cell's colour shows", CHOICES["colour"], **on_change(styling.restyle))
+    shape: choice("Shape", "What a cell is drawn as", CHOICES["shape"], **on_change(partial(styling.rechoose, "shape")))
+    colour: choice(
+        "Colour By", "What a cell's colour shows", CHOICES["colour"], **on_change(partial(styling.rechoose, "colour"))
+    )
     palette: choice("Palette", "Fill the ramps with these colours", CHOICES["palette"], **on_change(styling.repaint))
     look: choice(
         "Look", "The cells' finish, and a staged scene's lighting", CHOICES["look"], **on_change(styling.relight)

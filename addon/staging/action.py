@@ -23,7 +23,7 @@ def moments(table: Table, generations: Array, move: str, stack: int, impact: int
     elif move == "follow":
         places = _followed(table, rows)
     elif move == "collision":
-        places = _anchored([table.position[found] for found in rows], _scene_of(table, impact))
+        places = _anchored([table.site[found] for found in rows], _scene_of(table, impact))
     else:
         places = _leashed(table, rows)
     latest = next((cells for cells in places if len(cells)), np.zeros((1, 3)))
@@ -37,15 +37,15 @@ def paths(table: Table, scenario: Scenario, impact: int) -> Array:
     ends = [part.pattern.cells.mean(axis=0) - table.origin for part in scenario.parts if part.pattern]
     last = table.rows(table.generations)
     if len(leaving := last[table.kind[last] == Behaviour.GLIDER]):
-        ends.append(table.position[leaving].mean(axis=0))
-    ways: Array = np.array(ends) - centre
+        ends.append(table.site[leaving].mean(axis=0))
+    ways: Array = np.array(ends, dtype=float) - centre
     return ways
 
 
 def _scene_of(table: Table, impact: int) -> Array | None:
     """Where the collision happens, if it does within the run."""
     rows = table.rows(impact) if 0 <= impact <= table.generations else ()
-    return table.position[rows].mean(axis=0) if len(rows) else None
+    return table.site[rows].mean(axis=0) if len(rows) else None
 
 
 def _anchored(places: list[Array], centre: Array | None) -> list[Array]:
@@ -63,7 +63,7 @@ def _anchored(places: list[Array], centre: Array | None) -> list[Array]:
 def _rows(table: Table, early: float, late: float, stack: int) -> Array:
     first, last = max(0, floor(early) - stack), ceil(late)
     start, stop = table.index[Header.ENTRIES + 2 * first], table.index[Header.ENTRIES + 2 * last + 1]
-    rows = np.arange(start, stop, 1 + (stop - start) // (4 * _SAMPLE))
+    rows = np.arange(start, stop, 1 + (stop - start) // (4 * _SAMPLE), dtype=np.int64)
     rows = rows[np.minimum(table.until[rows], table.death[rows] + table.index[Header.DECAY]) > first]
     living: Array = rows[table.kind[rows] != Behaviour.BARRIER]
     kept = living if len(living) else rows
@@ -72,13 +72,13 @@ def _rows(table: Table, early: float, late: float, stack: int) -> Array:
 
 def _stacked(table: Table, rows: Array, now: int, stack: int) -> Array:
     ends = np.maximum(table.birth[rows], now - stack), np.minimum(table.death[rows] - 1, now)
-    return np.concatenate([table.position[rows] + np.outer(end, (0, 0, 1)) for end in ends])
+    return np.concatenate([table.site[rows] + np.outer(end, (0, 0, 1)) for end in ends])
 
 
 def _leashed(table: Table, rows: list[Array]) -> list[Array]:
     """Gliders count until they are well clear of everything else, or the rest would shrink to a dot."""
-    staying = np.concatenate([table.position[found[table.kind[found] != Behaviour.GLIDER]] for found in rows])
-    places = [table.position[found] for found in rows]
+    staying = np.concatenate([table.site[found[table.kind[found] != Behaviour.GLIDER]] for found in rows])
+    places = [table.site[found] for found in rows]
     if not len(staying):
         return places
     low, high = staying.min(axis=0), staying.max(axis=0)
@@ -89,7 +89,7 @@ def _leashed(table: Table, rows: list[Array]) -> list[Array]:
 
 def _followed(table: Table, rows: list[Array]) -> list[Array]:
     """The last glider seen, tracked back through whatever made it; everything, if all of it glides."""
-    places = [table.position[found] for found in rows]
+    places = [table.site[found] for found in rows]
     gliding = [table.kind[found] == Behaviour.GLIDER for found in rows]
     seen = [index for index, mask in enumerate(gliding) if mask.any()]
     if not seen or all(mask.all() for mask in gliding):

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from .. import keys
+from .. import keys, ownership
 from . import crew
 from .shots import Shot
 
@@ -39,14 +39,15 @@ def lens(scene: Any, camera: Any) -> tuple[float, float]:
 
 
 def is_ours(scene: Any) -> bool:
-    """False once the user has deleted the rig or edited its keys."""
+    """False once the user has deleted the rig, taken it apart or edited its keys."""
     members = {role: crew.find(scene, role) for role in (FOCUS, CAMERA)}
-    return all(members.values()) and all(
-        keys.untouched(members[role], f"{path}{axis}", path, axis) for role, path, axis in _CHANNELS
-    )
+    if not all(members.values()) or members[CAMERA].parent != members[FOCUS]:
+        return False
+    return all(keys.untouched(members[role], f"{path}{axis}", path, axis) for role, path, axis in _CHANNELS)
 
 
-def direct(scene: Any, shot: Shot) -> None:
+def direct(scene: Any, shot: Shot, always: bool) -> None:
+    """Replace the rig's keys. With `always`, aim the camera even if the user has turned it."""
     focus, camera = rig(scene)
     back, up = -cos(shot.elevation) * shot.distance, sin(shot.elevation) * shot.distance
     for (role, path, axis), values in zip(_CHANNELS, (*shot.focus.T, shot.azimuth, back, up), strict=True):
@@ -56,5 +57,14 @@ def direct(scene: Any, shot: Shot) -> None:
         kept = sorted({0, len(values) - 1}) if straight else slice(None)
         smooth = shot.smooth or not straight
         keys.write(member, f"{path}{axis}", path, shot.frames[kept], values[kept], axis, smooth)
-    camera.location.x, camera.rotation_euler = 0, (pi / 2 - shot.elevation, 0, 0)
-    camera.data.clip_start, camera.data.clip_end = shot.distance.min() / 20, shot.distance.max() * 60
+    aim(camera, shot, always)
+
+
+def aim(camera: Any, shot: Shot, always: bool = False) -> None:
+    """What the shot needs of the camera that has no keys."""
+    for axis, angle in enumerate((pi / 2 - shot.elevation, 0, 0)):
+        if ownership.claim(camera, f"rotation{axis}", camera.rotation_euler[axis], angle, always):
+            camera.rotation_euler[axis] = angle
+    if ownership.claim(camera, "sideways", camera.location.x, 0, always):
+        camera.location.x = 0
+    ownership.write(camera.data, {"clip_start": shot.distance.min() / 20, "clip_end": shot.distance.max() * 60})

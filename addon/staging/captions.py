@@ -3,23 +3,24 @@
 from typing import Any
 
 from ...engine.scenario import Scenario
-from .. import compat
+from .. import compat, ownership
 from ..instancing import modifier
 from ..looks import Look
-from ..nodes import Socket, Tree, shared
-from . import camera, crew
-from .guide import flat_colour, own_material
+from ..nodes import REVISION, Socket, Tree, shared
+from . import crew, lens
+from .guide import flat_material, paint_flat
 
 CAPTIONS = "Captions"
-_MARGIN = 0.09  # of half the frame's shorter side, which is the captions' unit
+GROUP, NEWEST = "Life3D Captions", 2  # revision
 
 
-@shared("Life3D Captions")
+@shared(GROUP, revision=NEWEST)
 def _group(tree: Tree) -> None:
     """A title with a line beneath it, and a run's generation."""
     tree.input("Geometry", "Geometry")
     run, title, subtitle = tree.input("Run", "Object"), tree.input("Title", "String"), tree.input("Subtitle", "String")
-    corner, ink = tree.input("Corner", "Vector", "The top right of the text's area"), tree.input("Ink", "Material")
+    corner = tree.group(lens.picture(), tree.input("Corner", "Vector", "The text's top right; zero for automatic"))
+    ink, rig = tree.input("Ink", "Material"), tree.input("Camera", "Object", "The object's parent")
 
     def line(text: Socket, size: float, place: Socket) -> Socket:
         letters = tree.add("GeometryNodeRealizeInstances", tree.add("GeometryNodeStringToCurves", text, size))
@@ -30,32 +31,45 @@ def _group(tree: Tree) -> None:
 
     with tree.frame("Generation"):
         clock = tree.add("GeometryNodeObjectInfo", run)["Geometry"].sample(tree.attribute("life_generation"), 0)
-        words = [tree.add("FunctionNodeInputString", string="Generation"), tree.add("FunctionNodeValueToString", clock)]
+        nearest = tree.add("FunctionNodeValueToString", tree.math("FLOOR", clock + 0.5))
+        words = [tree.add("FunctionNodeInputString", string="Generation"), nearest]
         counter = line(tree.add("GeometryNodeStringJoin", " ", words), 0.085, corner * (-1, -1, 0))
     with tree.frame("Title"):
         top = corner * (-1, 1, 0)
         heading = line(title, 0.125, top - (0, 0.09, 0)), line(subtitle, 0.075, top - (0, 0.195, 0))
-    tree.output("Geometry", tree.add("GeometryNodeSetMaterial", tree.join(*heading, counter), Material=ink))
+    text = tree.add("GeometryNodeSetMaterial", tree.join(*heading, counter), Material=ink)
+    tree.output("Geometry", tree.group(lens.in_view(), text, rig))
 
 
-def show(scene: Any, run: Any, scenario: Scenario, look: Look, wanted: bool) -> None:
-    """Hiding keeps the object, with any words that the user gave it."""
-    captions, viewer = crew.find(scene, CAPTIONS), scene.camera
-    modifier.put(run, {"Clock": wanted})
-    if not captions and wanted:
+def show(scene: Any, run: Any, scenario: Scenario, look: Look, wanted: bool, always: bool = False) -> None:
+    """Hiding keeps the object, with any words that the user gave it. `always` overrides the user's own hiding."""
+    captions = crew.find(scene, CAPTIONS)
+    if not captions and wanted and scene.camera:
         captions = crew.hire_nodes(scene, CAPTIONS, _group())
         captions.visible_shadow = captions.visible_diffuse = captions.visible_glossy = False
         captions.visible_transmission = False
-    if not (nodes := crew.mend_nodes(captions, _group)) or not viewer:
+    if not (nodes := crew.mend_nodes(captions, _group)):
+        modifier.put_if_ours(run, {"Clock": wanted}, always)
         return
-    captions.hide_render = captions.hide_viewport = not wanted
-    across, up = camera.lens(scene, viewer)
-    depth, unit = 1.5 * viewer.data.clip_start, min(across, up)
-    captions.parent, captions.location, captions.scale = viewer, (0, 0, -depth), (depth * unit,) * 3
-    compat.set_inputs(nodes, {"Run": run, "Corner": (across / unit - _MARGIN, up / unit - _MARGIN, 0.0)})
-    for name, text in {"Title": scenario.title, "Subtitle": f"Rule {scenario.world.rule}"}.items():
-        if compat.get_input(nodes, name) == captions.get(name, ""):
-            compat.set_inputs(nodes, {name: text})
-            captions[name] = text
-    if ink := own_material(nodes, "Ink"):
-        flat_colour(ink, look.ink)
+    if scene.camera and (not captions.parent or captions.parent.type == "CAMERA"):
+        captions.parent = scene.camera
+    compat.set_inputs(nodes, {"Run": compat.get_input(nodes, "Run") or run})
+    if nodes.node_group.get(REVISION) == NEWEST:
+        compat.set_inputs(nodes, {"Camera": captions.parent})
+    ownership.write_inputs(nodes, {"Title": scenario.title, "Subtitle": f"Rule {scenario.world.rule}"})
+    if not compat.get_input(nodes, "Ink"):
+        compat.set_inputs(nodes, {"Ink": flat_material("Ink")})
+    follow_settings(captions, run, look, wanted, always)
+
+
+def follow_settings(captions: Any, run: Any, look: Look, wanted: bool, always: bool = False) -> None:
+    modifier.put_if_ours(run, {"Clock": wanted}, always)
+    ownership.write(captions, {"hide_render": not wanted, "hide_viewport": not wanted}, always=always)
+    if captions.parent and captions.parent.type == "CAMERA":
+        depth = 1.5 * captions.parent.data.clip_start
+        # Only together do the two keep the text's size.
+        location, scale = (0, 0, -depth), (depth * lens.UNIT,) * 3
+        if ownership.claim(captions, "place", (*captions.location, *captions.scale), (*location, *scale)):
+            captions.location, captions.scale = location, scale
+    if nodes := crew.nodes_of(captions):
+        paint_flat(nodes, "Ink", look.ink)

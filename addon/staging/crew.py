@@ -1,25 +1,53 @@
 """The objects of a staged scene, found by their role so that users may rename them."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
+from uuid import uuid4
 
 import bpy
 
+from .. import ownership
+from ..tags import tags
+
 _ROLE = "life3d_role"
+_STAGING = "life3d_staging"  # on a scene and its members: tells them from the members of other scenes
 
 
 def find(scene: Any, role: str) -> Any:
-    return next((member for member in scene.objects if member.get(_ROLE) == role), None)
+    """A duplicate has its original's role until `dismiss_copies`, so the oldest counts."""
+    staging = scene.get(_STAGING)
+    members = [member for member in scene.objects if member.get(_ROLE) == role and member.get(_STAGING) == staging]
+    return min(members, key=lambda member: member.session_uid, default=None)
 
 
-def cast(member: Any, role: str) -> None:
+def begin(scene: Any) -> None:
+    scene[_STAGING] = uuid4().hex
+
+
+def cast(scene: Any, member: Any, role: str) -> None:
     member[_ROLE] = role
+    if _STAGING in scene:
+        member[_STAGING] = scene[_STAGING]
+
+
+def dismiss_copies() -> None:
+    """Take the role from each duplicate, since age is not saved with a file."""
+    holders = defaultdict(list)
+    for member in bpy.data.objects:
+        if _ROLE in tags(member) and member.is_editable:
+            holders[member[_ROLE], tags(member).get(_STAGING)].append(member)
+    for (role, _), members in holders.items():
+        for member in members if len(members) > 1 else ():
+            found = {find(scene, role) for scene in member.users_scene}
+            if member not in found and any(found):
+                del member[_ROLE]
 
 
 def hire(scene: Any, role: str, data: Any = None, parent: Any = None) -> Any:
     member = bpy.data.objects.new(role, data)
     member.parent = parent
-    cast(member, role)
+    cast(scene, member, role)
     scene.collection.objects.link(member)
     return member
 
@@ -42,4 +70,5 @@ def mend_nodes(member: Any, group: Callable[[], Any]) -> Any:
     for modifier in getattr(member, "modifiers", ())[:1]:
         if modifier.type == "NODES" and not modifier.node_group:
             modifier.node_group = group()
+            ownership.forget_inputs(member)
     return nodes_of(member)

@@ -7,12 +7,13 @@ import bpy
 import numpy as np
 
 from ...engine.lattices import Array
-from .. import compat
+from .. import compat, ownership
 from ..looks import Look, linear
+from ..materials.finishes import tune_cycles
 from ..nodes import TAG, Socket, Tree, shared
 from ..view import CHOICES
 from . import crew
-from .lighting import backdrop_colour
+from .lighting import backdrop_colour, paint_backdrop
 from .shots import Shot
 
 GUIDE = "Guide"
@@ -87,7 +88,9 @@ def mend(scene: Any, focus: Any, look: Look) -> None:
     """Put back a node group or material that was deleted. A deleted guide stays deleted."""
     if nodes := crew.mend_nodes(crew.find(scene, GUIDE), _group):
         compat.set_inputs(nodes, {"Focus": compat.get_input(nodes, "Focus") or focus})
-        if not all(compat.get_input(nodes, name) for name in ("Floor", "Marks")):
+        makers = {"Floor": _floor_material, "Marks": flat_material}
+        if made := {name: make(name) for name, make in makers.items() if not compat.get_input(nodes, name)}:
+            compat.set_inputs(nodes, made)
             apply(scene, look)
 
 
@@ -102,56 +105,82 @@ def place(scene: Any, style: str, shot: Shot, level: float, cage: Array, loop: A
     distance = float(shot.distance.max())
     radius, steps = (0.62 * distance, _LATTICE_POINTS) if style == "lattice" else (0.8 * distance, _FLOOR_MARKS)
     spacing = int(np.ceil(radius / (steps - 1)))
-    if loop is not None and (travel := gcd(*np.round(loop).astype(int).tolist())):
+    if loop is not None and (travel := gcd(*np.round(loop).astype(np.int64).tolist())):
         # The marks must be where they were when the loop starts again.
         spacing = min((n for n in range(1, travel + 1) if travel % n == 0), key=lambda n: abs(n - spacing - 0.1))
         radius = min(radius, spacing * (steps - 1))
-    values = {"Radius": float(radius), "Spacing": float(spacing), "Level": level}
-    compat.set_inputs(nodes, values | {"Cage Low": cage[0].tolist(), "Cage High": cage[1].tolist()})
-    compat.set_inputs(nodes, {"Style": list(CHOICES["guide"]).index(style)})
+    ownership.write_inputs(nodes, {"Radius": float(radius), "Spacing": float(spacing), "Level": level})
+    ownership.write_inputs(nodes, {"Cage Low": cage[0].tolist(), "Cage High": cage[1].tolist()})
+    ownership.write_inputs(nodes, {"Style": list(CHOICES["guide"]).index(style)})
+
+
+def take_style_back(scene: Any) -> None:
+    """The user has chosen a guide in the sidebar, which now counts for more than what they typed in the modifier."""
+    if nodes := crew.nodes_of(crew.find(scene, GUIDE)):
+        ownership.write_inputs(nodes, {"Style": compat.get_input(nodes, "Style")}, always=True)
 
 
 def apply(scene: Any, look: Look) -> None:
-    if not (nodes := crew.nodes_of(crew.find(scene, GUIDE))):
-        return
-    if floor := own_material(nodes, "Floor"):
-        _floor(floor, look)
-    if marks := own_material(nodes, "Marks"):
-        flat_colour(marks, look.marks)
+    if nodes := crew.nodes_of(crew.find(scene, GUIDE)):
+        paint_flat(nodes, "Marks", look.marks)
+        if floor := _own_material(nodes, "Floor"):
+            ownership.write(floor, {"diffuse_color": linear(look.floor)})
+            ownership.write_sockets(floor.node_tree, "BSDF_DIFFUSE", {"Color": linear(look.floor)})
+            paint_backdrop(floor.node_tree, look)
+            _polish(floor.node_tree, look.gloss)
 
 
-def own_material(nodes: Any, name: str) -> Any:
-    """The material in a modifier's input, made if missing; None if the user chose their own."""
+def paint_flat(nodes: Any, name: str, colour: str) -> None:
+    if material := _own_material(nodes, name):
+        ownership.write(material, {"diffuse_color": linear(colour)})
+        ownership.write_sockets(material.node_tree, "EMISSION", {"Color": linear(colour)})
+
+
+def _own_material(nodes: Any, name: str) -> Any:
+    """The material in a modifier's input, for it alone; None if the user chose their own."""
     material = compat.get_input(nodes, name)
-    if material and not material.get(TAG):
+    if not material or not material.get(TAG):
         return None
-    if not material or material.users > 1:
-        material = bpy.data.materials.new(f"Life3D {name}")
-        material[TAG] = True
-        compat.set_inputs(nodes, {name: material})
-    material.cycles.emission_sampling, material.roughness, material.specular_intensity = "NONE", 1, 0
+    if material.users > 1 + material.use_fake_user or material.library:
+        compat.set_inputs(nodes, {name: (material := material.copy())})
     return material
 
 
-def flat_colour(material: Any, colour: str) -> None:
-    material.diffuse_color = linear(colour)
+def _new_material(name: str) -> Any:
+    material: Any = bpy.data.materials.new(f"Life3D {name}")
+    material[TAG], material.roughness, material.specular_intensity = True, 1, 0
+    tune_cycles(material, emission_sampling="NONE")
+    return material
+
+
+def flat_material(name: str) -> Any:
+    material = _new_material(name)
     with Tree(compat.node_tree(material)) as tree:
-        tree.add("ShaderNodeOutputMaterial", tree.add("ShaderNodeEmission", linear(colour)))
+        tree.add("ShaderNodeOutputMaterial", tree.add("ShaderNodeEmission"))
+    return material
 
 
-def _floor(material: Any, look: Look) -> None:
+def _floor_material(name: str) -> Any:
     """It fades into the backdrop's colour, so there is no horizon. Transparency would be noisy in EEVEE."""
-    material.diffuse_color = linear(look.floor)
+    material = _new_material(name)
     with Tree(compat.node_tree(material)) as tree:
         uv = tree.add("ShaderNodeAttribute", attribute_name="UVMap")["Vector"]
-        reach = tree.math("DISTANCE", uv, (0.5, 0.5, 0))
-        solid = tree.add("ShaderNodeBsdfDiffuse", linear(look.floor))
-        if look.gloss:
-            solid = tree.add(
-                "ShaderNodeMixShader", look.gloss, solid, tree.add("ShaderNodeBsdfAnisotropic", Roughness=0.12)
-            )
-        fade = reach.remap(0, 0.5, curve="SMOOTHSTEP")
-        tree.add(
-            "ShaderNodeOutputMaterial",
-            tree.add("ShaderNodeMixShader", fade, solid, tree.add("ShaderNodeEmission", backdrop_colour(tree, look))),
-        )
+        fade = tree.math("DISTANCE", uv, (0.5, 0.5, 0)).remap(0, 0.5, curve="SMOOTHSTEP")
+        solid, beyond = tree.add("ShaderNodeBsdfDiffuse"), tree.add("ShaderNodeEmission", backdrop_colour(tree))
+        tree.add("ShaderNodeOutputMaterial", tree.add("ShaderNodeMixShader", fade, solid, beyond))
+    return material
+
+
+def _polish(nodes: Any, gloss: float) -> None:
+    """The floor gets its glossy layer with the first look that has one."""
+    matt, shiny = (ownership.first_node(nodes, kind) for kind in ("BSDF_DIFFUSE", "BSDF_GLOSSY"))
+    if not shiny and gloss and matt and matt.outputs[0].links and not ownership.recorded(nodes, "polished"):
+        tree, target = Tree(nodes), matt.outputs[0].links[0].to_socket
+        layer = tree.add("ShaderNodeBsdfAnisotropic", Roughness=0.12)
+        mixed = tree.add("ShaderNodeMixShader", 0.0, Socket(tree, matt.outputs[0]), layer)
+        tree.feed(target, mixed)
+        shiny, (x, y) = layer.raw.node, matt.location
+        shiny.location, mixed.raw.node.location = (x, y - 300), (x + 220, y - 300)
+        ownership.record(nodes, "polished", True)
+    if shiny and shiny.outputs[0].links and (mix := shiny.outputs[0].links[0].to_node).type == "MIX_SHADER":
+        ownership.write(mix.inputs[0], {"default_value": gloss}, "gloss ")

@@ -37,7 +37,7 @@ def compose(frames: Array, moments: list[Array], brief: Brief) -> Shot:
     """`moments` are the cells to show at each of `MOMENTS` evenly spaced `frames`."""
     moments = [_outline(cells) for cells in moments]
     along = np.linspace(0, 1, len(frames))
-    centres = np.array([cells.mean(axis=0) for cells in moments])
+    centres = np.array([cells.mean(axis=0) for cells in moments], dtype=float)
     drift = _drift(centres, along, brief)
     everything = np.concatenate([cells - drift * at for cells, at in zip(moments, along, strict=True)])
     azimuth, elevation, flat = _direction(everything, brief._replace(paths=np.vstack([brief.paths, drift])))
@@ -48,11 +48,14 @@ def compose(frames: Array, moments: list[Array], brief: Brief) -> Shot:
     if steady:
         focus = _centred(everything, _axes(azimuth, elevation), brief.lens) + np.outer(along, drift)
     else:
-        focus = _blurred(np.array([_centred(*view, brief.lens) for view in zip(moments, axes, strict=True)]), brief)
-    keyed = np.arange(0, len(frames), _KEY_EVERY)
+        focus = _blurred(
+            np.array([_centred(*view, brief.lens) for view in zip(moments, axes, strict=True)], dtype=float), brief
+        )
+    keyed = np.arange(0, len(frames), _KEY_EVERY, dtype=np.int64)
     focus = np.transpose([np.interp(along, along[keyed], line[keyed]) for line in focus.T])
     needed = np.array(
-        [_distance(cells - at, view, brief.lens) for cells, at, view in zip(moments, focus, axes, strict=True)]
+        [_distance(cells - at, view, brief.lens) for cells, at, view in zip(moments, focus, axes, strict=True)],
+        dtype=float,
     )
     distance = _zoom(needed, keyed, steady)
     if brief.move == "still":
@@ -83,9 +86,9 @@ def _drift(centres: Array, along: Array, brief: Brief) -> Array:
 
 def _axes(azimuth: float, elevation: float) -> Array:
     """The camera's right, up and forward. At azimuth 0 it looks along +Y."""
-    right = np.array([np.cos(azimuth), np.sin(azimuth), 0])
-    forward = np.array([-right[1] * np.cos(elevation), right[0] * np.cos(elevation), -np.sin(elevation)])
-    return np.array([right, np.cross(right, forward), forward])
+    right = np.array([np.cos(azimuth), np.sin(azimuth), 0], dtype=float)
+    forward = np.array([-right[1] * np.cos(elevation), right[0] * np.cos(elevation), -np.sin(elevation)], dtype=float)
+    return np.array([right, np.cross(right, forward), forward], dtype=float)
 
 
 def _centred(cells: Array, axes: Array, lens: tuple[float, float]) -> Array:
@@ -101,7 +104,7 @@ def _centred(cells: Array, axes: Array, lens: tuple[float, float]) -> Array:
 def _distance(cells: Array, axes: Array, lens: tuple[float, float]) -> float:
     """How far from the origin a camera that looks at it must stand to hold the cells."""
     local = cells @ axes.T
-    fitting = ((np.abs(local[:, :2]) + _CELL) / np.multiply(lens, _FILL) - local[:, 2:]).max()
+    fitting = ((np.abs(local[:, :2]) + _CELL) / np.multiply(lens, _FILL, dtype=float) - local[:, 2:]).max()
     return float(max(fitting, _LEAST / min(lens)))
 
 
@@ -155,19 +158,19 @@ def _sweep(along: Array, brief: Brief, flat: bool, frames: float) -> Array:
 
 
 def _blurred(focus: Array, brief: Brief) -> Array:
-    steps = np.arange(len(focus))
+    steps = np.arange(len(focus), dtype=np.int64)
     weights = np.exp(-(((steps[:, None] - steps) / (5 if brief.move == "follow" else 9)) ** 2))
-    blurred: Array = weights @ focus / weights.sum(axis=1, keepdims=True)
+    blurred: Array = weights @ focus / weights.sum(axis=1, keepdims=True, dtype=float)
     return blurred
 
 
 def _zoom(needed: Array, keyed: Array, steady: bool) -> Array:
     """A distance for each key that covers the moments on both sides of it, and changes slowly."""
     if steady or needed.max() < 1.2 * needed.min():
-        return np.full(len(keyed), needed.max())
-    steps = np.abs(keyed[:, None] - np.arange(len(needed)))
+        return np.full(len(keyed), needed.max(), dtype=float)
+    steps = np.abs(keyed[:, None] - np.arange(len(needed), dtype=np.int64))
     eased: Array = (needed * np.exp(-0.045 * np.maximum(steps - _KEY_EVERY // 2, 0))).max(axis=1)
     # Where a straight line between two keys still falls short, lift both.
-    short = needed / np.interp(np.arange(len(needed)), keyed, eased)
+    short = needed / np.interp(np.arange(len(needed), dtype=np.int64), keyed, eased)
     lifted: Array = eased * np.where(steps < _KEY_EVERY, short, 1).max(axis=1, initial=1)
     return lifted

@@ -1,5 +1,6 @@
 """Keeps a staged scene in step with its run, leaving alone whatever the user has edited."""
 
+from itertools import product
 from math import ceil
 from typing import Any
 
@@ -9,7 +10,7 @@ from mathutils import Matrix
 
 from ...engine import LifeError
 from ...engine.lattices import Array
-from .. import storage, timing
+from .. import ownership, placement, storage, timing
 from ..instancing import modifier
 from ..looks import LOOKS
 from ..storage import settings
@@ -17,7 +18,8 @@ from ..view import View
 from . import action, camera, captions, crew, guide, lighting, shots
 
 STAR = "Run"
-_MARKER = "Impact"
+RANGE = "frame range"
+_MARKER, _NO_MARKER = "Impact", "none"
 _CLEARANCE = 3
 _TAIL = 18  # frames in which to take in the last generation
 
@@ -33,98 +35,138 @@ def scenes_of(run: Any) -> list[Any]:
 
 
 def build(scene: Any, run: Any) -> None:
-    crew.cast(run, STAR)
+    """The run keeps any keys that the user has edited."""
+    crew.begin(scene)
+    crew.cast(scene, run, STAR)
     # Above the viewport's own grid, which would cut through the cells.
-    run.matrix_world = Matrix.Translation((0, 0, ceil(_CLEARANCE - _extent(run)[0, 2])))
+    lift = Matrix.Translation((0, 0, ceil(_CLEARANCE - _extent(run)[0, 2])))
+    run.matrix_world = lift @ storage.to_local(run).inverted_safe()
     focus, _ = camera.rig(scene)
     lighting.build(scene, focus)
     guide.build(scene)
     settings(scene).staged = True
-    refresh(run, timing_too=True, camera_too=True)
+    refresh(run, camera_too=True)
     light(scene)
 
 
 def light(scene: Any) -> None:
     if run := star(scene):
         look = LOOKS[settings(run).look]
+        lighting.add_bloom(scene, look)
         lighting.apply(scene, look)
         guide.apply(scene, look)
         caption(scene)
 
 
-def caption(scene: Any) -> None:
+def caption(scene: Any, always: bool = False) -> None:
     if run := star(scene):
-        captions.show(scene, run, storage.scenario(run), LOOKS[settings(run).look], settings(scene).captions)
+        captions.show(scene, run, storage.scenario(run), LOOKS[settings(run).look], settings(scene).captions, always)
+
+
+def record_ours(scene: Any) -> None:
+    """Go through every value that we keep up, for `ownership.recording_only`."""
+    run = star(scene)
+    look, first = LOOKS[settings(run).look], _first_generation(run, scene)[0]
+    lighting.apply(scene, look)
+    guide.apply(scene, look)
+    if text := crew.find(scene, captions.CAPTIONS):
+        captions.follow_settings(text, run, look, settings(scene).captions)
+    _mark(scene, run)
+    shot, loop = _compose(scene, run, first)
+    _place_guide(scene, run, shot, loop)
+    if viewer := crew.find(scene, camera.CAMERA):
+        camera.aim(viewer, shot)
 
 
 def refresh(run: Any, timing_too: bool = False, camera_too: bool = False) -> None:
     """Key the run, and fit its scenes to it. The options replace even keys that the user has edited."""
-    scenes, last = scenes_of(run), storage.table(run).generations
-    stage = settings(scenes[0]) if scenes else None
-    first, impact = 0, View.of(storage.scenario(run)).impact
-    if stage:
-        stage.note = ""
-        try:
-            first = timing.loop_start(run) if stage.loop else 0
-        except LifeError as error:
-            stage.note = str(error)
+    scenes, first, slowed = scenes_of(run), 0, -1
+    if scenes:
+        first, settings(scenes[0]).note = _first_generation(run, scenes[0])
+        if settings(scenes[0]).camera == "collision" and not first:
+            slowed = View.of(storage.scenario(run)).impact
     if timing_too or timing.is_ours(run):
-        slowed = impact if stage and stage.camera == "collision" and not first else -1
+        last = storage.table(run).generations
         timing.key(run, timing.pace(first, last, settings(run).start, settings(run).frames, slowed))
     for scene in scenes:
         _fit_range(scene, run, bool(first), timing_too)
-        _mark(scene, timing.frame_of(run, impact) if 0 <= impact <= last else None)
-        _shoot(scene, run, first, camera_too)
+        _mark(scene, run)
+        if directing := camera_too or camera.is_ours(scene):
+            camera.rig(scene)
+        shot, loop = _compose(scene, run, first)
+        if directing:
+            camera.direct(scene, shot, camera_too)
+        guide.mend(scene, crew.find(scene, camera.FOCUS), LOOKS[settings(run).look])
+        _place_guide(scene, run, shot, loop)
         caption(scene)
 
 
+def _first_generation(run: Any, scene: Any) -> tuple[int, str]:
+    """Where the film starts, and why it cannot loop if it was asked to."""
+    try:
+        return timing.loop_start(run) if settings(scene).loop else 0, ""
+    except LifeError as error:
+        return 0, str(error)
+
+
 def _fit_range(scene: Any, run: Any, loop: bool, always: bool) -> None:
-    stage, fcurve = settings(scene), timing.curve(run)
-    if fcurve and (always or tuple(stage.fitted) == (scene.frame_start, scene.frame_end)):
-        start, end = fcurve.range()
-        scene.frame_start, scene.frame_end = ceil(start), ceil(end) + (-1 if loop else _TAIL)
-        stage.fitted = scene.frame_start, scene.frame_end
+    if fcurve := timing.curve(run):
+        start, end = (ceil(frame * timing.stretch(scene)) for frame in fcurve.range())
+        wanted = start, end + (-1 if loop else _TAIL)
+        if ownership.claim(scene, RANGE, (scene.frame_start, scene.frame_end), wanted, always):
+            scene.frame_start, scene.frame_end = wanted
+            ownership.record(scene, RANGE, (scene.frame_start, scene.frame_end))  # as Blender has limited it
 
 
-def _mark(scene: Any, frame: int | None) -> None:
-    if marker := scene.timeline_markers.get(_MARKER):
-        scene.timeline_markers.remove(marker)
-    if frame is not None:
-        scene.timeline_markers.new(_MARKER, frame=frame)
+def _mark(scene: Any, run: Any) -> None:
+    """The marker moves, and is not made anew, since a camera may be bound to it."""
+    impact, markers = View.of(storage.scenario(run)).impact, scene.timeline_markers
+    frame = timing.frame_of(run, impact) if 0 <= impact <= storage.table(run).generations else None
+    named = [marker for marker in markers if marker.name == _MARKER]
+    marker = min(named, key=lambda marker: not ownership.is_ours(scene, _MARKER, marker.frame), default=None)
+    if frame is None and marker and marker.camera:
+        return
+    present, wanted = marker.frame if marker else _NO_MARKER, _NO_MARKER if frame is None else frame
+    if ownership.claim(scene, _MARKER, present, wanted):
+        if frame is not None:
+            (marker or markers.new(_MARKER)).frame = frame
+        elif marker:
+            markers.remove(marker)
 
 
-def _shoot(scene: Any, run: Any, loop_start: int, always: bool) -> None:
-    stage, table, scenario = settings(scene), storage.table(run), storage.scenario(run)
-    matrix, stack = np.array(run.matrix_world), modifier.get(run, "Stack")
+def _compose(scene: Any, run: Any, loop_start: int) -> tuple[shots.Shot, Array | None]:
+    """The camera's move, and how far the cells travel in a loop if there is one."""
+    table, scenario = storage.table(run), storage.scenario(run)
+    matrix, stack = np.array(storage.to_world(run), dtype=float), modifier.get(run, "Stack")
     turn, shift, impact = matrix[:3, :3].T, matrix[:3, 3], View.of(scenario).impact
     frames = np.linspace(scene.frame_start, scene.frame_end + bool(loop_start) + 1e-3, shots.MOMENTS)
     frames[-1] = round(frames[-1]) if frames[-1] > frames[0] + 0.5 else frames[-1]
-    generations = np.array([timing.generation_at(run, frame) for frame in frames])
+    frames /= timing.stretch(scene)
+    generations = np.array([timing.generation_at(run, frame) for frame in frames], dtype=float)
     loop: Array | None = None
     if loop_start:
-        before, after = (table.position[table.rows(g)] for g in (loop_start, table.generations))
+        before, after = (table.site[table.rows(g)] for g in (loop_start, table.generations))
         loop = (after.min(axis=0) - before.min(axis=0)) @ turn
-    directing = always or camera.is_ours(scene)
-    viewer = camera.rig(scene)[1] if directing else crew.find(scene, camera.CAMERA)
+    viewer = crew.find(scene, camera.CAMERA)
     brief = shots.Brief(
-        move="follow" if loop is not None and loop.any() else stage.camera,
+        move="follow" if loop is not None and loop.any() else settings(scene).camera,
         lens=camera.lens(scene, viewer) if viewer else (0.36, 0.2),
         paths=action.paths(table, scenario, impact) @ turn,
         loop=loop,
         corner=modifier.get(run, "Cutaway") > 0,
     )
     moments = [cells @ turn + shift for cells in action.moments(table, generations, brief.move, stack, impact)]
-    shot = shots.compose(frames, moments, brief)
-    if directing:
-        camera.direct(scene, shot)
+    return shots.compose(frames, moments, brief), loop
 
-    corners = _extent(run)[np.indices((2, 2, 2)).reshape(3, -1).T, np.arange(3)] @ turn + shift
-    cage = np.array([corners.min(axis=0), corners.max(axis=0)])
-    rests = scenario.world.rule.lattice.flat or stage.guide == "cage"
+
+def _place_guide(scene: Any, run: Any, shot: shots.Shot, loop: Array | None) -> None:
+    style = settings(scene).guide
+    corners = placement.moved(np.array(list(product(*_extent(run).T)), dtype=float), storage.to_world(run))
+    cage = np.array([corners.min(axis=0), corners.max(axis=0)], dtype=float)
+    rests = storage.scenario(run).world.rule.lattice.flat or style == "cage"
     level = float(cage[0, 2] - (0 if rests else 0.6 + 0.012 * shot.distance.min()))
-    climbs = loop is not None and loop[2] != 0
-    style = stage.guide if stage.guide != "auto" else "lattice" if climbs else guide.fitting(shot, level)
-    guide.mend(scene, crew.find(scene, camera.FOCUS), LOOKS[settings(run).look])
+    if style == "auto":
+        style = "lattice" if loop is not None and loop[2] != 0 else guide.fitting(shot, level)
     guide.place(scene, style, shot, level, cage, loop)
 
 
@@ -133,7 +175,7 @@ def _extent(run: Any) -> Array:
     table, sides = storage.table(run), storage.scenario(run).world.space.sides
     ends = [
         (-at, side - 1 - at) if side else (line.min(), line.max()) if len(line) else (0, 0)
-        for line, side, at in zip(table.position.T, sides, table.origin, strict=True)
+        for line, side, at in zip(table.site.T, sides, table.origin, strict=True)
     ]
-    corners: Array = np.array(ends, float).T + np.array([[-0.5], [0.5]])
+    corners: Array = np.array(ends, float).T + np.array([[-0.5], [0.5]], dtype=float)
     return corners

@@ -4,13 +4,17 @@ from tempfile import TemporaryDirectory
 
 import bpy
 import numpy as np
-from bl_ext.user_default.life3d.addon import storage, timing
+from bl_ext.user_default.life3d.addon import placement, storage, timing
 from bl_ext.user_default.life3d.addon.actions import runs, scenes
 from bl_ext.user_default.life3d.addon.bake import baking
 from bl_ext.user_default.life3d.addon.nodes import Tree
-from bl_ext.user_default.life3d.engine import Pattern
+from bl_ext.user_default.life3d.addon.staging import crew
+from bl_ext.user_default.life3d.engine import Pattern, World
+from bl_ext.user_default.life3d.engine.analysis.objects import split
 from bl_ext.user_default.life3d.engine.jobs import finish
 from bl_ext.user_default.life3d.engine.scenario import Part, Scenario
+from bpy_extras.object_utils import world_to_camera_view
+from mathutils import Vector
 
 
 def add(preset="figure-10", **options):
@@ -23,23 +27,25 @@ def new_scene(preset="figure-10", **options):
     return runs.active(bpy.context)
 
 
+def matrices(run):
+    """The matrix in the scene of each of the run's instances."""
+    shown = bpy.context.evaluated_depsgraph_get().object_instances
+    return np.array([i.matrix_world.copy() for i in shown if i.is_instance and i.parent.original == run]).reshape(
+        -1, 4, 4
+    )
+
+
 def instances(run):
-    """The place and the scale of each of the run's instances, in the run's own space."""
-    inverse = run.matrix_world.inverted()
-    matrices = np.array(
-        [
-            inverse @ instance.matrix_world
-            for instance in bpy.context.evaluated_depsgraph_get().object_instances
-            if instance.is_instance and instance.parent.original == run
-        ]
-    ).reshape(-1, 4, 4)
-    return matrices[:, :3, 3], matrices[:, 0, 0]
+    """The site, less the run's origin, and the scale of each of the run's instances."""
+    found = matrices(run)
+    local = np.linalg.inv(storage.to_world(run)) @ found
+    return local[:, :3, 3], local[:, 0, 0]
 
 
 def cells(run, generation=None):
     """The sites that hold an instance: now, or on the frame of a generation."""
     if generation is not None:
-        bpy.context.scene.frame_set(timing.frame_of(run, generation))
+        timing.go_to(run, bpy.context.scene, generation)
     places, scales = instances(run)
     shown = Pattern(np.round(places).astype(int) + storage.origin(run))
     assert len(shown) == len(places) and (scales > 0).all()
@@ -73,27 +79,35 @@ def datablocks():
 def on_screen(places):
     """Where points of the scene fall in the camera's frame, whose edges are at -1 and 1."""
     scene = bpy.context.scene
-    inverse = np.array(scene.camera.matrix_world.inverted())
-    local = places @ inverse[:3, :3].T + inverse[:3, 3]
-    corner = np.abs(scene.camera.data.view_frame(scene=scene)[0])
-    assert (-local[:, 2] > scene.camera.data.clip_start).all() and (-local[:, 2] < scene.camera.data.clip_end).all()
-    return local[:, :2] / -local[:, 2:] / (corner[:2] / corner[2])
+    seen = np.array([world_to_camera_view(scene, scene.camera, Vector(place)) for place in places])
+    assert (seen[:, 2] > scene.camera.data.clip_start).all() and (seen[:, 2] < scene.camera.data.clip_end).all()
+    return 2 * seen[:, :2] - 1
+
+
+def caption_places():
+    shown = crew.find(bpy.context.scene, "Captions").evaluated_get(bpy.context.evaluated_depsgraph_get())
+    return on_screen([shown.matrix_world @ vertex.co for vertex in shown.data.vertices])
 
 
 def assert_action_in_view(run, frame):
-    """Barriers and gliders that have flown off are no part of the action, unless they are all there is."""
+    """Barriers and gliders that have flown off are no part of the action, unless they are all there is.
+
+    A camera that follows must hold one whole object.
+    """
     scene, table = bpy.context.scene, storage.table(run)
     scene.frame_set(frame)
-    generation = round(timing.generation_at(run, frame))
-    rows = table.rows(generation)
-    if not len(rows):
-        return
-    for aside in (7, 6) if scene.life3d.camera != "collision" else (7,):
+    generation = timing.nearest_generation(run, scene)
+    rows, move = table.rows(generation), scene.life3d.camera
+    for aside in (7, 6) if move not in ("collision", "follow") else (7,):
         rows = rows[table.kind[rows] != aside] if (table.kind[rows] != aside).any() else rows
-    inside = (
-        np.abs(on_screen(table.position[rows] + run.location + (0, 0, generation * run.life3d.stack))).max(axis=1) < 1
-    )
-    assert inside.mean() > (0.995 if scene.life3d.camera != "follow" else 0), (frame, inside.mean())
+    groups = [table.site[rows]] if len(rows) else []
+    if move == "follow" and groups:
+        objects = split(Pattern(groups[0].astype(np.int64)), World(storage.scenario(run).world.rule))
+        groups = [found.pattern.cells for found in objects]
+    matrix, height = storage.to_world(run), (0, 0, generation * run.life3d.stack)
+    samples = (sites[:: 1 + len(sites) // 2000] + height for sites in groups)
+    shares = [(np.abs(on_screen(placement.moved(sites, matrix))).max(axis=1) < 1).mean() for sites in samples]
+    assert max(shares, default=1) > 0.995, (frame, shares)
 
 
 def assert_well_exposed(run, frame):

@@ -140,7 +140,7 @@ def test_stl_reads_back_watertight_and_to_scale(tmp_path, rule, low, high):
 def test_a_print_leaves_out_barriers():
     run = seen.add("gun-between-barriers")
     table = storage.table(run)
-    cells = table.position[table.rows(0)][table.kind[table.rows(0)] != 7]
+    cells = table.site[table.rows(0)][table.kind[table.rows(0)] != 7]
     ops.make_solid()
     made = bpy.context.object
     assert np.allclose(points(made.data).max(axis=0) + made.location, cells.max(axis=0) + 0.625)

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 import seen
-from bl_ext.user_default.life3d.addon import storage
+from bl_ext.user_default.life3d.addon import storage, timing
 from bl_ext.user_default.life3d.addon.actions import readout, runs
 from bl_ext.user_default.life3d.engine import FCC, Pattern, Torus, presets, soup
 from bl_ext.user_default.life3d.engine.barriers import lift
@@ -26,7 +26,7 @@ def test_the_generation_and_its_cells_are_those_shown(preset):
     run = seen.add(preset, generations=20)
     for generation in (0, 13, 20):
         bpy.ops.life3d.go_to(generation=generation)
-        assert readout.generation(run, bpy.context.scene) == generation
+        assert timing.nearest_generation(run, bpy.context.scene) == generation
         assert readout.cells(run, generation) == storage.table(run).history[generation]
         assert readout.population(run, generation) == len(seen.expected(run, generation))
 

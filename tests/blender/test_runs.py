@@ -145,3 +145,14 @@ def test_the_sidebars_rule_narrows_the_presets():
     picker.rule, picker.typed = "typed", "3D5..8/6,7"
     assert storage.scenario(seen.add("")).world.rule == Rule.parse("5867")
     picker.rule = "all"
+
+
+def test_digits_that_run_together_are_3d_for_a_3d_seed_and_asked_about_for_a_flat_one():
+    run, meant = seen.add("4555-glider", generations=2), Rule.parse("B4,5/S5")
+    run.life3d.rule = "B45/S5"
+    assert bpy.context.window_manager.life3d_rule.rule == meant
+    bpy.ops.life3d.simulate()
+    for made in (run, seen.add("4555-glider", rule="B45/S5", generations=2)):
+        assert storage.scenario(made).world.rule == meant
+    with pytest.raises(RuntimeError, match="could be 2D"):
+        seen.add("conway-glider", rule="B45/S5")

@@ -1,4 +1,4 @@
-"""What release 1.0 saved in Blender 4.3, every later release must open, play and simulate again.
+"""What each format saved in Blender 4.3, every later release must open, play and simulate again.
 
 Never save the files in tests/fixtures anew: a new format gets new ones beside them.
 """
@@ -17,9 +17,10 @@ import seen
 from bl_ext.user_default.life3d.addon import catalogue, parts, storage, timing
 from bl_ext.user_default.life3d.addon.actions import composing, runs
 from bl_ext.user_default.life3d.engine import Pattern
+from mathutils import Vector
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
-BLEND, PRESET = FIXTURES / "format-1.blend", FIXTURES / "my-composed.toml"
+PRESET = FIXTURES / "my-composed.toml"
 # By scene, which is also its run's name: {generation: cells}.
 POPULATIONS = {"Collision": {0: 17, 14: 19, 40: 10}, "Composed": {0: 30, 14: 38, 17: 7}}
 WITHOUT = """
@@ -32,17 +33,19 @@ for name, frame in {moments!r}:
     bpy.context.scene.frame_set(frame)
     instances = bpy.context.evaluated_depsgraph_get().object_instances
     places = [i.matrix_world.translation.copy() for i in instances if i.is_instance and i.parent.name == name]
-    shown.append([[*place - bpy.data.objects[name].location] for place in places])
+    shown.append([[*place] for place in places])
 with open({answer!r}, "w") as file:
     json.dump(shown, file)
 os._exit(0)
 """
 
 
-@pytest.fixture
-def opened():
-    bpy.ops.wm.open_mainfile(filepath=str(BLEND))
+@pytest.fixture(params=range(1, storage.FORMAT + 1))
+def opened(request):
+    """From format 2, the composed run has had a turn and a scale applied."""
+    bpy.ops.wm.open_mainfile(filepath=(blend := str(FIXTURES / f"format-{request.param}.blend")))
     storage.forget()
+    return blend
 
 
 def visit(name):
@@ -81,25 +84,27 @@ def test_the_composed_run_plays_and_its_parts_still_move_it(opened):
     assert composing.state(run) is composing.State.CURRENT and bpy.ops.life3d.simulate_parts() == {"FINISHED"}
     assert_plays(run, "Composed")
     first, second, third = (part.pattern for part in storage.scenario(run).parts)
-    parts.of(run)[2].location.z += 9
+    parts.of(run)[2].matrix_world.translation += storage.to_world(run).col[2].xyz * 9
     assert bpy.ops.life3d.simulate_parts() == {"FINISHED"}
     assert seen.cells(run, 0) == first | second | third.shift(0, 0, 9)
 
 
 def test_the_file_plays_without_the_extension_and_with_scripts_disabled(opened, tmp_path):
-    moments, wanted, answer = [], [], tmp_path / "shown.json"
+    moments, wanted, to_sites, answer = [], [], [], tmp_path / "shown.json"
     for name, generations in POPULATIONS.items():
         run = visit(name)
         moments += [(name, timing.frame_of(run, generation)) for generation in generations]
         wanted += [seen.expected(run, g).shift([-at for at in storage.origin(run)]) for g in generations]
+        to_sites += [storage.to_world(run).inverted()] * len(generations)
     plain = [bpy.app.binary_path, "--background", "--factory-startup", "--disable-autoexec", "--python-expr"]
-    code = WITHOUT.format(blend=str(BLEND), moments=moments, answer=str(answer))
+    code = WITHOUT.format(blend=opened, moments=moments, answer=str(answer))
     subprocess.run(
         [*(plain if bpy.app.binary_path else [sys.executable, "-P", "-c"]), code],
         check=True,
         env=os.environ | {"BLENDER_USER_RESOURCES": str(tmp_path)},
     )
-    assert [Pattern([[*map(round, at)] for at in places]) for places in json.loads(answer.read_text())] == wanted
+    shown = zip(json.loads(answer.read_text()), to_sites, strict=True)
+    assert [Pattern([[*map(round, matrix @ Vector(at))] for at in places]) for places, matrix in shown] == wanted
 
 
 @moves.own_presets_removed()

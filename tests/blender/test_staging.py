@@ -82,9 +82,8 @@ def test_captions_count_generations_inside_the_frame_and_keep_the_users_words():
     sizes = set()
     for generation in (1, 8, 42):  # by the last, no cell is left
         seen.cells(run, generation)
-        shown = captions.evaluated_get(bpy.context.evaluated_depsgraph_get())
-        places = np.array([shown.matrix_world @ vertex.co for vertex in shown.data.vertices])
-        assert np.abs(seen.on_screen(places)).max() < 1
+        places = seen.caption_places()
+        assert np.abs(places).max() < 1
         sizes.add(len(places))
     assert len(sizes) == 3
 

@@ -123,12 +123,12 @@ def test_a_run_plays_while_the_extension_is_off_and_carries_on_after():
     run = seen.add("4555-glider")
     frame, cells = timing.frame_of(run, 5), seen.cells(run, 5)
     bpy.context.scene.frame_set(1)
-    start = seen.instances(run)[0].mean(axis=0)
+    start = seen.matrices(run).mean(axis=0)
     addon_utils.disable(EXTENSION, default_set=True)
     try:
         assert not hasattr(run, "life3d")
         bpy.context.scene.frame_set(frame)
-        assert (seen.instances(run)[0].mean(axis=0) != start).any()
+        assert (seen.matrices(run).mean(axis=0) != start).any()
     finally:
         addon_utils.enable(EXTENSION, default_set=True)
     assert seen.cells(run) == cells and bpy.ops.life3d.simulate() == {"FINISHED"}

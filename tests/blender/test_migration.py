@@ -1,0 +1,124 @@
+"""A file of format 1 becomes one of format 2 as it opens, with all that its user did to it."""
+
+from contextlib import contextmanager
+from pathlib import Path
+
+import addon_utils
+import bpy
+import numpy as np
+import pytest
+import seen
+from bl_ext.user_default.life3d.addon import parts, storage, timing
+from bl_ext.user_default.life3d.addon.actions import composing, runs
+from bl_ext.user_default.life3d.addon.instancing import modifier
+from edits import EDITS, all_values, change_everything_in_the_sidebar, member
+
+EXTENSION = "bl_ext.user_default.life3d"
+BLEND = str(Path(__file__).parent.parent / "fixtures" / "format-1.blend")
+
+
+def visit(name):
+    bpy.context.window.scene = bpy.data.scenes[name]
+    bpy.context.view_layer.update()
+    return bpy.data.objects[name], bpy.context.scene
+
+
+@contextmanager
+def edited_in_format_1(name, tmp_path):
+    """With the extension off, so that nothing is upgraded until the saved copy opens."""
+    addon_utils.disable(EXTENSION, default_set=True)
+    try:
+        bpy.ops.wm.open_mainfile(filepath=BLEND)
+        yield visit(name)
+        bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "edited.blend"))
+    finally:
+        addon_utils.enable(EXTENSION, default_set=True)
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "edited.blend"))
+
+
+def pose_and_apply(block):
+    block.location, block.rotation_euler, block.scale = (1.3, 2, 3), (0.3, 1.1, -2), (0.1, 0.1, 0.1)
+    runs.select(block, bpy.context.view_layer)
+    bpy.ops.object.transform_apply()
+
+
+@pytest.mark.parametrize("size", [(160, 90), (90, 90)])
+def test_the_picture_is_as_it_was(size, tmp_path):
+    with edited_in_format_1("Collision", tmp_path) as (_, scene):
+        scene.frame_set(60)
+        before = seen.picture("CYCLES", (160, 90))
+        scene.render.resolution_x, scene.render.resolution_y = size
+    run, scene = visit("Collision")
+    assert run.life3d.format == storage.FORMAT and timing.is_ours(run)
+    assert np.abs(seen.caption_places()).max() == pytest.approx(0.93, abs=0.03)
+    assert np.abs(seen.picture("CYCLES", (160, 90)) - before).mean() < 1e-3
+
+
+def test_its_captions_follow_the_lens_and_its_run_an_applied_transform():
+    bpy.ops.wm.open_mainfile(filepath=BLEND)
+    run, scene = visit("Collision")
+    before = seen.caption_places()
+    scene.camera.data.lens = 135
+    assert np.allclose(seen.caption_places(), before, atol=2e-3)
+    pose_and_apply(run)
+    storage.forget()
+    assert seen.cells(run, 14) == seen.expected(run, 14) == storage.table(run).history[14]
+    assert np.allclose(seen.instances(run)[1], 0.92)
+
+
+def test_a_run_that_apply_transform_had_spoilt_is_mended_where_it_stands(tmp_path):
+    with edited_in_format_1("Collision", tmp_path) as (run, scene):
+        pose_and_apply(run)
+        scene.frame_set(60)
+        before = seen.matrices(run)[:, :3, 3]
+    run, _ = visit("Collision")
+    assert np.allclose(seen.matrices(run)[:, :3, 3], before, atol=1e-4)
+    assert seen.cells(run, 14) == seen.expected(run, 14) == storage.table(run).history[14]
+
+
+def test_its_parts_outlive_an_applied_transform():
+    bpy.ops.wm.open_mainfile(filepath=BLEND)
+    run, _ = visit("Composed")
+    for part in parts.of(run):
+        runs.select(part, bpy.context.view_layer)
+        bpy.ops.object.transform_apply()
+    assert composing.state(run) is composing.State.CURRENT
+
+
+def test_the_users_edits_stay_theirs(tmp_path):
+    with edited_in_format_1("Collision", tmp_path) as (run, scene):
+        for edit in EDITS.values():
+            edit.make(scene)
+        for block in (run, member(scene, "Captions")):
+            block.modifiers[0].node_group.nodes.new("GeometryNodeMeshCone").name = "Mine"
+        wanted = all_values(scene)
+    run, scene = visit("Collision")
+    change_everything_in_the_sidebar(run, scene)
+    assert all_values(scene) == wanted
+    assert all("Mine" in block.modifiers[0].node_group.nodes for block in (run, member(scene, "Captions")))
+
+
+def test_all_else_follows_as_in_a_new_scene():
+    bpy.ops.wm.open_mainfile(filepath=BLEND)
+    run, scene = visit("Collision")
+    scenario = storage.scenario(run)
+    change_everything_in_the_sidebar(run, scene)
+    old, names = all_values(scene), seen.datablocks()["node_groups"]
+    new = seen.stage_scenario(scenario.pattern, scenario.world, scenario.generations, **scenario.view)
+    bpy.context.scene.life3d.captions = True
+    change_everything_in_the_sidebar(new, bpy.context.scene)
+    assert all_values(bpy.context.scene) | {"captions' title": scenario.title} == old
+    assert modifier.find(new).node_group == modifier.find(run).node_group and "Life3D Cells" in names
+
+
+@pytest.mark.parametrize("link", [False, True])
+def test_an_appended_run_is_upgraded_and_a_linked_one_plays_as_it_is(link):
+    with bpy.data.libraries.load(BLEND, link=link) as (_, taken):
+        taken.objects = ["Collision"]
+    bpy.context.collection.objects.link(run := taken.objects[0])
+    storage.forget()
+    assert seen.cells(run, 14) == seen.expected(run, 14) == storage.table(run).history[14]
+    assert run.life3d.format == (1 if link else 2)
+    added = seen.add("4555-glider")
+    pose_and_apply(added)
+    assert seen.cells(added, 5) == seen.expected(added, 5)
