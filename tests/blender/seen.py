@@ -114,7 +114,7 @@ def assert_well_exposed(run, frame):
     """The cells, if there are any, cover some of the picture, and are neither black nor white."""
     scene = bpy.context.scene
     scene.frame_set(frame)
-    scene.render.film_transparent = scene.objects["Guide"].hide_render = True
+    scene.render.film_transparent = crew.find(scene, "Guide").hide_render = True
     scene.render.use_compositing = False
     image = picture("CYCLES", samples=2, channels=4)
     if len(storage.table(run).rows(round(timing.generation_at(run, frame)))):
