@@ -6,6 +6,8 @@ from typing import NamedTuple
 from ..errors import LifeError
 from .text import at, quoted
 
+_LONGEST = 2000  # characters before the cells
+_USUAL = re.compile(r"x = ([0-9]{1,9}), y = ([0-9]{1,9}), rule = ([\w/]+)")  # as Golly writes it
 _KEY = re.compile(r"(?i)(?<![a-z])(?:([a-z_]+)[ \t]*=|(rule)\b[ \t]*:?|([xyz])[ \t]*:(?=[ \t]*\d))")
 # Where a line break was lost: a word that can only be run-length data, and is no key's value.
 _DATA = re.compile(r"(?<![=:\s])\s+(?=[0-9.A-Xbop-z/]*[$!]|[0-9]*[bo][0-9bo]*(?:\s|$))")
@@ -20,7 +22,9 @@ class Header(NamedTuple):
 
 
 def read(line: re.Match[str]) -> Header:
-    row = line[0][:2000]
+    if usual := _USUAL.fullmatch(line[0]):
+        return Header({"x": int(usual[1]), "y": int(usual[2])}, usual[3], line.end(), [])
+    row = line[0][:_LONGEST]
     data, comment = _DATA.search(row), re.search(r"\s#", row)
     joined = data and not (comment and comment.start() < data.start())
     if cut := data if joined else comment:

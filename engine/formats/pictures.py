@@ -21,12 +21,13 @@ LABEL = r"(?i:[#!]?[-= \t]*+(?:layer|plane|slice|level|z)[ \t]*[=:]?[ \t]*(-?[0-
 _OPENING = 4096  # characters within which the first layer's label comes
 _LIVE = "*OoXx"
 _OTHER_MARKS = (".#", "01", ".1", "-#")  # for empty and live sites
+_ROW_IN_ANY_MARKS = re.compile(r"(?m)^[ \t]*+(?:([-.#01]{2,})[ \t]*$|[^#!\s].*)")
 _AS_ROWS = 'Read each empty line as an empty row. If they part layers, add a 3D rule, as in "!Rule: 4555"'
 
 
 def redrawn(text: str) -> str:
     """A picture in other marks, such as `.#.` or `010`, in `.` and `O`. Any other text stays as it is."""
-    first = re.search(r"(?m)^[ \t]*(?:([-.#01]{2,})[ \t]*$|[^#!\s])", _without_labels(text[:_OPENING]))
+    first = next((row for row in _ROW_IN_ANY_MARKS.finditer(text, 0, _OPENING) if not line(LABEL, row[0])), None)
     if not first or not first[1]:
         return text
     for marks in _OTHER_MARKS:

@@ -19,11 +19,9 @@ from .text import at, described, line
 
 _SURFACES = {"K": "A Klein bottle", "C": "A cross-surface", "S": "A sphere"}
 _BOUNDARY = 6  # the state of LifeHistory that blocks births
-# XLife's `#R 3 4` is a position. Without a colon, "rule" may start a sentence.
-_STATED = (
-    r"(?:#[rR][ \t]+(?![-+]?\d+[ \t]+[-+]?\d+\s)"
-    r"|[!#][CcD]?[ \t\"]*(?i:rule\"?(?:[ \t]*[:=,;\t]| +(?=\d{3,4}\s*$|B\d+/S\d*\s*$))))(.*)"
-)
+_RULE_KEY = r"#[rR][ \t]+(?![-+]?\d+[ \t]+[-+]?\d+\s)(.*)"  # XLife's `#R 3 4` is a position
+# Without a colon or its like, "rule" may start a sentence.
+_RULE_COMMENT = r"[!#][CcD]?[ \t\"]*(?i:rule\"?(?:[ \t]*[:=,;\t]| +(?=\d{3,4}\s*$|B\d+/S\d*\s*$)))(.*)"
 
 
 class Plane(NamedTuple):
@@ -69,7 +67,8 @@ class Plane(NamedTuple):
 def stated_rule(text: str, end: int | None = None) -> re.Match[str] | None:
     """The comment that names a rule, which is its group 1."""
     last = max(text.rfind("#", 0, end), text.rfind("!", 0, end))
-    return line(_STATED, text, text.find("\n", last) + 1 or None) if last >= 0 else None
+    stop = (text.find("\n", last) + 1 or len(text)) if last >= 0 else 0
+    return line(_RULE_KEY, text, stop) or line(_RULE_COMMENT, text, stop)
 
 
 def is_solid_rule(text: str) -> bool:

@@ -39,13 +39,13 @@ def write(document: Document) -> tuple[bytes, list[str]]:
     data = runs.encode(
         np.stack([x - left, top - y, z]), pattern.states, (rule.states if rule else pattern.top_state + 1) > 2
     )
-    header, notes = f"x = {pattern.size[0]}, y = {pattern.size[1]}", []
+    heading, notes = f"x = {pattern.size[0]}, y = {pattern.size[1]}", []
     if rule:
         survive, birth = ("".join(map(str, sorted(counts))) for counts in (rule.survive, rule.birth))
-        header += ", rule = " + (f"B{birth}/S{survive}" if rule.states == 2 else f"{survive}/{birth}/{rule.states}")
+        heading += ", rule = " + (f"B{birth}/S{survive}" if rule.states == 2 else f"{survive}/{birth}/{rule.states}")
     if rule and isinstance(space, Box | Torus):
-        header += f":{'T' if space.wraps else 'P'}{space.width},{space.height}"
+        heading += f":{'T' if space.wraps else 'P'}{space.width},{space.height}"
         left, top = left - space.width // 2, top - (space.height - 1) // 2
     elif space:
         notes.append(f"RLE cannot keep the {space}")
-    return "\n".join([f"#CXRLE Pos={left},{-top}", *comments(document), header, data]).encode(), notes
+    return "\n".join([f"#CXRLE Pos={left},{-top}", *comments(document), heading, data]).encode(), notes

@@ -16,6 +16,7 @@ _MOST_COMMENTS = 2000  # lines that are searched for a name, an author and a sto
 _STORY = 600  # characters
 _COMMENT = re.compile(r"\s*(?:#(?:([A-Za-z])\b|(?=\s))|!)(.*)")
 _NAMED = re.compile(r"(?i)(name|author): *(.*)")
+_VIEWER_COMMANDS = re.compile(r"\[\[ .*?(?: \]\] ?|$)")  # for LifeViewer
 _NO_STORY = re.compile(r"(?i)https?:|www\.|rule *[:=]")
 
 ANOTHER_PATTERN = "Read the first pattern, and skipped a second one after it"
@@ -73,8 +74,9 @@ def skipped(text: str) -> tuple[str, ...]:
 
 def blanked(text: str, marks: str = "#") -> str:
     """With each comment line turned to spaces, so that offsets stay the same."""
-    last = max(map(text.rfind, marks))
-    end = text.find("\n", last) % (len(text) + 1) if last >= 0 else 0
+    if (last := max(map(text.rfind, marks))) < 0:
+        return text
+    end = text.find("\n", last) % (len(text) + 1)
     return re.sub(rf"(?m)^[ \t]*[{marks}].*", lambda found: " " * len(found[0]), text[:end]) + text[end:]
 
 
@@ -103,7 +105,7 @@ def described(text: str) -> dict[str, Any]:
         elif letter in (None, "C", "c", "D") and words and not _NO_STORY.match(words):
             story.append(words)
     fields["title"] = re.sub(r"\.(rle3?|cells|lif|mc)$", "", fields["title"])
-    whole = " ".join(re.sub(r"\[\[ .*?(?: \]\]|$)", "", " ".join(story)).split())  # less LifeViewer's commands
+    whole = _VIEWER_COMMANDS.sub("", " ".join(story)).strip()
     return fields | {"story": whole if len(whole) <= _STORY else whole[:_STORY].rsplit(" ", 1)[0] + " ..."}
 
 

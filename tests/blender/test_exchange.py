@@ -1,7 +1,6 @@
 """Importing and exporting patterns and tables."""
 
 import csv
-from pathlib import Path
 
 import bpy
 import numpy as np
@@ -9,10 +8,8 @@ import pytest
 import seen
 from bl_ext.user_default.life3d.addon import storage
 from bl_ext.user_default.life3d.addon.actions import runs
-from bl_ext.user_default.life3d.engine import Pattern, Rule, presets
-from bl_ext.user_default.life3d.engine.formats import read
-
-GOLLY = Path("/usr/share/golly/Patterns/Life")
+from bl_ext.user_default.life3d.engine import SQUARE, Pattern, Rule, World, presets, soup
+from bl_ext.user_default.life3d.engine.formats import read, write
 
 
 @pytest.fixture
@@ -96,8 +93,50 @@ def test_tables(tmp_path):
     assert (row["count"], row["kind"], row["period"]) == ("1", "glider", "4")
 
 
-@pytest.mark.skipif(not GOLLY.is_dir(), reason="Golly is not installed")
-@pytest.mark.parametrize("name", ["Signal-Circuitry/Turing-Machine-3-state.rle", "Puffers/line-puffer-unstable.rle"])
-def test_large_patterns_import_and_animate(name):
-    run = imported(GOLLY / name, generations=20)
-    assert seen.cells(run, 20) == seen.expected(run, 20) != storage.scenario(run).pattern
+@pytest.mark.parametrize("kind", ["dense", "wide"])
+def test_large_patterns_import_and_animate(tmp_path, kind):
+    gun = presets.load("gosper-gun")
+    pattern = soup((300, 300, 1), 0.35, 1, SQUARE)
+    if kind == "wide":
+        pattern = Pattern.union(gun.pattern.shift(400 * x, 250 * y, 0) for x in range(25) for y in range(25))
+    write(tmp_path / "large.rle", pattern, gun.rule)
+    run = imported(tmp_path / "large.rle", generations=20)
+    assert len(pattern) > 20_000
+    assert seen.cells(run, 20) == World(gun.rule).advance(pattern, 20) != pattern
+
+
+def test_generations_that_are_asked_for_replace_a_presets_own():
+    assert imported(presets.FOLDER / "445.toml", generations=100).life3d.generations == 100
+    assert imported(presets.FOLDER / "445.toml").life3d.generations == 120
+
+
+def test_the_seed_settles_a_typed_rule(glider):
+    assert imported(presets.FOLDER / "4555-glider.toml", rule="B6/S567", generations=1).life3d.rule == "5766"
+    assert imported(glider, rule="Coral", generations=1).life3d.rule == "B3/S45678"
+    with pytest.raises(RuntimeError, match="2D B45/S5 or, in 3D"):
+        imported(glider, rule="B45/S5")
+
+
+@pytest.mark.parametrize(("operator", "name"), [("export_pattern", "a.rle3"), ("export_table", "a.csv")])
+def test_a_script_replaces_no_file_unasked(tmp_path, operator, name):
+    seen.add("4555-glider", generations=3)
+    export, path = getattr(bpy.ops.life3d, operator), tmp_path / name
+    path.write_text("mine")
+    with pytest.raises(RuntimeError, match="exists"):
+        export(filepath=str(path))
+    assert path.read_text() == "mine"
+    export(filepath=str(path), overwrite=True)
+    written = path.read_text()
+    assert written.startswith(("3D version", "generation,population"))
+    with pytest.raises(RuntimeError, match="exists"):
+        export(filepath=str(path))
+
+
+def test_a_script_may_name_the_format(tmp_path):
+    seen.add("4555-glider", generations=3)
+    bpy.ops.life3d.export_pattern(filepath=str(tmp_path / "a"), format=".vox")
+    assert (tmp_path / "a.vox").read_bytes().startswith(b"VOX ")
+    with pytest.raises(RuntimeError, match=r"format is \.vox"):
+        bpy.ops.life3d.export_pattern(filepath=str(tmp_path / "b.rle3"), format=".vox")
+    bpy.ops.life3d.export_pattern(filepath=str(tmp_path / "b.npy"))
+    assert len(read(tmp_path / "b.npy").pattern) == 10

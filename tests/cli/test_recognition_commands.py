@@ -62,3 +62,29 @@ def test_presets(life3d):
     assert {row["rule"] for row in found} == {"5766"}
     assert "gun-in-slab" in {row["name"] for row in found}
     assert "pulsar" in life3d("presets")
+
+
+@pytest.mark.parametrize("command", ["lift", "run", "census", "identify"])
+def test_generations_are_not_negative(life3d, command):
+    assert "from 0 to" in life3d(command, "blinker", "-g", -5, status=1)
+
+
+@pytest.mark.parametrize(
+    ("universes", "expected"),
+    [
+        (["conway-glider"], {"kind": "glider", "name": "Glider", "period": 4, "speed": "c/4 diagonal"}),
+        (["pulsar"], {"kind": "oscillator", "name": "Pulsar", "period": 3}),
+        (["diehard"], {"kind": "extinct", "settles": 130}),
+        (["diehard", "--with", "lwss"], {"kind": "glider", "period": 4, "settles": 130}),
+        (["pulsar", "--with", "toad"], {"kind": "oscillator", "name": None, "period": 6}),
+        (["lwss", "--with", "mwss"], {"kind": "glider", "speed": "c/2 orthogonal"}),
+        (["lwss", "--with", "toad"], {"kind": "unresolved"}),
+    ],
+)
+def test_identify_tells_what_lives_between_barriers(life3d, tmp_path, universes, expected):
+    life3d("lift", *universes, "-o", tmp_path / "lifted.toml")
+    assert life3d("identify", tmp_path / "lifted.toml", "--json").items() >= expected.items()
+
+
+def test_barriers_alone_are_a_still_life(life3d):
+    assert life3d("identify", "barrier", "--json")["kind"] == "still"

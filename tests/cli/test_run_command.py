@@ -1,7 +1,11 @@
 """`life3d run`, and the SOURCE that it shares with other commands."""
 
 import json
+import os
+import subprocess
+import sys
 from functools import partialmethod
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -81,3 +85,24 @@ def test_what_is_missing_is_named(run):
     assert "lost.rle: No such file" in run("lost.rle")
     assert "one of .rle3" in run("445", "-o", "out.png")
     assert "no folder" in run("445", "-o", "lost/out.rle3")
+
+
+def test_a_rule_is_read_with_the_seed_in_hand(run):
+    assert run("4555-glider", "--rule", "B6/S567", "-g", 0)["rule"] == "5766"
+    assert run("glider.rle", "--rule", "Coral", "-g", 0)["rule"] == "B3/S45678"
+    assert "2D B45/S5 or, in 3D" in run("glider.rle", "--rule", "B45/S5")
+    assert "three dimensions" in run("glider.rle", "--rule", "4555")["notes"]
+    assert run("glider.rle", "--rule", "5766", "--space", "slab 4")["notes"] == ""
+
+
+def test_a_title_that_the_terminal_cannot_show():
+    path = Path(__file__).parents[1] / "fixtures" / "inputs" / "title-ja.rle"
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([sys.executable, "-m", "life3d", "run", path], env=environment, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert done.stdout.startswith(b"??, rule B3/S23, unbounded: 3 cells")
+
+
+def test_running_out_of_memory_is_a_plain_error(run, monkeypatch):
+    monkeypatch.setattr(World, "advancing", lambda *_: np.empty(2**60, np.uint8))
+    assert run("glider.rle") == "life3d: There is not enough memory for this. Try fewer cells or generations\n"

@@ -1,6 +1,8 @@
 """`life3d collide` and `life3d survey`."""
 
 import json
+import os
+from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 
@@ -34,6 +36,10 @@ def test_collide_filters_sorts_and_saves(tmp_path, capsys):
         (["4555-glider", "figure-10:clock"], "only: Glider, Blinker"),
         (["4555-glider", "blinker", "--pick", "0"], "numbered 1 to 272"),
         (["4555-glider", "blinker", "-o", "hit.txt"], "saved as a preset"),
+        (["4555-glider", "blinker", "--look", "neon"], "no use for --look"),
+        (["4555-glider", "blinker", "--look", "neon", "-o", "hit.rle3"], "no use for --look"),
+        (["4555-glider", "blinker", "--quality", "final", "-o", "hit.toml"], "no use for --quality"),
+        (["4555-glider", "blinker", "--jobs", "0"], "--jobs is from 1 to 61"),
     ],
 )
 def test_collide_says_what_is_wrong(words, message, capsys):
@@ -55,3 +61,63 @@ def test_survey_tallies_and_saves_a_soup(tmp_path, capsys):
     assert "not as proof: 4526 fails: soups grew past their budget" in capsys.readouterr().out
     assert main(["survey", "4555", "--definition", "--size", "9"]) == 1
     assert "takes no --size" in capsys.readouterr().err
+
+
+def test_a_saved_collision_keeps_its_look(tmp_path):
+    path = tmp_path / "hit.toml"
+    options = ["--rule", "B5/S45", "--look", "neon", "--trails", "3", "--bonds"]
+    assert main(["collide", "4555-glider", "blinker", *options, "-o", str(path)]) == 0
+    saved = presets.parse(path.read_text("utf-8"), "hit")
+    assert str(saved.rule) == "4555"
+    assert saved.view.items() >= {"look": "neon", "trails": 3, "bonds": True}.items()
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--definition", "--top", "3"], "takes no --top"),
+        (["--pick", "3", "-o", "soup.toml", "--soups", "9"], "takes no --soups"),
+        (["--pick", "3", "-o", "soup.toml", "--jobs", "2"], "takes no --jobs"),
+        (["--top", "-1"], "0 or more"),
+    ],
+)
+def test_survey_ignores_no_option(words, message, capsys):
+    assert main(["survey", "4555", *words]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_top_holds_for_json_too(capsys):
+    assert main(["survey", "5766", "-n", "300", "--top", "1", "--json"]) == 0
+    assert len(json.loads(capsys.readouterr().out)["species"]) == 1
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["collide", "4555-glider", "blinker"],
+        ["survey", "5766", "-n", "17000", "--size", "4"],
+        ["survey", "4526", "--definition", "-n", "3"],
+    ],
+    ids=" ".join,
+)
+def test_jobs_do_the_work_and_change_nothing(words, capsys, monkeypatch):
+    pools, submit = set(), ProcessPoolExecutor.submit
+
+    def watched(pool, *arguments):
+        pools.add(pool._max_workers)
+        return submit(pool, *arguments)
+
+    monkeypatch.setattr(ProcessPoolExecutor, "submit", watched)
+    assert main([*words, "--json"]) == 0
+    alone = json.loads(capsys.readouterr().out)
+    assert not pools
+    assert main([*words, "--json", "--jobs", "2"]) == 0
+    assert json.loads(capsys.readouterr().out) == alone
+    assert pools == {2}
+
+
+def test_a_worker_that_dies_is_a_plain_error(capsys, monkeypatch):
+    submit = ProcessPoolExecutor.submit
+    monkeypatch.setattr(ProcessPoolExecutor, "submit", lambda pool, *_: submit(pool, os._exit, 1))
+    assert main(["survey", "4555", "--jobs", "2"]) == 1
+    assert "A worker process was ended" in capsys.readouterr().err

@@ -114,6 +114,7 @@ def test_a_story_leaves_out_lifeviewers_commands():
         ("x = 3, y = 3, rule = B36/S23Super\n.M$2.O$3A!", "HighLife", ""),
         ("x = 3, y = 3, rule = B45/S5\nbo$2bo$3o!", "2D B45/S5", ""),
         ("x = 3, y = 3, rule = Coral\nbo$2bo$3o!", "B3/S45678", ""),
+        ("#Life 1.05\n#D Rule: see below\n#R 23/36\n#P 0 0\n.*\n..*\n***", "HighLife", ""),
         ("!rule = 23/36\n.O\n..O\nOOO", "HighLife", ""),
         ("https://catagolue.hatsya.com/object/xq4_456/b36s23", "HighLife", ""),
         ("xq4_456\nxs4_33", "Life", "xs4_33"),

@@ -1,7 +1,7 @@
 """The claims of Bays's paper and of Foundalis's introduction, as docs/paper.md lists them."""
 
 from collections import Counter
-from itertools import combinations, product
+from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
 import oracle
@@ -100,12 +100,21 @@ def test_corollary_10_has_exceptions_that_only_die():
 
 
 def test_corollary_8_has_ties():
-    def faults(rule):
-        inner = sum((2 * n + 1 in rule.survive) != (n in (2, 3)) for n in range(9))
-        inner += sum((2 * n in rule.birth) != (n == 3) for n in range(9))
-        return inner, sum(n in rule.birth for n in range(10))
+    """Every rule of Bays's form with counts from 3 to 9, stepped on a site of each state with 0 to 8 neighbours."""
+    cases = list(product((0, 1), range(9)))
+    flat = Pattern((6 * k + x, y, 0) for k, (live, n) in enumerate(cases) for x, y, _ in RING[:n] + [(0, 0, 0)] * live)
+    sites = Pattern((6 * k, 0, z) for k in range(len(cases)) for z in (-1, 0, 1, 2))
+    start, conways = lift(flat), lift(LIFE.advance(flat)) & sites
 
-    assert {faults(Rule.parse(text)) for text in ("5766", "4766", "5866", "4866")} == {(0, 1)}
+    def faults(rule):
+        """The sites that differ from Conway's in his two planes, then in the planes beside them."""
+        heights = ((World(rule).advance(start) & sites) ^ conways).cells[:, 2].tolist()
+        return heights.count(0), heights.count(2)
+
+    ranges = [f"{low}{high}" for low, high in combinations_with_replacement(range(3, 10), 2)]
+    found = {survive + birth: faults(f"Life.111 {survive}{birth}") for survive, birth in product(ranges, ranges)}
+    assert min(found.values()) == (0, 2)
+    assert {rule for rule, wrong in found.items() if wrong == (0, 2)} == {"5766", "4766", "5866", "4866"}
 
 
 def test_figure_5_the_ball_less_one_to_four_cells():

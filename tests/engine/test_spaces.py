@@ -41,3 +41,9 @@ def test_a_space_refuses_what_cannot_run_in_it():
         World(Rule.parse("4555"), Slab(4))
     with pytest.raises(LifeError, match=r"\(0, 0, 2\) lies outside"):
         World(Rule.parse("5766"), Slab(4)).advance(Pattern([(0, 0, 2)]))
+
+
+@pytest.mark.parametrize(("kind", "sides"), [(Slab, [4.5]), (Slab, ["4"]), (Box, [True, 3]), (Torus, [3, 3.5])])
+def test_sides_are_whole_numbers(kind, sides):
+    with pytest.raises(LifeError, match="whole"):
+        kind(*sides)

@@ -1,7 +1,8 @@
 """The soup survey and Definition 1."""
 
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from threading import Event
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from life3d.engine import LifeError, Pattern, Rule, World, presets
 from life3d.engine.analysis.objects import census
 from life3d.engine.lab.definition import examine
 from life3d.engine.lab.encounters import collisions
+from life3d.engine.lab.spreading import IN_FLIGHT
 from life3d.engine.lab.survey import Recipe, survey, surveying
 
 
@@ -58,12 +60,22 @@ def test_workers_change_nothing_and_seeds_do():
 
 
 def test_closing_the_job_cancels_what_has_not_started():
-    with ProcessPoolExecutor(1) as pool:
+    submitted, free = [], Event()
+
+    class Watched(ThreadPoolExecutor):
+        def submit(self, *arguments):
+            submitted.append(super().submit(*arguments))
+            return submitted[-1]
+
+    with Watched(1) as pool:
+        pool.submit(free.wait, 30)  # keeps the only worker busy
         job = surveying(Recipe(Rule.parse("4555"), 6, 0.3, 0), 10**9, executor=pool)
         assert next(job) == 0
         job.close()
-    with pytest.raises(StopIteration):
-        next(job)
+        cancelled = [future.cancelled() for future in submitted[1:]]
+        pool.shutdown(wait=False, cancel_futures=True)
+        free.set()
+    assert cancelled == [True] * IN_FLIGHT
 
 
 @pytest.mark.parametrize(

@@ -141,3 +141,31 @@ def test_stopping_a_stage_stops_its_job():
     assert next(staged) < 0.01
     staged.close()
     assert list(job) == []
+
+
+def test_a_world_may_be_given_as_text():
+    assert World("4555") == World(4555) == World(Rule.parse("4555"))
+    assert World("5766", "slab 4").space.sides == (None, None, 2)
+    for arguments in (("nonsense",), (None,), ("4555", 40)):
+        with pytest.raises(LifeError):
+            World(*arguments)
+    with pytest.raises(LifeError, match="needs a Pattern"):
+        World("4555").advance([(0, 0, 0)])
+
+
+@pytest.mark.parametrize("method", [World.advance, World.run])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_no_cell_leaves_the_range_of_coordinates(method, sign):
+    glider = Pattern([(1, 2, 0), (2, 1, 0), (0, 0, 0), (1, 0, 0), (2, 0, 0)])  # towards +x
+    start = Pattern(sign * glider.shift(10**18 - 4, 0, 0).cells)
+    assert World("Life").advance(start, 8) == start.shift(2 * sign, -2 * sign, 0)
+    with pytest.raises(LifeError, match=r"10\^18"):
+        method(World("Life"), start, 40)
+
+
+def test_a_slice_of_a_history_is_a_list():
+    history = World("Life").run(Pattern([(0, 0, 0), (1, 0, 0), (2, 0, 0), (3, 0, 0)]), 4)
+    assert history[1:3] == [history[1], history[2]]
+    assert history[::-2] == [history[4], history[2], history[0]]
+    with pytest.raises(LifeError, match="whole number"):
+        history[1.5]
