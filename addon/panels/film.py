@@ -39,7 +39,7 @@ class LIFE3D_PT_film(RunPanel):
         if latest.failure:
             paragraph(context, layout, latest.failure, "ERROR")
         waiting = unfinished.films(context.scene)
-        output = films.last_output(context.scene) or latest.output
+        output = latest.output or films.last_output(context.scene)
         if output and output.exists() and output not in [film.output for film in waiting]:
             _draw_finished(context, layout, output)
         for film in waiting:
@@ -50,14 +50,14 @@ def _draw_finished(context: Context, layout: Any, output: Path) -> None:
     row = layout.row(align=True)
     row.operator("wm.path_open", text="Watch", icon="PLAY").filepath = str(output)
     row.operator("wm.path_open", text="Folder", icon="FILE_FOLDER").filepath = str(output.parent)
-    if output == latest.output and latest.device:
+    if latest.output and latest.device:
         paragraph(context, layout, f"Rendered by {latest.device}").active = False
 
 
 def _draw_unfinished(layout: UILayout, film: unfinished.Film) -> None:
     column = layout.column(align=True)
     column.label(text=film.output.name, icon="FILE_MOVIE", translate=False)
-    column.label(text=f"Stopped at {film.progress}", icon="BLANK1")
+    column.label(text=f"Unfinished: {film.progress}", icon="BLANK1")
     row: Any = layout.row(align=True)
     row.operator("life3d.resume", icon="RECOVER_LAST").filepath = str(film.output)
     row.operator("life3d.discard_render", text="", icon="TRASH").filepath = str(film.output)

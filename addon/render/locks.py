@@ -10,17 +10,19 @@ from typing import BinaryIO
 from ...engine import LifeError
 
 if sys.platform == "win32":
+    import ctypes
     import msvcrt
 
-    _BUSY = PermissionError
+    _KERNEL, _LOCK_VIOLATION = ctypes.WinDLL("kernel32", use_last_error=True), 33
 
     def _lock(file: BinaryIO) -> None:
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        """Not `msvcrt.locking`, whose error does not always tell a lock that is held from one that is impossible."""
+        if not _KERNEL.LockFile(ctypes.c_void_p(msvcrt.get_osfhandle(file.fileno())), 0, 0, 1, 0):
+            code = ctypes.get_last_error()
+            raise BlockingIOError if code == _LOCK_VIOLATION else ctypes.WinError(code)
 
 else:
     import fcntl
-
-    _BUSY = BlockingIOError
 
     def _lock(file: BinaryIO) -> None:
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -29,10 +31,10 @@ else:
 @contextmanager
 def holding(path: Path, refusal: str) -> Iterator[None]:
     """Create the file, lock it, and remove it afterwards. If it is locked already, raise the refusal."""
-    with path.open("wb") as file:
+    with path.open("ab") as file:
         try:
             _lock(file)
-        except _BUSY:
+        except BlockingIOError:
             raise LifeError(refusal) from None
         except OSError:
             pass  # some network drives have no locks

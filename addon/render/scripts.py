@@ -42,7 +42,7 @@ def _animated() -> Iterator[Any]:
     for kind in bpy.data.bl_rna.properties:
         for block in getattr(bpy.data, kind.identifier) if kind.type == "COLLECTION" else ():
             for part in (block, getattr(block, "node_tree", None)):
-                if getattr(part, "animation_data", None):
+                if block.users and getattr(part, "animation_data", None):
                     yield part
 
 

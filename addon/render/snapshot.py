@@ -4,6 +4,7 @@ import json
 import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 import bpy
@@ -54,7 +55,7 @@ def load(order: Order, trusted: bool) -> Scene:
     for number, name in enumerate(extras.painted):
         if name in images:
             _paint(images[name], np.load(order.frames / f"image-{number}.npy"))
-    if lacking := set(extras.driver_names) - scripts.driver_names():
+    if lacking := set(extras.driver_names).difference(bpy.app.driver_namespace):
         raise LifeError(
             f"A driver uses {min(lacking)}, which the saved file does not define. "
             "Tick Text > Register for the script that does, and allow the file's scripts to run"
@@ -92,7 +93,10 @@ def _disk_cache(blend: Path) -> Path:
 
 def _copying(source: Path, target: Path) -> Job[None]:
     """Not links, since playing may write to the files."""
+    due = 0.0
     for file in source.glob("*.bphys"):
         target.mkdir(exist_ok=True)
         shutil.copyfile(file, target / file.name)
-        yield 0.0
+        if monotonic() > due:
+            yield 0.0
+            due = monotonic() + 0.1

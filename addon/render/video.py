@@ -10,7 +10,7 @@ import bpy
 
 from ...engine import LifeError
 from .. import compat
-from . import mp4
+from . import colour_tags
 from .order import Order
 
 _FORMATS = {".mp4": ("MPEG4", "H264"), ".webm": ("WEBM", "WEBM")}
@@ -45,8 +45,8 @@ def encode(order: Order) -> None:
             raise LifeError(f"The video got {clip.frame_duration} of its {scene.frame_end} frames. Is the disk full?")
         bpy.data.movieclips.remove(clip)
         shutil.copyfile(render.filepath, partial)
-    if order.suffix == ".mp4" and not compat.TAGS_VIDEO_COLOURS:
-        mp4.tag_as_bt601(partial)
+    if not compat.TAGS_VIDEO_COLOURS:
+        colour_tags.tag_as_bt601(partial)
     partial.replace(order.video)
 
 

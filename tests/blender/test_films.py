@@ -87,7 +87,9 @@ def test_a_file_is_replaced_only_when_asked(tmp_path):
         bpy.ops.life3d.render(filepath=str(output))
     assert output.read_text() == "mine"
     bpy.ops.life3d.render(filepath=str(output), overwrite=True)
-    assert b"V_VP9" in output.read_bytes()
+    data = output.read_bytes()
+    colour_space = data[data.index(b"\x49\x83\x42", data.index(b"V_VP9")) + 3] >> 5  # of the first key frame
+    assert colour_space == (2 if bpy.app.version >= (4, 4) else 1)  # BT.709 or BT.601
 
 
 def test_frames_can_be_transparent(tmp_path):
@@ -283,6 +285,14 @@ def test_neon_glows_without_opengl_with_cycles_off_and_another_release_installed
     assert (
         seen.pixels(tmp_path / "glow.png")[..., :3].mean() > 1.02 * seen.pixels(tmp_path / "plain.png")[..., :3].mean()
     )
+
+
+def test_running_out_of_memory_is_a_clear_error(tmp_path, monkeypatch):
+    short_scene()
+    monkeypatch.setattr(films.snapshot, "saving", lambda *_: np.empty(2**60, np.uint8))
+    with pytest.raises(RuntimeError, match="not enough memory"):
+        bpy.ops.life3d.render(filepath=str(tmp_path / "film.mp4"))
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_folder_that_cannot_be_written_is_named(tmp_path):

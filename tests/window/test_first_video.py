@@ -11,6 +11,7 @@ def test_clicks_give_a_playing_animation_and_then_a_video(window, screenshots, t
     # A short, small film, and a last film's folder for the file browser to open in.
     window.ask(f"scene = window.scene; scene.life3d.output = {str(tmp_path / 'earlier.mp4')!r}")
     window.ask("scene.frame_end, scene.render.resolution_percentage = 40, 10")
+    window.ask("bpy.ops.ed.undo_push()")
     window.click("life3d.render")
     window.until("any(area.type == 'FILE_BROWSER' for area in window.screen.areas)")
     window.move(640, 450)
@@ -24,5 +25,6 @@ def test_clicks_give_a_playing_animation_and_then_a_video(window, screenshots, t
     window.until("running")
     window.until("not running and not window.scene.life3d.output.endswith('earlier.mp4')")
     assert b"avc1" in (tmp_path / "figure-10-turned-glider.mp4").read_bytes()
+    assert window.ask("bpy.data.is_dirty")  # or Blender would quit without asking to save
     window.find("wm.path_open")
     window.screenshot(screenshots / "rendered.png")
