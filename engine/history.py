@@ -47,7 +47,7 @@ class History:
         size = len(self)
         arrived = np.bincount(np.maximum(self.births, 0), minlength=size)
         left = np.bincount(np.minimum(self.deaths + self.decay, size), minlength=size)
-        return np.cumsum(arrived - left[:size])
+        return np.cumsum(arrived - left[:size], dtype=np.int64)
 
     def rows(self, generation: int) -> Array:
         """The indices of the lifetimes present in a generation, in the order of its cells."""

@@ -33,8 +33,8 @@ class Pattern:
             in_order = (keys[1:] > keys[:-1]).all()
             self._arrays = _frozen((columns.copy() if in_order else packing.unpack(distinct(keys))).T, None)
             return
-        states = np.asarray(states)
-        if states.shape != keys.shape or not np.isin(states, np.arange(1, MAX_STATES)).all():
+        states = np.asarray(states, dtype=None)
+        if states.shape != keys.shape or not np.isin(states, np.arange(1, MAX_STATES, dtype=np.int64)).all():
             raise LifeError(f"Each cell needs one state, from 1 to {MAX_STATES - 1}")
         order = np.argsort(keys, kind="stable")
         order = order[firsts(keys[order])]
@@ -50,7 +50,7 @@ class Pattern:
     @staticmethod
     def from_grid(grid: Any, origin: Sequence[int] = (0, 0, 0)) -> Pattern:
         """The cells of an array of states indexed [x, y, z] or [x, y]; 0 is empty."""
-        grid = np.asarray(grid)
+        grid = np.asarray(grid, dtype=None)
         if grid.ndim not in (2, 3) or grid.dtype.kind not in "biu":
             raise LifeError("A grid is an array of integers with two or three axes")
         if not grid.size:
@@ -102,7 +102,7 @@ class Pattern:
     def grid(self, origin: Sequence[int], shape: Sequence[int]) -> Array:
         """The states in a window, as uint8 indexed [x, y, z]."""
         rows = slice(*(bisect_left(self.cells[:, 0], x) for x in (origin[0], origin[0] + shape[0])))
-        (x, y, z), states = self.cells[rows].T - np.array(origin)[:, None], self.states[rows]
+        (x, y, z), states = self.cells[rows].T - np.array(origin, np.int64)[:, None], self.states[rows]
         index, (low, high) = (x * shape[1] + y) * shape[2] + z, self.bounds
         if any(low[axis] < origin[axis] or high[axis] >= origin[axis] + shape[axis] for axis in (1, 2)):
             inside = (y >= 0) & (y < shape[1]) & (z >= 0) & (z < shape[2])
@@ -130,7 +130,7 @@ class Pattern:
 
     def transform(self, symmetry: Symmetry) -> Pattern:
         """Turned or mirrored about the origin by one of `SYMMETRIES`."""
-        return Pattern(self.cells @ np.array(symmetry).T, self._decay())
+        return Pattern(self.cells @ np.array(symmetry, np.int64).T, self._decay())
 
     def _decay(self) -> Array | None:
         return self.states if self.top_state > 1 else None
@@ -162,7 +162,7 @@ class Pattern:
         return bool(self._shared(other).all())
 
     def __contains__(self, cell: Sequence[int]) -> bool:
-        return bool((self.cells == np.asarray(cell)).all(axis=1).any())
+        return bool((self.cells == np.asarray(cell, dtype=None)).all(axis=1).any())
 
     def __iter__(self) -> Iterator[Vector]:
         return map(vector, self.cells.tolist())
@@ -241,7 +241,7 @@ def check_coordinates(coordinates: Array) -> None:
 
 def _integers(cells: Any) -> Array:
     try:
-        array = np.asarray(cells if isinstance(cells, np.ndarray) else list(cells))
+        array = np.asarray(cells if isinstance(cells, np.ndarray) else list(cells), dtype=None)
     except (TypeError, ValueError):
         raise LifeError("Cells are rows of three integers: x, y, z") from None
     if array.shape in ((0,), (0, 3)):

@@ -52,7 +52,7 @@ class World:
         if pattern.top_state >= self.rule.states:
             raise LifeError(f"Rule {self.rule} has no state {pattern.top_state}, which the pattern uses")
         if pattern and any(self.space.sides):
-            extremes = pattern.cells if isinstance(self.space, Region) else np.array(pattern.bounds)
+            extremes = pattern.cells if isinstance(self.space, Region) else np.array(pattern.bounds, np.int64)
             if not self.space.holds(extremes).all():
                 stray = tuple(pattern.cells[~self.space.holds(pattern.cells)][0].tolist())
                 raise LifeError(f"The cell at {stray} lies outside the {self.space}, whose sites count from 0")

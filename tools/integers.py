@@ -13,7 +13,7 @@ from pathlib import Path
 
 # Each function, and how many arguments come before its `dtype`, or for arithmetic before `out`, which does as well.
 _CONSTRUCTORS = {"array": 1, "asarray": 1, "arange": 3, "full": 2, "indices": 1}
-_ARITHMETIC = {"add": 2, "subtract": 2, "multiply": 2}  # called by name mostly because the operands are tuples
+_ARITHMETIC = {"add": 2, "subtract": 2, "multiply": 2, "negative": 1}  # mostly called by name for tuples
 _TOTALS = {"sum": 2, "prod": 2, "cumsum": 2, "cumprod": 2}
 _REDUCTIONS = {f"{ufunc}.{how}": 3 for ufunc in ("add", "multiply") for how in ("reduce", "reduceat", "accumulate")}
 _NEEDS_DTYPE = _CONSTRUCTORS | _ARITHMETIC | _TOTALS | _REDUCTIONS

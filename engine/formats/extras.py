@@ -26,6 +26,7 @@ def applied(document: Document, extras: Mapping[str, str]) -> Document:
     if "corner" in extras:
         pattern = document.pattern
         document = replace(
-            document, pattern=pattern.shift(np.negative(pattern.bounds[0])).shift(point(extras["corner"]))
+            document,
+            pattern=pattern.shift(np.negative(pattern.bounds[0], dtype=np.int64)).shift(point(extras["corner"])),
         )
     return document

@@ -19,8 +19,8 @@ _TIP = 0.1  # how far a dodecahedron's tip draws back from another that it would
 
 # Octant k of a lattice corner lies on the high side of axis a if bit a of k is set.
 # A corner's "crowd" has bit k set if that octant holds a cell.
-_OCTANTS = np.arange(8)[:, None] >> np.arange(3) & 1
-_FILLED = (np.arange(256)[:, None] >> np.arange(8) & 1).astype(bool)
+_OCTANTS = np.arange(8, dtype=np.int64)[:, None] >> np.arange(3, dtype=np.int64) & 1
+_FILLED = (np.arange(256, dtype=np.int64)[:, None] >> np.arange(8, dtype=np.int64) & 1).astype(bool)
 
 
 class Solid(NamedTuple):
@@ -103,13 +103,13 @@ def _cubes(columns: Array, margin: float) -> Job[Solid]:
     crowds, cells = np.zeros(len(corners), np.uint8), np.zeros((8, len(corners)), np.int32)
     for octant, place in enumerate(places):
         crowds[place] |= 1 << octant
-        cells[octant, place] = np.arange(len(place))
+        cells[octant, place] = np.arange(len(place), dtype=np.int64)
     onward = np.zeros((3, len(corners)), np.int32)  # the next corner along each axis, where a cell's edge leads there
     for axis, octant in product(range(3), range(8)):
         if octant >> axis & 1:
             onward[axis, places[octant]] = places[octant ^ 1 << axis]
     # For each crowd and axis, whether a face looks up the axis, and whether one looks down it.
-    exposed = _FILLED[:, :, None] & ~_FILLED[:, np.arange(8)[:, None] ^ (1, 2, 4)]
+    exposed = _FILLED[:, :, None] & ~_FILLED[:, np.arange(8, dtype=np.int64)[:, None] ^ (1, 2, 4)]
     up, down = ((exposed & (side == _OCTANTS)).any(axis=1) for side in (0, 1))
     splits = ((up & down) @ (1, 2, 4)).astype(np.uint8)[crowds]
 
@@ -126,10 +126,10 @@ def _cubes(columns: Array, margin: float) -> Job[Solid]:
             corner = onward[v][corner] if far_v and long_v else corner
             vertex = side << axis | (far_u ^ long_u) << u | (far_v ^ long_v) << v
             ring.append(corner.astype(np.int32) * 8 + (splits[corner] & vertex))
-        repeats = np.array([ring[k] == ring[k - 1] for k in range(4)])
+        repeats = np.array([ring[k] == ring[k - 1] for k in range(4)], bool)
         kept = np.flatnonzero(repeats.sum(axis=0, dtype=np.uint8) < 2)
-        turns = (repeats[:, kept].argmax(axis=0)[:, None] + np.arange(1, 5)) % 4  # a repeat goes last
-        faces.append(np.array(ring)[turns, kept[:, None]])
+        turns = (repeats[:, kept].argmax(axis=0)[:, None] + np.arange(1, 5, dtype=np.int64)) % 4  # a repeat goes last
+        faces.append(np.array(ring, np.int32)[turns, kept[:, None]])
         owners.append(cells[beside.argmax(axis=1)[crowds[start[kept]]], start[kept]])
     used, numbered = _compact(np.concatenate(faces), 8 * len(corners))
     yield 0.8
@@ -146,8 +146,8 @@ def _dodecahedra(columns: Array) -> Job[Solid]:
     It does so if two opposite sites differ from the other four, and then becomes two vertices.
     """
     packing = Packing(2 * columns, (2,))
-    keys, tips = packing.pack(2 * columns), np.concatenate([2 * np.eye(3, dtype=int), -2 * np.eye(3, dtype=int)])
-    steps = np.concatenate([tips, 2 * _OCTANTS - 1])
+    keys, tips = packing.pack(2 * columns), 2 * np.eye(3, dtype=np.int64)
+    steps = np.concatenate([tips, -tips, 2 * _OCTANTS - 1])
     corners, places = _corners(keys, steps @ packing.strides)
     yield 0.3
     crowds = np.zeros(len(corners), np.uint8)
@@ -159,7 +159,7 @@ def _dodecahedra(columns: Array) -> Job[Solid]:
     axes = pinched[crowds]
 
     faces, owners, number = [], [], steps.tolist().index
-    for step, offset in enumerate(np.array(FCC.offsets)):
+    for step, offset in enumerate(np.array(FCC.offsets, np.int64)):
         yield 0.3 + 0.5 * step / 12
         cells = np.flatnonzero(~among(keys + 2 * offset @ packing.strides, keys))
         a, b = np.diag(offset)[offset != 0]

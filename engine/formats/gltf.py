@@ -14,7 +14,7 @@ import numpy as np
 
 from ..errors import LifeError
 from ..lattices import Array
-from ..packing import Packing, firsts
+from ..packing import Packing, firsts, run_numbers
 
 _FLOAT, _UNSIGNED, _VERTICES, _INDICES = 5126, 5125, 34962, 34963
 
@@ -123,9 +123,9 @@ def _tracks(frames: Sequence[Frame]) -> tuple[Array, list[int], Array, Array]:
     order = keys.argsort(kind="stable")
     new = firsts(keys[order])
     nodes = packing.unpack(keys[order[new]]).T
-    shown = (new.cumsum() - 1) * length + np.arange(len(frames)).repeat([len(f.sites) for f in frames])[order]
+    shown = (new.cumsum(dtype=np.int64) - 1) * length + run_numbers([len(f.sites) for f in frames])[order]
     # A node is hidden from the start and after each showing, unless it shows then.
-    starts = np.arange(len(nodes)) * length
+    starts = np.arange(len(nodes), dtype=np.int64) * length
     moments = np.concatenate([shown, shown + 1, starts, starts + len(frames)])
     values = np.concatenate([scales[order], np.zeros(len(moments) - len(shown), scales.dtype)])
     order = moments.argsort(kind="stable")

@@ -35,7 +35,8 @@ def read(text: str) -> Document:
         leaves.append(bits)
     check_population(min(populations[-1], MAX_CELLS**3))
     half = 1 << max(levels[-1] - 1, 0)
-    nodes, x, y, tree = np.array([len(levels) - 1]), np.array([-half]), np.array([1 - half]), np.array(children)
+    nodes, x, y = np.array([[len(levels) - 1], [-half], [1 - half]], np.int64)
+    tree = np.array(children, np.int64)
     for level in range(levels[-1] - 1, _LEAF_LEVEL - 1, -1):
         parent, quarter = np.nonzero(tree[nodes])
         nodes, x, y = (

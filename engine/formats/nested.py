@@ -131,7 +131,7 @@ def _from_named(named: Mapping[str, Any]) -> Document:
 
 def _numbers(items: Any) -> Array:
     try:
-        array = np.asarray(items)
+        array = np.asarray(items, dtype=None)
     except ValueError:
         raise LifeError("The lists should all be of one length") from None
     if array.dtype.kind not in "biuf" or (array.dtype.kind == "f" and not (np.abs(array) < tables.EXACT).all()):

@@ -54,10 +54,10 @@ def decode(text: str, start: int, planes: bool) -> tuple[Array, Array, list[str]
         done, cursor = stop, after[:, -1] if len(counts) else cursor
     columns, states, done = np.empty((3, int(population)), np.int64), np.empty(int(population), np.int16), 0
     for after, counts, meanings in chunks:
-        after[0] -= np.cumsum(counts)
-        rows = slice(done, done := done + int(counts.sum()))
+        after[0] -= np.cumsum(counts, dtype=np.int64)
+        rows = slice(done, done := done + int(counts.sum(dtype=np.int64)))
         columns[:, rows], states[rows] = after.repeat(counts, axis=1), meanings.repeat(counts)
-        columns[0, rows] += np.arange(rows.stop - rows.start)
+        columns[0, rows] += np.arange(rows.stop - rows.start, dtype=np.int64)
     if data[-1:].isdigit() and end:
         raise LineError(text, start + len(body), 'A count comes just before "!", with nothing to repeat')
     return columns, states, _notes_on(text[start + len(body) + 1 :]) if end else [_UNFINISHED]
@@ -105,7 +105,7 @@ def _cursors(counts: Array, meanings: Array, cursor: Array) -> Array:
 def encode(columns: Array, states: Array, lettered: bool) -> str:
     """The inverse of `decode`, for coordinates of 0 or more. `lettered` writes states as `.`, `A`, `B`, ..."""
     ordered = Pattern(columns[::-1].T, states if lettered else None)
-    parts, cursor = [], np.array([[0], [0], [-1]])
+    parts, cursor = [], np.array([[0], [0], [-1]], np.int64)
     for first in range(0, len(ordered), _CHUNK):
         cells = np.hstack([cursor, ordered.cells[first : first + _CHUNK].T])
         parts.append(_characters(*_runs(cells, ordered.states[first : first + _CHUNK]), lettered))

@@ -11,7 +11,7 @@ _BATCH = 100_000
 
 def encoding(solid: Solid, pitch: float) -> Job[bytes]:
     """With sites `pitch` millimetres apart, and the model standing on z = 0, centred on the z axis."""
-    low, high = np.array([(column.min(), column.max()) for column in solid.vertices.T]).T
+    low, high = np.array([(column.min(), column.max()) for column in solid.vertices.T], float).T
     vertices = ((solid.vertices - (*(low + high)[:2] / 2, low[2])) * pitch).astype(np.float32)
     triangles = solid.triangles
     parts = [b"Life 3D, in millimetres".ljust(80), len(triangles).to_bytes(4, "little")]

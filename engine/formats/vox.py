@@ -71,15 +71,16 @@ def read(data: bytes) -> Document:
                 hidden.add(number)
     if not models or len(models) != len(sizes):
         raise LifeError("The file holds no whole model")
-    placed = list(_placings(nodes, hidden)) if nodes else [(0, np.eye(3, dtype=np.int64), np.array(sizes[0]) // 2)]
+    centres = np.array(sizes, np.int64) // 2
+    placed = list(_placings(nodes, hidden)) if nodes else [(0, np.eye(3, dtype=np.int64), centres[0])]
     if not all(0 <= model < len(models) for model, _, _ in placed):
         raise LifeError("A shape refers to a model that is not in the file")
     check_population(sum(len(models[model]) for model, _, _ in placed))
     cells, colours = [np.empty((0, 3), np.int64)], [np.empty(0, np.uint8)]
     for model, turn, shift in placed:
         # A model turns about a corner between voxels, so a reversed axis takes voxel n to -n - 1.
-        axes, signs = np.abs(turn).argmax(axis=1), turn.sum(axis=1)
-        cells.append((models[model][:, axes] - np.array(sizes[model])[axes] // 2) * signs - (signs < 0) + shift)
+        axes, signs = np.abs(turn).argmax(axis=1), turn.sum(axis=1, dtype=np.int64)
+        cells.append((models[model][:, axes] - centres[model, axes]) * signs - (signs < 0) + shift)
         colours.append(models[model][:, 3])
     frames = max(len(node.models) for node in nodes.values()) if nodes else len(models)
     ours = (
@@ -148,7 +149,7 @@ def _rotation(bits: int) -> Array:
     first, second = bits & 3, bits >> 2 & 3
     if first == second or 3 in (first, second):
         raise LifeError(f"{bits} is no rotation")
-    signs = np.array([[1 - 2 * (bits >> bit & 1)] for bit in (4, 5, 6)])
+    signs = np.array([[1 - 2 * (bits >> bit & 1)] for bit in (4, 5, 6)], np.int64)
     turn: Array = np.eye(3, dtype=np.int64)[[first, second, 3 - first - second]] * signs
     return turn
 
@@ -167,8 +168,8 @@ def write(document: Document) -> tuple[bytes, list[str]]:
     models, placings = [], []
     for model, (start, stop) in enumerate(pairwise(cuts)):
         rows = order[start:stop]
-        corner = cells[rows[0]] // _SIDE * _SIDE if pattern else np.zeros(3, int)
-        size = np.clip(np.subtract(pattern.size, corner), 1, _SIDE)
+        corner = cells[rows[0]] // _SIDE * _SIDE if pattern else np.zeros(3, np.int64)
+        size = np.clip(np.subtract(pattern.size, corner, dtype=np.int64), 1, _SIDE)
         voxels = np.column_stack([cells[rows].astype(np.uint8), pattern.states[rows]])
         models += [_chunk(b"SIZE", *size.tolist()), _chunk(b"XYZI", len(voxels), voxels.tobytes())]
         middle = corner + size // 2 - (pattern.size[0] // 2, pattern.size[1] // 2, 0)
@@ -185,7 +186,7 @@ def write(document: Document) -> tuple[bytes, list[str]]:
 def _palette(states: int) -> bytes:
     """From amber for the living to violet for the last stage of decay."""
     ramp = [
-        np.interp(np.arange(256), (0, max(states - 2, 1)), ends)
+        np.interp(np.arange(256, dtype=np.int64), (0, max(states - 2, 1)), ends)
         for ends in ((255, 70), (176, 40), (46, 130), (255, 255))
     ]
     return np.column_stack(ramp).astype(np.uint8).tobytes()

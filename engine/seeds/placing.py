@@ -26,8 +26,8 @@ def centring(pattern: Pattern, lattice: Lattice, space: Space | None = None) -> 
     if any(side and size > side for size, side in zip(pattern.size, sides, strict=True)):
         raise LifeError(f"The pattern is {'x'.join(map(str, pattern.size))}, too large for the {space}")
     corner = [(side - size) // 2 if side else -(size // 2) for size, side in zip(pattern.size, sides, strict=True)]
-    shift = np.subtract(corner, pattern.bounds[0])
-    if lattice.even and pattern and (pattern.cells[0] + shift).sum() % 2:
+    shift = np.subtract(corner, pattern.bounds[0], dtype=np.int64)
+    if lattice.even and pattern and (pattern.cells[0] + shift).sum(dtype=np.int64) % 2:
         shift[np.argmax([side - size if side else 1 for size, side in zip(pattern.size, sides, strict=True)])] += 1
     return tuple(shift.tolist())
 
@@ -86,7 +86,8 @@ def rehoused(scenario: Scenario, rule: Rule | None = None, space: Space | None =
         parts = tuple(part._replace(barrier=False) for part in parts)
         scenario = untold(scenario)
     scenario = replace(scenario, parts=parts, world=World(rule or old.rule, space or old.space))
-    if space and space != old.space and scenario.pattern and not space.holds(np.array(scenario.pattern.bounds)).all():
+    corners = np.array(scenario.pattern.bounds, np.int64)
+    if space and space != old.space and scenario.pattern and not space.holds(corners).all():
         return shifted(scenario, centring(scenario.pattern, scenario.world.rule.lattice, space))
     return scenario
 

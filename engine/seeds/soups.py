@@ -91,8 +91,8 @@ def scattered(
     draws = mirrored(raw[: prod(sides)].reshape(sides), symmetry, lattice)
     sites: Array = np.ones(1, bool)
     if lattice.even:
-        x, y, z = (axis % 2 == 1 for axis in np.ogrid[tuple(map(slice, draws.shape))])
-        sites = (x ^ y) == z
+        x, y, z = (np.arange(side, dtype=np.int64) % 2 == 1 for side in draws.shape)
+        sites = (x[:, None, None] ^ y[:, None]) == z
     if density is None and stirring:
         values = draws[np.broadcast_to(sites, draws.shape)]
         last = min(max(3, round(SPARKS * draws.size)), len(values)) - 1
@@ -116,7 +116,8 @@ def mirrored(grid: Array, symmetry: str, lattice: Lattice) -> Array:
     swapped = {"diagonal": 2, "all": 2 if lattice.flat else 3}.get(symmetry, 0)
     flipped = {"diagonal": 0, "all": 3}.get(symmetry, len(symmetry))
     sides[:swapped] = [min(sides[:swapped], default=0)] * swapped
-    lines = [np.arange(side - (lattice.even and axis < flipped and side % 2 == 0)) for axis, side in enumerate(sides)]
+    lengths = [side - (lattice.even and axis < flipped and side % 2 == 0) for axis, side in enumerate(sides)]
+    lines = [np.arange(length, dtype=np.int64) for length in lengths]
     x, y, z = np.ix_(*(np.minimum(line, line[::-1]) if axis < flipped else line for axis, line in enumerate(lines)))
     if swapped:
         x, y = np.minimum(x, y), np.maximum(x, y)

@@ -1,5 +1,6 @@
 """Cases whose keys, indices or products pass 32 bits, which is the default integer of numpy 1 on Windows."""
 
+import json
 from collections import Counter
 from hashlib import sha256
 
@@ -14,10 +15,13 @@ from life3d.engine.analysis.kinds import Behaviour, classify
 from life3d.engine.analysis.objects import census, split
 from life3d.engine.analysis.recognition import identify
 from life3d.engine.analysis.species import named
+from life3d.engine.formats import parse, read, write
+from life3d.engine.formats.fusing import fuse
 from life3d.engine.jobs import finish
 from life3d.engine.lab.bodies import Body
 from life3d.engine.lab.encounters.hits import Entrant
-from life3d.engine.lattices import SYMMETRIES
+from life3d.engine.lattices import CUBIC, SYMMETRIES
+from life3d.engine.seeds.placing import centred
 from life3d.engine.steppers.keys import Keys
 from life3d.engine.steppers.tiles import Tiles
 
@@ -100,6 +104,31 @@ def test_a_body_with_a_long_stride_flies_past_32_bits():
     laps = 2**30 + 1
     expected = ship.phases[0].shift([laps * step for step in ship.displacement])
     assert Entrant("Ship", ship, 0, SYMMETRIES[0], (0, 0, 0)).at(4 * laps) == expected
+
+
+@pytest.mark.parametrize("lattice", [CUBIC, FCC], ids=["cubic", "fcc"])
+@pytest.mark.parametrize("distance", [700, 16_000, 22_000, 49_000])
+def test_cells_far_apart_fuse_as_they_do_alone(lattice, distance):
+    pair = Pattern([(0, 0, 0), (1, 1, 0)])
+    alone, both = fuse(pair, lattice), fuse(pair | pair.shift(distance, distance, distance), lattice)
+    assert both.pieces == 2 and len(both.faces) == 2 * len(alone.faces)
+    assert np.allclose(both.vertices, np.vstack([alone.vertices, alone.vertices + distance]), rtol=0)
+
+
+@pytest.mark.parametrize("corner", [-(2**31), 2**31 - 1, 10**15])
+def test_a_file_keeps_cells_at_the_ends_of_32_bits(tmp_path, corner):
+    glider = presets.load("4555-glider")
+    pattern, path = glider.pattern.shift(corner, corner, corner), tmp_path / "glider.rle3"
+    write(path, pattern, glider.world.rule)
+    assert read(path).pattern == pattern
+    assert parse(json.dumps(list(pattern))).pattern == pattern
+    assert parse("\n".join(f"{x},{y},{z}" for x, y, z in pattern)).pattern == pattern
+
+
+@pytest.mark.parametrize("corner", [-(2**31), 2**31 - 20])
+def test_a_pattern_is_centred_from_the_ends_of_32_bits(corner):
+    cell = Pattern([(corner, corner, corner)])
+    assert centred(cell, CUBIC, Box(101, 101, 101)) == Pattern([(50, 50, 50)])
 
 
 @pytest.mark.parametrize(
