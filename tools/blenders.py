@@ -24,6 +24,8 @@ _APPLICATION = "blender python3-numpy python3-requests python3-cattr libgl1 libo
 # Each module needs one version of Python, so it gets the suite which has that version.
 _MODULES = {"4.5": ("bookworm", "3.11"), "5.3": ("trixie", "3.13")}
 _MODULE = "libstdc++6 libgl1 libegl1 libsm6 libx11-6 libxi6 libxt6 libxfixes3 libxrender1 libxxf86vm1 libxkbcommon0"
+# Under emulation, `import bpy` takes three times as long without stored bytecode.
+_LAUNCHER = '#!/bin/sh\nunset PYTHONDONTWRITEBYTECODE\nexec {command} "$@"\n'
 NAMES = (*_SUITES, *_MODULES, "windows")
 _FETCHING = {name: Lock() for name in NAMES}
 
@@ -37,7 +39,7 @@ def fetch(name: str) -> Path:
             print(f"Fetching Blender {name} into {CACHE}, with apt as root", file=sys.stderr)
             CACHE.mkdir(parents=True, exist_ok=True)
             started, draft = monotonic(), CACHE / f"blender-{name}.new"
-            draft.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, _install(name, launcher)))} "$@"\n')
+            draft.write_text(_LAUNCHER.format(command=shlex.join(map(str, _install(name, launcher)))))
             draft.chmod(0o755)
             draft.replace(launcher)
             print(f"fetched in {monotonic() - started:3.0f} s: Blender {name}", file=sys.stderr)
