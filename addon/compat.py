@@ -54,7 +54,11 @@ def input_path(modifier: Any, name: str) -> str:
 
 def fcurves(block: Any) -> Any:
     """The F-curves that animate a datablock: a collection, or an empty tuple."""
-    data = block.animation_data
+    return fcurves_of(block.animation_data)
+
+
+def fcurves_of(data: Any) -> Any:
+    """The same for whatever has an action: a datablock's animation data, or a strip of the NLA."""
     if not data or not data.action:
         return ()
     if not _LAYERED_ACTIONS:

@@ -22,7 +22,6 @@ _COLOURS = {"Life3D Part": (1.0, 0.72, 0.25, 0.25), "Life3D Heading": (1.0, 0.72
 _SKIN = 1.04  # a little larger than the cells, so that a click finds the part and not the run
 _ANCHORS = (0, 4, 2, 1)  # among the corners of the first cube
 _VERTICES = "life3d_vertices"  # how many were drawn
-_SLACK = 0.002  # sites that a vertex may be off, for each site from the part's centre
 _ARROW, _COURSE = 2.5, 14  # sites from a glider's edge to its arrow's tip, and to the end of its course
 
 
@@ -108,8 +107,7 @@ def _applied(part: Any) -> Any:
 def _lies_as(mesh: Any, matrix: Matrix) -> bool:
     """Whether all the vertices have moved alike."""
     sites, places = (arrays.read_attribute(mesh, name) for name in (SITE, "position"))
-    slack = _SLACK * matrix.median_scale * (1 + np.abs(sites).max())
-    return bool(matrix.determinant() and np.abs(placement.moved(sites, matrix) - places).max() < slack)
+    return bool(matrix.determinant()) and placement.agree(sites, places, matrix)
 
 
 @lru_cache(maxsize=1024)  # the sidebar asks for every part's each time it is drawn

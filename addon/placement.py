@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from bpy.types import Mesh
+from bpy.types import Mesh, Object
 from mathutils import Matrix
 
 from ..engine.lattices import Array
 
 SITE = "site"
 ANCHORS = 4  # a corner of the box, and its neighbours along X, Y and Z
+_SLACK, _ROUNDING = 0.05, 1e-5  # of a site, and of a coordinate
 
 
 def anchors_around(sites: Array) -> Array:
@@ -34,6 +35,26 @@ def read(mesh: Mesh, anchors: Sequence[int]) -> Matrix:
     corner, place = np.array(sites[0], dtype=float), np.array(places[0], dtype=float)
     axes = (np.array(places[1:], dtype=float) - place).T / (np.diag(sites[1:]) - corner)
     return matrix_of(axes, place - axes @ corner)
+
+
+def holds_for(mesh: Mesh, matrix: Matrix, vertices: Sequence[int]) -> bool:
+    """Whether some vertices have all moved as a matrix says. If not, the mesh was edited."""
+    column: Any = mesh.attributes[SITE]
+    sites = np.array([column.data[index].vector for index in vertices], float)
+    return agree(sites, np.array([mesh.vertices[index].co for index in vertices], float), matrix)
+
+
+def agree(sites: Array, places: Array, matrix: Matrix) -> bool:
+    slack = _SLACK * matrix.median_scale + _ROUNDING * np.abs(places).max(initial=0)
+    return bool(np.abs(moved(sites, matrix) - places).max(initial=0) <= slack)
+
+
+def world_matrix(block: Object) -> Matrix:
+    """Blender keeps `matrix_world` up only for the objects that it evaluates, and so not for disabled ones."""
+    if block.constraints or block.rigid_body or block.parent_type != "OBJECT":
+        return block.matrix_world
+    above = world_matrix(block.parent) @ block.matrix_parent_inverse if block.parent else Matrix.Identity(4)
+    return above @ block.matrix_basis
 
 
 def fit(sites: Array, places: Array) -> Matrix:

@@ -23,6 +23,8 @@ FORMAT = 2
 _COLUMNS = dict.fromkeys(("lifetime", "birth", "death", "since", "until", "kind", "index"), "INT") | {"part": "FLOAT"}
 _OPTIONAL = {"kind", "part"}  # left out if all zeros, which is how nodes read a missing attribute
 _CHECKED_GENERATIONS = 4  # enough for the cells to reach into every direction that they ever will
+_PLACEMENT = "life3d_placement"
+_SAMPLE = 64  # vertices that must agree with the anchors
 _REMEMBERED = 6
 _recent: dict[tuple[str, str], Any] = {}
 
@@ -47,16 +49,20 @@ def check(run: Any) -> None:
 
 
 def write(run: Any, bake: Bake) -> None:
-    """Replace a run's cells. Its mesh keeps its materials and placement, and other users of it keep their cells."""
-    matrix = to_local(run)
-    if run.data.users > 1 + run.data.use_fake_user or run.data.library:
+    """Replace a run's cells. Its mesh keeps its materials and placement, and other users of it keep their cells.
+
+    Shape keys hold the old vertices, and so stay with the old mesh.
+    """
+    matrix, run.add_rest_position_attribute = to_local(run), True
+    if run.data.users > 1 + run.data.use_fake_user or run.data.library or run.data.shape_keys:
         shared, run.data = run.data, bpy.data.meshes.new(run.data.name)
         for material in shared.materials:
             run.data.materials.append(material)
     table, stored = bake.table, settings(run)
     run.data.clear_geometry()
     size = max(len(table.lifetime), len(table.index))
-    write_sites(run.data, table.site, size, matrix)
+    sites = with_anchors(table.site, size)
+    write_vertices(run.data, sites, placement.moved(sites, matrix))
     for name, data_type in _COLUMNS.items():
         values = getattr(table, name)
         if name not in _OPTIONAL or values.any():
@@ -69,28 +75,45 @@ def write(run: Any, bake: Bake) -> None:
     _remembered(run, "table", lambda: table)
 
 
-def write_sites(mesh: Any, sites: Array, size: int, matrix: Matrix) -> None:
-    """Give a mesh `size` vertices, the first of them at the sites, and the anchors after them."""
+def with_anchors(sites: Array, size: int) -> Array:
+    """`size` rows, the first of them the sites, and the anchors after them."""
     padding = np.zeros((size - len(sites), 3), np.float32)
-    sites = np.concatenate([sites, padding, placement.anchors_around(sites)], dtype=np.float32)
+    return np.concatenate([sites, padding, placement.anchors_around(sites)], dtype=np.float32)
+
+
+def write_vertices(mesh: Any, sites: Array, positions: Array) -> None:
     mesh.vertices.add(len(sites) - len(mesh.vertices))
     arrays.write_attribute(mesh, SITE, "FLOAT_VECTOR", sites)
-    arrays.write_attribute(mesh, "position", "FLOAT_VECTOR", placement.moved(sites, matrix))
+    arrays.write_attribute(mesh, "position", "FLOAT_VECTOR", positions)
     mesh.update()
 
 
 def to_local(run: Any) -> Matrix:
-    """From sites, less `origin`, to the object's own space: the identity, until a transform is applied."""
-    size = settings(run).vertices
-    if run.mode == "EDIT" or SITE not in run.data.attributes or len(run.data.vertices) != size + ANCHORS:
-        return Matrix.Identity(4)
-    return placement.read(run.data, range(size, size + ANCHORS))
+    """From sites, less `origin`, to the object's own space: the identity, until a transform is applied.
+
+    Once the mesh has been edited it cannot tell, and the last that was noted holds.
+    """
+    size, mesh, noted = settings(run).vertices, run.data, _noted_placement(run)
+    if run.mode == "EDIT" or SITE not in mesh.attributes or len(mesh.vertices) != size + ANCHORS:
+        return noted
+    matrix = placement.read(mesh, range(size, size + ANCHORS))
+    sample = range(0, size, 1 + size // _SAMPLE)
+    return matrix if matrix == noted or placement.holds_for(mesh, matrix, sample) else noted
+
+
+def note_placement(run: Any) -> None:
+    if (matrix := to_local(run)) != _noted_placement(run):
+        run[_PLACEMENT] = np.ravel(matrix).tolist()
+
+
+def _noted_placement(run: Any) -> Matrix:
+    numbers = run.get(_PLACEMENT)
+    return Matrix([numbers[at : at + 4] for at in range(0, 16, 4)]) if numbers else Matrix.Identity(4)
 
 
 def to_world(run: Any) -> Matrix:
     """From sites, less `origin`, to the scene."""
-    matrix: Matrix = run.matrix_world @ to_local(run)
-    return matrix
+    return placement.world_matrix(run) @ to_local(run)
 
 
 def scenario(run: Any) -> Scenario:

@@ -77,18 +77,64 @@ def curve(run: Any) -> Any:
     return keys.curve(run, compat.input_path(found, _KEYS)) if found else None
 
 
+class _Keys(NamedTuple):
+    """The curve that gives the generation. Its time 0 falls on frame `offset`, and each unit takes `scale` frames."""
+
+    fcurve: Any
+    offset: float = 0.0
+    scale: float = 1.0
+
+
+def _governing_keys(run: Any) -> list[_Keys | None]:
+    """All that has a say in the generation. None stands for what only Blender can work out."""
+    found, data = modifier.find(run), run.animation_data
+    if not found or not data:
+        return []
+    path = compat.input_path(found, _KEYS)
+    if (driver := data.drivers.find(path)) and not driver.mute:
+        return [None]
+    if (own := curve(run)) and not own.mute and not data.use_tweak_mode:
+        return [_Keys(own) if data.action_influence == 1 and data.action_blend_type == "REPLACE" else None]
+    strips = [strip for track in data.nla_tracks if data.use_nla and not track.mute for strip in track.strips]
+    keyed = [(s, c) for s in strips for c in compat.fcurves_of(s) if c.data_path == path and not (s.mute or c.mute)]
+    return [_strip_keys(*pair) for pair in keyed]
+
+
+def _strip_keys(strip: Any, fcurve: Any) -> _Keys | None:
+    if strip.repeat != 1 or strip.use_reverse or strip.use_animated_time or strip.use_animated_influence:
+        return None
+    return _Keys(fcurve, strip.frame_start - strip.action_frame_start * strip.scale, strip.scale)
+
+
+def is_foreseeable(run: Any) -> bool:
+    """Whether the generation on any frame can be told without going there. Not under a driver, or mixed strips."""
+    governing = _governing_keys(run)
+    return len(governing) < 2 and None not in governing
+
+
+def _keys(run: Any) -> _Keys | None:
+    return next(iter(_governing_keys(run)), None) if is_foreseeable(run) else None
+
+
+def key_range(run: Any) -> tuple[float, float] | None:
+    """The times of the first key and the last."""
+    if not (found := _keys(run)):
+        return None
+    first, last = (found.offset + found.scale * time for time in found.fcurve.range())
+    return first, last
+
+
 def generation_at(run: Any, frame: float) -> float:
-    """By the run's keys, whoever made them. `frame` is in their time, which Time Stretching sets apart."""
-    fcurve = curve(run)
-    value: float = fcurve.evaluate(frame) if fcurve else modifier.get(run, _KEYS)
+    """By the run's keys, whoever made them, or else by what Blender has left in the modifier's input.
+
+    `frame` is in the keys' time, which Time Stretching sets apart from the scene's.
+    """
+    found = _keys(run)
+    value: float = found.fcurve.evaluate((frame - found.offset) / found.scale) if found else modifier.get(run, _KEYS)
     return min(max(value, 0), storage.table(run).generations)
 
 
 def generation_now(run: Any, scene: Any) -> float:
-    """What the modifier shows. Where a driver or the NLA has a say, Blender has left the answer in its input."""
-    fcurve, data = curve(run), run.animation_data
-    if fcurve and (fcurve.mute or data.drivers.find(fcurve.data_path) or data.nla_tracks):
-        return float(min(max(modifier.get(run, _KEYS), 0), storage.table(run).generations))
     return generation_at(run, scene.frame_current_final)
 
 
@@ -99,8 +145,12 @@ def nearest_generation(run: Any, scene: Any) -> int:
 
 def time_of(run: Any, generation: float) -> float:
     """When the run's keys first reach a generation, or else come nearest to it."""
-    fcurve = curve(run)
-    points = [tuple(point.co) for point in fcurve.keyframe_points] if fcurve else []
+    found = _keys(run)
+    return found.offset + found.scale * _first_time(found.fcurve, generation) if found else 1.0
+
+
+def _first_time(fcurve: Any, generation: float) -> float:
+    points = [tuple(point.co) for point in fcurve.keyframe_points]
     for (early, before), (late, after) in pairwise(points):
         if before == generation:
             return float(early)
@@ -132,11 +182,25 @@ def frame_of(run: Any, generation: float) -> int:
 
 def go_to(run: Any, scene: Any, generation: int) -> None:
     """Show a generation: between two frames, if the run skips it."""
+    if not is_foreseeable(run):
+        _play_to(run, scene, generation)
+        return
     time = time_of(run, generation) * stretch(scene)
     scene.frame_set(round(time))
     if abs(generation_now(run, scene) - generation) > _INSTANT:
         whole = floor(time + _INSTANT)
         scene.frame_set(whole, subframe=max(time - whole, 0))
+
+
+def _play_to(run: Any, scene: Any, generation: int) -> None:
+    """Try the scene's frames in turn, and stay on the nearest."""
+    misses = {}
+    for frame in range(scene.frame_start, scene.frame_end + 1):
+        scene.frame_set(frame)
+        misses[frame] = abs(generation_now(run, scene) - generation)
+        if misses[frame] <= _INSTANT:
+            return
+    scene.frame_set(min(misses, key=misses.__getitem__))
 
 
 def shift_keys(run: Any, start: int) -> None:

@@ -35,8 +35,8 @@ class _Plan(NamedTuple):
 def encoding(run: Any, scene: Any, suffix: str, beside: Path) -> Job[bytes]:
     """Refuses at once what is too large. The work is done in a hidden folder within `beside`."""
     check(run)
-    keys = timing.curve(run)
-    first, last = keys.range() if keys else (scene.frame_start, scene.frame_end)
+    stretch = timing.stretch(scene)
+    first, last = timing.key_range(run) or (scene.frame_start / stretch, scene.frame_end / stretch)
     frames = range(floor(first), ceil(last) + 1)
     if len(frames) > MAX_FRAMES:
         raise LifeError(f"An export takes up to {MAX_FRAMES:,} frames, and this run has {len(frames):,}")
@@ -49,7 +49,7 @@ def encoding(run: Any, scene: Any, suffix: str, beside: Path) -> Job[bytes]:
         light = needs_light(run, int(counts.max()), most=inf)
     else:
         light = needs_light(run, int(counts.sum()), trimmings_at(run, generations))
-    plan = _Plan(run.name, frames[0], frames[-1], scene.render.fps, scene.render.fps_base, light)
+    plan = _Plan(run.name, frames[0], frames[-1], scene.render.fps, scene.render.fps_base * stretch, light)
     folder = TemporaryDirectory(prefix=".life3d-", dir=beside)
     source = Path(folder.name, "run.blend")
     with standing_in(run) as copy:  # which is local, even if the run is linked

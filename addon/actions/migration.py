@@ -1,7 +1,8 @@
-"""Brings the runs and scenes of format 1 up to format 2, as their file opens. They look just as they did.
+"""Brings the runs and scenes of format 1 up to format 2, as their file opens.
 
 Format 2 adds the `site` attribute and the anchors, nodes that follow the anchors and the camera, and a record of
 the values that are ours. Node groups are amended, not replaced, since users may have edited them.
+Nothing changes its look, but for cells that an applied transform had left in their old size and turn.
 """
 
 from contextlib import suppress
@@ -15,8 +16,9 @@ from ...engine import LifeError
 from .. import arrays, compat, ownership, parts, placement, storage
 from ..instancing import cells, modifier, reading
 from ..nodes import REVISION, TAG, Socket, Tree, intact
-from ..staging import camera, captions, crew, lens, stage
+from ..staging import camera, captions, crew, guide, lens, stage
 from ..storage import settings
+from ..table import Table
 from . import styling
 
 _READERS = ("Life3D Moment", "Life3D Stack")
@@ -26,60 +28,89 @@ _GAP = 260  # between nodes
 
 def upgrade_all() -> None:
     """What cannot be upgraded, such as a linked or an edited run, stays as it is, and still plays."""
-    amended: dict[Any, Any] = {}
-    for run in [block for block in bpy.data.objects if storage.is_run(block) and settings(block).format == 1]:
-        with suppress(LifeError):
-            _upgrade_run(run, amended)
+    for run in [block for block in bpy.data.objects if storage.is_run(block)]:
+        upgrade_run(run)
     for scene in bpy.data.scenes:
         if not scene.library and stage.star(scene) and ownership.recorded(scene, stage.RANGE) is None:
             _upgrade_scene(scene)
 
 
-def _upgrade_run(run: Any, amended: dict[Any, Any]) -> None:
-    storage.check(run)
-    table, mesh, found = storage.table(run), run.data, modifier.find(run)
-    if mesh.library or mesh.shape_keys:
+def upgrade_run(run: Any) -> None:
+    if settings(run).format == 1:
+        with suppress(LifeError):
+            storage.check(run)
+            _upgrade_run(run, storage.table(run))
+
+
+def _upgrade_run(run: Any, table: Table) -> None:
+    if run.data.library or run.data.shape_keys:
         return
-    if placement.SITE not in mesh.attributes:  # else another user of the mesh came first
-        places = arrays.read_attribute(mesh, "position")[: len(table.site)]
-        unmoved = np.array_equal(places, table.site)
-        matrix = Matrix.Identity(4) if unmoved else placement.fit(table.site.astype(float), places.astype(float))
-        storage.write_sites(mesh, table.site, len(mesh.vertices), matrix)
-    if found and found.node_group.get(REVISION, 1) == 1 and intact(found.node_group):
-        found.node_group = _amended(found.node_group, amended)
+    if placement.SITE not in run.data.attributes:  # else another user of the mesh came first
+        _add_sites(run.data, table)
+    if (found := modifier.find(run)) and intact(found.node_group):
+        if found.node_group.library:
+            modifier.ensure(run)
+        _amend(found.node_group)
     for part in parts.of(run):
         if part.mode == "OBJECT" and part.data.is_editable:
             parts.add_sites(part)
-    settings(run).format = storage.FORMAT
+    settings(run).format, run.add_rest_position_attribute = storage.FORMAT, True
+    storage.note_placement(run)
     styling.record_pace(run)
     with ownership.recording_only():
         styling.choose_shape_and_colour(run)
         styling.restack(run)
 
 
-def _amended(old: Any, amended: dict[Any, Any]) -> Any:
-    """A copy that reads `site`. The old group stays for any run that is not upgraded."""
-    if old not in amended:
-        new = amended[old] = old.copy()
-        new[REVISION] = cells.NEWEST
-        if not old.library:
-            old.name, new.name = f"{old.name} 1.0", old.name
-        for node in list(new.nodes):
+def _add_sites(mesh: Any, table: Table) -> None:
+    """The cells stay where they are. If they were all moved alike, that was an applied transform."""
+    places = arrays.read_attribute(mesh, "position")[: len(table.site)]
+    matrix = Matrix.Identity(4)
+    if not np.array_equal(places, table.site):
+        fitted = placement.fit(table.site.astype(float), places.astype(float))
+        matrix = fitted if placement.agree(table.site, places, fitted) else matrix
+    sites = storage.with_anchors(table.site, len(mesh.vertices))
+    storage.write_vertices(mesh, sites, np.concatenate([places, placement.moved(sites[len(places) :], matrix)]))
+
+
+def _amend(group: Any) -> None:
+    """An amended group still plays a mesh of format 1."""
+    if group.get(REVISION, 1) > 1 or group.library:
+        return
+    group[REVISION] = cells.NEWEST
+    if group[TAG] == cells.NAME:
+        for node in group.nodes:
             if node.type == "GROUP" and node.node_tree.get(TAG) in _READERS:
-                node.node_tree = _amended(node.node_tree, amended)
-            elif node.type == "INPUT_ATTRIBUTE" and node.inputs[0].default_value == "position":
-                node.inputs[0].default_value = placement.SITE if new[TAG] in _READERS else "position"
-        if new[TAG] == cells.NAME:
-            _end_with(new, reading.placed(), "Table")
-    return amended[old]
+                _amend(node.node_tree)
+        _end_with(group, reading.placed(), "Table")
+    else:
+        for node in [node for node in group.nodes if _samples_position(node)]:
+            _read_site_instead(Tree(group), node)
 
 
-def _end_with(group: Any, last: Any, second_input: str) -> None:
+def _samples_position(node: Any) -> bool:
+    if node.type != "SAMPLE_INDEX" or not all(socket.links for socket in node.inputs if socket.enabled):
+        return False
+    source = node.inputs["Value"].links[0].from_node
+    return bool(source.type == "INPUT_ATTRIBUTE" and source.inputs[0].default_value == "position")
+
+
+def _read_site_instead(tree: Tree, sample: Any) -> None:
+    table, row = (Socket(tree, sample.inputs[name].links[0].from_socket) for name in ("Geometry", "Index"))
+    site = tree.group(reading.site(), table, row)
+    site.raw.node.parent, site.raw.node.location = sample.parent, sample.location
+    for target in [link.to_socket for link in sample.outputs["Value"].links]:
+        tree.feed(target, site)
+    tree.raw.nodes.remove(sample)
+
+
+def _end_with(group: Any, last: Any, *inputs: str) -> None:
     """Pass a group's result through another group."""
     tree = Tree(group)
     for output in [node for node in group.nodes if node.type == "GROUP_OUTPUT" and node.inputs[0].links]:
         source = tree.add("NodeGroupInput")
-        result = tree.group(last, Socket(tree, output.inputs[0].links[0].from_socket), source[second_input])
+        geometry = Socket(tree, output.inputs[0].links[0].from_socket)
+        result = tree.group(last, geometry, *(source[name] for name in inputs))
         tree.feed(output.inputs[0], result)
         result.raw.node.location, source.raw.node.location = output.location, output.location
         source.raw.node.location.y -= _GAP
@@ -88,7 +119,7 @@ def _end_with(group: Any, last: Any, second_input: str) -> None:
 
 def _upgrade_scene(scene: Any) -> None:
     ownership.record(scene, stage.RANGE, settings(scene).fitted)
-    scene.view_layers[0].update()  # a file does not hold its objects' matrices
+    crew.adopt(scene)
     with suppress(LifeError), ownership.recording_only():
         stage.record_ours(scene)
     text = crew.find(scene, captions.CAPTIONS)
@@ -106,7 +137,7 @@ def _upgrade_captions(scene: Any, text: Any, nodes: Any) -> None:
             ownership.record(text, f"input {name}", text.pop(name))
     if not (viewer := text.parent) or viewer.type != "CAMERA":
         return
-    compat.set_inputs(nodes, {"Camera": viewer})
+    compat.set_inputs(nodes, {"Camera": viewer, "Guide": crew.find(scene, guide.GUIDE)})
     if np.isclose(min(compat.get_input(nodes, "Corner")[:2]), 1 - lens.MARGIN):
         compat.set_inputs(nodes, {"Corner": (0.0, 0.0, 0.0)})
     # The lens or the picture's shape may have changed since they were fitted.
@@ -123,6 +154,7 @@ def _amend_captions(group: Any) -> None:
         corner.raw.node.location = source.location.x, source.location.y + _GAP
         for target in targets:
             tree.feed(target, corner)
-    group.interface.new_socket("Camera", socket_type="NodeSocketObject")
-    _end_with(group, lens.in_view(), "Camera")
+    for name in ("Camera", "Guide"):
+        group.interface.new_socket(name, socket_type="NodeSocketObject")
+    _end_with(group, lens.in_view(), "Camera", "Run", "Guide")
     group[REVISION] = captions.NEWEST

@@ -42,7 +42,7 @@ def moment(tree: Tree) -> None:
         current = (column(table, "since", row) <= now) & (now < column(table, "until", row))
         points = points.where(current & (left > trails * -1))
     with tree.frame("Place and grow"):
-        points = tree.add("GeometryNodeSetPosition", points, Position=column(table, SITE, row, "FLOAT_VECTOR")).store(
+        points = tree.add("GeometryNodeSetPosition", points, Position=tree.group(site(), table, row)).store(
             life_age=time - column(table, "birth", row), life_left=left
         )
         tree.output("Points", points)
@@ -63,7 +63,7 @@ def stack(tree: Tree) -> None:
         points = tree.add("GeometryNodeDuplicateElements", points, Amount=count)
         layer = first + points["Duplicate Index"]
     with tree.frame("Place and grow"):
-        place = column(table, SITE, row, "FLOAT_VECTOR") + tree.xyz(z=layer)
+        place = tree.group(site(), table, row) + tree.xyz(z=layer)
         points = tree.add("GeometryNodeSetPosition", points, Position=place).store(
             life_age=(layer - column(table, "birth", row)) * 1.0,
             life_left=(now > layer).pick((time - layer + 1).clamp(), (gone - layer) * 1.0),
@@ -71,15 +71,20 @@ def stack(tree: Tree) -> None:
         tree.output("Points", points)
 
 
-@shared("Life3D Placement")
-def placed(tree: Tree) -> None:
-    """The cells, under whatever Apply Transform and Set Origin have done to the table's last four vertices."""
-    cells, table = tree.input("Cells", "Geometry"), tree.input("Table", "Geometry")
+def _at_rest(table: Socket, row: Socket) -> Socket:
+    """A vertex as it was before any shape key or modifier. The run's object asks Blender for this attribute."""
+    rest = table.tree.attribute("rest_position", "FLOAT_VECTOR")
+    return table.sample(rest["Exists"], 0).pick(column(table, "position", row, "FLOAT_VECTOR"), table.sample(rest, row))
+
+
+@shared("Life3D Anchors")
+def anchors(tree: Tree) -> None:
+    """What Apply Transform and Set Origin have done to the table's last four vertices."""
+    table = tree.input("Table", "Geometry")
     with tree.frame("Read the anchors"):
-        first = tree.add("GeometryNodeAttributeDomainSize", table) - ANCHORS
+        first, site = tree.add("GeometryNodeAttributeDomainSize", table) - ANCHORS, tree.attribute(SITE, "FLOAT_VECTOR")
         rows = [first, *(first + number for number in range(1, ANCHORS))]
-        fields = tree.attribute(SITE, "FLOAT_VECTOR"), tree.add("GeometryNodeInputPosition")
-        sites, places = ([table.sample(field, row) for row in rows] for field in fields)
+        sites, places = [table.sample(site, row) for row in rows], [_at_rest(table, row) for row in rows]
         shifts = [tree.math("DISTANCE", site, place) for site, place in zip(sites, places, strict=True)]
     with tree.frame("Make the matrix"):
         x, y, z = ((places[n] - places[0]) / tree.math("DISTANCE", sites[n], sites[0]) for n in (1, 2, 3))
@@ -87,9 +92,27 @@ def placed(tree: Tree) -> None:
         shift = places[0] - (x * corner + y * corner["Y"] + z * corner["Z"])
         columns = [tree.add("ShaderNodeSeparateXYZ", vector) for vector in (x, y, z, shift)]
         entries = [entry for parts in columns for entry in (parts, parts["Y"], parts["Z"], None)]
-        matrix = tree.add("FunctionNodeCombineMatrix", *entries)
-    with tree.frame("Move the cells"):
         volume = tree.math("ABSOLUTE", tree.math("DOT_PRODUCT", x, tree.math("CROSS_PRODUCT", y, z)))
-        radius = tree.add("GeometryNodeInputRadius") * tree.math("POWER", volume, 1 / 3)
-        moved = tree.add("GeometryNodeSetPointRadius", cells.transformed(matrix), Radius=radius)
-        tree.output("Cells", (reduce(add, shifts) > 0.0).pick(cells, moved))
+    tree.output("Matrix", tree.add("FunctionNodeCombineMatrix", *entries))
+    tree.output("Scale", tree.math("POWER", volume, 1 / 3))
+    tree.output("Applied", table.sample(site["Exists"], 0) & (reduce(add, shifts) > 0.0))
+
+
+@shared("Life3D Site")
+def site(tree: Tree) -> None:
+    """A row's site, and as far from it as earlier modifiers have moved its vertex."""
+    table, row = tree.input("Table", "Geometry"), tree.input("Row", "Int")
+    applied, position = tree.group(anchors(), table), column(table, "position", row, "FLOAT_VECTOR")
+    inverse = tree.add("FunctionNodeInvertMatrix", applied)
+    moved = tree.add("FunctionNodeTransformDirection", position - _at_rest(table, row), inverse)
+    tree.output("Site", applied["Applied"].pick(position, column(table, SITE, row, "FLOAT_VECTOR") + moved))
+
+
+@shared("Life3D Placement")
+def placed(tree: Tree) -> None:
+    """The cells, under the transform that was applied to the table."""
+    cells, table = tree.input("Cells", "Geometry"), tree.input("Table", "Geometry")
+    applied = tree.group(anchors(), table)
+    radius = tree.add("GeometryNodeInputRadius") * applied["Scale"]
+    moved = tree.add("GeometryNodeSetPointRadius", cells.transformed(applied), Radius=radius)
+    tree.output("Cells", applied["Applied"].pick(cells, moved))

@@ -12,12 +12,12 @@ from ...engine.analysis.kinds import Behaviour
 from .. import compat
 from ..instancing import modifier
 from ..instancing.shapes import SWATCHES, TONES
-from ..looks import BARRIER, PALETTES, linear
+from ..looks import BARRIER, PALETTES, Palette, linear
 from ..nodes import TAG, Tree, intact
 from ..storage import FORMAT, settings
 from .finishes import FINISHES, blend, cell_attribute, tune_cycles
 
-_PARTS = {"Gradient", "Kinds", "Choice", "Colour", "Finish", "Output"}
+_RAMPS = {"Gradient": "LINEAR", "Kinds": "CONSTANT"}  # with their interpolation
 
 
 def ramp(run: Any) -> Any:
@@ -30,19 +30,15 @@ def dress(run: Any) -> None:
     """Make the run's surface follow its look and colouring. What is missing or shared is made anew."""
     stored = settings(run)
     before = [swatch.material for swatch in stored.swatches]
-    if not stored.surface or not set(stored.surface.nodes.keys()) >= _PARTS:
+    if not stored.surface:
         stored.surface = _surface(run.name)
         apply_palette(run)
     elif stored.surface.library or any(o != run and settings(o).surface == stored.surface for o in bpy.data.objects):
         _copy_surface(stored)
-    nodes = stored.surface.nodes
-    nodes["Choice"].inputs[0].default_value = stored.colour == "kind"
-    finish = nodes["Finish"].node_tree
-    if not finish or not intact(finish) or finish.get(TAG) not in (None, f"Life3D {stored.look.title()}"):
-        nodes["Finish"].node_tree = FINISHES[stored.look]()
-        if not finish:  # its links went with it
-            stored.surface.links.new(nodes["Colour"].outputs[2], nodes["Finish"].inputs[0])
-            stored.surface.links.new(nodes["Finish"].outputs[0], nodes["Output"].inputs[0])
+    _ensure_ramps(stored.surface, PALETTES[stored.palette])
+    if choice := stored.surface.nodes.get("Choice"):
+        choice.inputs[0].default_value = stored.colour == "kind"
+    _ensure_finish(stored.surface, stored.look)
     while len(stored.swatches) < len(SWATCHES):
         stored.swatches.add()
     for swatch in stored.swatches:
@@ -71,10 +67,33 @@ def apply_material(run: Any) -> None:
 
 
 def apply_palette(run: Any) -> None:
-    stored = settings(run)
-    gradient, kinds = PALETTES[stored.palette]
-    _fill(stored.surface.nodes["Gradient"], gradient, len(gradient) - 1)
-    _fill(stored.surface.nodes["Kinds"], kinds, len(kinds))
+    for name in _RAMPS:
+        _fill(settings(run).surface.nodes[name], name, PALETTES[settings(run).palette])
+
+
+def _ensure_ramps(group: Any, palette: Palette) -> None:
+    """A new ramp gets the palette's colours, and its usual links where those are vacant."""
+    tree, nodes = Tree(group), group.nodes
+    for number, name in enumerate(_RAMPS):
+        if name not in nodes:
+            made = tree.add("ShaderNodeValToRGB", cell_attribute(tree, "life_tone"), name=name, label=name, width=190)
+            made.raw.node.color_ramp.interpolation = _RAMPS[name]
+            _fill(made.raw.node, name, palette)
+            vacant = [socket for socket in nodes["Choice"].inputs if socket.type == "RGBA"] if "Choice" in nodes else []
+            if vacant and not vacant[number].is_linked:
+                tree.feed(vacant[number], made)
+
+
+def _ensure_finish(group: Any, look: str) -> None:
+    """A finish of the user's own stays."""
+    if not (node := group.nodes.get("Finish")):
+        return
+    finish = node.node_tree
+    if not finish or not intact(finish) or finish.get(TAG) not in (None, f"Life3D {look.title()}"):
+        node.node_tree = FINISHES[look]()
+        if not finish and {"Colour", "Output"} <= set(group.nodes.keys()):  # its links went with it
+            group.links.new(group.nodes["Colour"].outputs[2], node.inputs[0])
+            group.links.new(node.outputs[0], group.nodes["Output"].inputs[0])
 
 
 def stale_swatches(run: Any) -> list[tuple[Any, Any]]:
@@ -145,7 +164,9 @@ def _swatch(surface: Any) -> Any:
     return material
 
 
-def _fill(node: Any, colours: tuple[str, ...], steps: int) -> None:
+def _fill(node: Any, name: str, palette: Palette) -> None:
+    colours = palette.kinds if name == "Kinds" else palette.gradient
+    steps = len(colours) if name == "Kinds" else len(colours) - 1
     elements = node.color_ramp.elements
     while len(elements) > 1:
         elements.remove(elements[-1])

@@ -8,7 +8,7 @@ from bpy.app import handlers
 from .. import storage
 from ..actions import hidden_shapes, migration
 from ..materials import surface
-from ..quiet import is_quiet, quietly
+from ..quiet import is_quiet
 from ..staging import crew
 
 _seen: list[int] = []  # how many objects there were, when all was last in order
@@ -17,23 +17,29 @@ _seen: list[int] = []  # how many objects there were, when all was last in order
 def put_in_order() -> None:
     migration.upgrade_all()
     crew.dismiss_copies()
-    surface.separate([block for block in bpy.data.objects if storage.is_run(block)])
+    # The objects of Make Instances Real have a run's settings too, but not its mesh.
+    runs: list[Any] = [block for block in bpy.data.objects if storage.is_run(block)]
+    surface.separate([run for run in runs if "lifetime" in run.data.attributes])
     hidden_shapes.show_abandoned()
 
 
 @handlers.persistent  # type: ignore[untyped-decorator]
 def _on_update(scene: Any, depsgraph: Any) -> None:
-    counts = [len(bpy.data.objects), len(scene.objects)]
-    if counts != _seen and depsgraph.mode == "VIEWPORT" and not is_quiet.get():
-        _on_load()
+    if depsgraph.mode != "VIEWPORT" or is_quiet.get():
+        return
+    if (counts := [len(bpy.data.objects), len(scene.objects)]) != _seen:
+        put_in_order()
         _seen[:] = counts
+    for block in [update.id.original for update in depsgraph.updates if update.is_updated_geometry]:
+        if storage.is_run(block) and block.is_editable and storage.settings(block).format <= storage.FORMAT:
+            migration.upgrade_run(block)  # it may have been made local
+            storage.note_placement(block)
 
 
 @handlers.persistent  # type: ignore[untyped-decorator]
 def _on_load(*_: Any) -> None:
     _seen.clear()
-    with quietly():  # since this may itself cause an update
-        put_in_order()
+    put_in_order()
 
 
 _HANDLERS = (

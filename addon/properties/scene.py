@@ -6,7 +6,7 @@ import bpy
 from bpy.props import BoolProperty, IntVectorProperty, StringProperty
 
 from ..render.order import QUALITIES
-from ..staging import stage
+from ..staging import guide, stage
 from ..view import CHOICES
 from .declaring import choice, on_change
 
@@ -16,6 +16,15 @@ _ASPECTS = {"landscape": (16, 9), "square": (9, 9), "portrait": (9, 16)}
 def _refresh(scene: Any) -> None:
     if run := stage.star(scene):
         stage.refresh(run)
+
+
+def _choose_guide(scene: Any) -> None:
+    guide.take_style_back(scene)
+    _refresh(scene)
+
+
+def _switch_captions(scene: Any) -> None:
+    stage.caption(scene, always=True)
 
 
 def _redirect(scene: Any) -> None:
@@ -38,7 +47,7 @@ def _set_aspect(stored: Any, value: int) -> None:
 
 class SceneSettings(bpy.types.PropertyGroup):
     staged: BoolProperty(options={"HIDDEN"}, description="Life 3D made this scene")
-    fitted: IntVectorProperty(size=2, options={"HIDDEN"}, description="The frame range as Life 3D last set it")
+    fitted: IntVectorProperty(size=2, options={"HIDDEN"}, description="In format 1, the frame range as Life 3D set it")
     note: StringProperty(options={"HIDDEN"}, description="Why the scene cannot be as asked")
     output: StringProperty(options={"HIDDEN"}, description="Where the latest film went")
 
@@ -55,13 +64,13 @@ class SceneSettings(bpy.types.PropertyGroup):
         "Guide",
         "What shows depth and motion",
         {"auto": "A floor if the action stays near one, else lattice points", **CHOICES["guide"]},
-        **on_change(_refresh),
+        **on_change(_choose_guide),
     )
     loop: BoolProperty(
         name="Seamless Loop", description="Film whole periods of an oscillator or a glider", **on_change(_refresh)
     )
     captions: BoolProperty(
-        name="Captions", description="Show the title, the rule and the generation", **on_change(stage.caption)
+        name="Captions", description="Show the title, the rule and the generation", **on_change(_switch_captions)
     )
 
     quality: choice("Quality", "How long to spend on a frame", QUALITIES, default="good")

@@ -46,6 +46,11 @@ def is_ours(scene: Any) -> bool:
     return all(keys.untouched(members[role], f"{path}{axis}", path, axis) for role, path, axis in _CHANNELS)
 
 
+def is_keyed(scene: Any) -> bool:
+    camera = crew.find(scene, CAMERA)
+    return bool(camera and camera.animation_data)
+
+
 def direct(scene: Any, shot: Shot, always: bool) -> None:
     """Replace the rig's keys. With `always`, aim the camera even if the user has turned it."""
     focus, camera = rig(scene)

@@ -8,7 +8,7 @@ from ..instancing import modifier
 from ..looks import Look
 from ..nodes import REVISION, Socket, Tree, shared
 from . import crew, lens
-from .guide import flat_material, paint_flat
+from .guide import GUIDE, flat_material, paint_flat
 
 CAPTIONS = "Captions"
 GROUP, NEWEST = "Life3D Captions", 2  # revision
@@ -21,6 +21,7 @@ def _group(tree: Tree) -> None:
     run, title, subtitle = tree.input("Run", "Object"), tree.input("Title", "String"), tree.input("Subtitle", "String")
     corner = tree.group(lens.picture(), tree.input("Corner", "Vector", "The text's top right; zero for automatic"))
     ink, rig = tree.input("Ink", "Material"), tree.input("Camera", "Object", "The object's parent")
+    guide = tree.input("Guide", "Object", "The floor, which must not hide the text")
 
     def line(text: Socket, size: float, place: Socket) -> Socket:
         letters = tree.add("GeometryNodeRealizeInstances", tree.add("GeometryNodeStringToCurves", text, size))
@@ -38,7 +39,7 @@ def _group(tree: Tree) -> None:
         top = corner * (-1, 1, 0)
         heading = line(title, 0.125, top - (0, 0.09, 0)), line(subtitle, 0.075, top - (0, 0.195, 0))
     text = tree.add("GeometryNodeSetMaterial", tree.join(*heading, counter), Material=ink)
-    tree.output("Geometry", tree.group(lens.in_view(), text, rig))
+    tree.output("Geometry", tree.group(lens.in_view(), text, rig, run, guide))
 
 
 def show(scene: Any, run: Any, scenario: Scenario, look: Look, wanted: bool, always: bool = False) -> None:
@@ -51,11 +52,12 @@ def show(scene: Any, run: Any, scenario: Scenario, look: Look, wanted: bool, alw
     if not (nodes := crew.mend_nodes(captions, _group)):
         modifier.put_if_ours(run, {"Clock": wanted}, always)
         return
-    if scene.camera and (not captions.parent or captions.parent.type == "CAMERA"):
-        captions.parent = scene.camera
-    compat.set_inputs(nodes, {"Run": compat.get_input(nodes, "Run") or run})
+    objects = {"Run": run}
     if nodes.node_group.get(REVISION) == NEWEST:
-        compat.set_inputs(nodes, {"Camera": captions.parent})
+        if not compat.get_input(nodes, "Camera"):  # they are new, or their camera was deleted
+            captions.parent = captions.parent or scene.camera
+        objects |= {"Camera": captions.parent, "Guide": crew.find(scene, GUIDE)}
+    compat.set_inputs(nodes, {name: compat.get_input(nodes, name) or block for name, block in objects.items()})
     ownership.write_inputs(nodes, {"Title": scenario.title, "Subtitle": f"Rule {scenario.world.rule}"})
     if not compat.get_input(nodes, "Ink"):
         compat.set_inputs(nodes, {"Ink": flat_material("Ink")})

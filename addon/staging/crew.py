@@ -1,7 +1,7 @@
 """The objects of a staged scene, found by their role so that users may rename them."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 from uuid import uuid4
 
@@ -18,11 +18,19 @@ def find(scene: Any, role: str) -> Any:
     """A duplicate has its original's role until `dismiss_copies`, so the oldest counts."""
     staging = scene.get(_STAGING)
     members = [member for member in scene.objects if member.get(_ROLE) == role and member.get(_STAGING) == staging]
-    return min(members, key=lambda member: member.session_uid, default=None)
+    return min(members, key=lambda member: member.session_uid if staging else 0, default=None)
 
 
 def begin(scene: Any) -> None:
     scene[_STAGING] = uuid4().hex
+
+
+def adopt(scene: Any) -> None:
+    """In a scene of format 1, each role is the first's that has it. Linked copies of the scene share their members."""
+    members = {member[_ROLE]: member for member in reversed(scene.objects[:]) if _ROLE in member}
+    scene[_STAGING] = "format 1"
+    for role, member in members.items():
+        cast(scene, member, role)
 
 
 def cast(scene: Any, member: Any, role: str) -> None:
@@ -38,10 +46,14 @@ def dismiss_copies() -> None:
         if _ROLE in tags(member) and member.is_editable:
             holders[member[_ROLE], tags(member).get(_STAGING)].append(member)
     for (role, _), members in holders.items():
-        for member in members if len(members) > 1 else ():
-            found = {find(scene, role) for scene in member.users_scene}
-            if member not in found and any(found):
+        if len(members) > 1:
+            chosen = {scene: found for scene in bpy.data.scenes if (found := find(scene, role))}
+            for member in set(members).difference(chosen.values()).intersection(_objects_in(chosen)):
                 del member[_ROLE]
+
+
+def _objects_in(scenes: Iterable[Any]) -> set[Any]:
+    return {member for scene in scenes for member in scene.objects}
 
 
 def hire(scene: Any, role: str, data: Any = None, parent: Any = None) -> Any:

@@ -11,6 +11,7 @@ from ..nodes import Socket, Tree, shared
 UNIT = 0.2025  # half the shorter side of a 16:9 picture through a 50 mm lens, at a distance of 1
 MARGIN = 0.09  # in halves of the picture's shorter side, as is all else that is laid out here
 _LINES = 0.31  # from the top margin to the foot of a third line
+_CELL = 0.9  # from its centre to its corner
 _NEAREST = 0.003  # of the camera's distance from the scene's origin; nearer than that, floats would jitter
 _AUTOMATIC, _VERTICAL, _ORTHOGRAPHIC = 0, 2, 1  # as Blender numbers a camera's sensor fit and type
 
@@ -43,45 +44,96 @@ def picture(tree: Tree) -> None:
     tree.output("Sides", sides)
 
 
-@shared("Life3D In View")
-def in_view(tree: Tree) -> None:
-    """Geometry that was laid out before a 50 mm lens, as the scene's camera needs it: in frame and in focus."""
-    geometry, rig = tree.input("Geometry", "Geometry"), tree.input("Camera", "Object", "The object's parent")
-    position = tree.add("GeometryNodeInputPosition")
+class _Lens:
+    """The scene's camera, as sockets."""
 
-    def lens(name: str, default: float = 0) -> Socket:
-        return _setting(tree, f"camera.data.{name}", default)
-
-    def equals(name: str, number: int) -> Socket:
-        return lens(name).compare("EQUAL", number)
-
-    with tree.frame("Distance"):
+    def __init__(self, tree: Tree) -> None:
+        self.tree, self.frame = tree, tree.group(picture())
         active = tree.add("GeometryNodeInputActiveCamera")
-        eye = tree.add("GeometryNodeObjectInfo", active)
-        *place, has_target = (lens(f"dof.focus_object.matrix_world[3][{n}]") for n in range(4))
-        axis = tree.add("FunctionNodeRotateVector", (0, 0, 1), eye["Rotation"])
-        to_target = tree.math("ABSOLUTE", tree.math("DOT_PRODUCT", tree.xyz(*place) - eye["Location"], axis))
-        focused = lens("dof.use_dof") > 0.0
-        focus = (has_target > 0.0).pick(lens("dof.focus_distance"), to_target) * focused
-        nearest = (lens("clip_start", 0.1) * 1.5).max(tree.math("LENGTH", eye["Location"]) * _NEAREST)
-        depth = focus.max(nearest).min(lens("clip_end", 1000) * 0.99)
-    with tree.frame("Size"):
-        frame = tree.group(picture())
-        sides, fit = tree.add("ShaderNodeSeparateXYZ", frame["Sides"]), lens("sensor_fit")
+        self.eye = tree.add("GeometryNodeObjectInfo", active)
+        self.matrix = tree.add("GeometryNodeObjectInfo", active, transform_space="RELATIVE")["Transform"]
+        sides, fit = tree.add("ShaderNodeSeparateXYZ", self.frame["Sides"]), self.setting("sensor_fit")
         vertical = fit.compare("EQUAL", _VERTICAL)
         fitted = fit.compare("EQUAL", _AUTOMATIC).pick(vertical.pick(sides, sides["Y"]), sides.max(sides["Y"]))
-        sensor = vertical.pick(lens("sensor_width", 36), lens("sensor_height", 24))
-        span = equals("type", _ORTHOGRAPHIC).pick(depth * sensor / lens("lens", 50), lens("ortho_scale"))
-    with tree.frame("At the focus the floor hides the picture's foot, so its line joins the others"):
+        self.units = fitted * 2  # across the side that the sensor fits
+        sensor = vertical.pick(self.setting("sensor_width", 36), self.setting("sensor_height", 24))
+        self._spread, self._scale = sensor / self.setting("lens", 50), self.setting("ortho_scale")
+        self._orthographic = self.setting("type").compare("EQUAL", _ORTHOGRAPHIC)
+        self.shift = tree.xyz(self.setting("shift_x"), self.setting("shift_y"))
+
+    def setting(self, name: str, default: float = 0) -> Socket:
+        return _setting(self.tree, f"camera.data.{name}", default)
+
+    def span(self, depth: Socket) -> Socket:
+        """The length of that side, at a distance."""
+        return self._orthographic.pick(depth * self._spread, self._scale)
+
+    def place(self, flat: Socket, depth: Socket) -> Socket:
+        """A point of the picture, at a distance, in the object's own space."""
+        ahead = ((flat / self.units + self.shift) * self.span(depth) - self.tree.xyz(z=depth)) / self.eye["Scale"]
+        return self.tree.add("FunctionNodeTransformPoint", ahead, self.matrix)
+
+    def focus(self) -> Socket:
+        tree = self.tree
+        *place, has_target = (self.setting(f"dof.focus_object.matrix_world[3][{n}]") for n in range(4))
+        axis = tree.add("FunctionNodeRotateVector", (0, 0, 1), self.eye["Rotation"])
+        to_target = tree.math("ABSOLUTE", tree.math("DOT_PRODUCT", tree.xyz(*place) - self.eye["Location"], axis))
+        return (has_target > 0.0).pick(self.setting("dof.focus_distance"), to_target)
+
+
+def _least(geometry: Socket, value: Socket, selection: Socket, otherwise: Socket) -> Socket:
+    chosen = selection.pick(otherwise, value.min(otherwise))
+    found = geometry.tree.add("GeometryNodeAttributeStatistic", geometry, None, chosen)
+    return (found["Max"] > 0.0).pick(otherwise, found["Min"])
+
+
+def _before_floor(lens: _Lens, text: Socket, flat: Socket, guide: Socket, depth: Socket) -> Socket:
+    """`depth`, or less if the guide would hide any of the text there."""
+    tree, start = lens.tree, lens.place(flat, depth * 0.0)
+    ray = lens.place(flat, depth) - start
+    floor, length = tree.add("GeometryNodeObjectInfo", guide, transform_space="RELATIVE"), tree.math("LENGTH", ray)
+    hit = tree.add(
+        "GeometryNodeRaycast", floor["Geometry"], Source_Position=start, Ray_Direction=ray, Ray_Length=length
+    )
+    return _least(text, depth * hit["Hit Distance"] / length * 0.97, hit, depth)
+
+
+def _before_cells(lens: _Lens, run: Socket, depth: Socket) -> Socket:
+    """`depth`, or less if there are nearer cells as high in the picture as the text."""
+    tree = lens.tree
+    shown = tree.add("GeometryNodeObjectInfo", run, transform_space="RELATIVE")["Geometry"]
+    dots = tree.add("GeometryNodeSeparateComponents", shown)["Point Cloud"]
+    cells = tree.join(tree.add("GeometryNodeInstancesToPoints", shown), dots)
+    inverse = tree.add("FunctionNodeInvertMatrix", lens.matrix)
+    seen = tree.add("FunctionNodeTransformPoint", tree.add("GeometryNodeInputPosition"), inverse) * lens.eye["Scale"]
+    distance = tree.add("ShaderNodeSeparateXYZ", seen)["Z"] * -1
+    top = ((seen + tree.xyz(y=_CELL)) / lens.span(distance) - lens.shift) * lens.units - lens.frame
+    high = (tree.add("ShaderNodeSeparateXYZ", top)["Y"] > -_LINES) & (distance > _CELL)
+    return _least(cells, distance - _CELL, high, depth)
+
+
+@shared("Life3D In View")
+def in_view(tree: Tree) -> None:
+    """Geometry that was laid out before a 50 mm lens, as the scene's camera needs it: in frame and in focus.
+
+    Under depth of field it stands at the focus, or as near to that as the floor and the cells leave it in sight.
+    """
+    geometry, rig = tree.input("Geometry", "Geometry"), tree.input("Camera", "Object", "The object's parent")
+    run, guide = tree.input("Run", "Object"), tree.input("Guide", "Object")
+    with tree.frame("Camera"):
+        lens, position = _Lens(tree), tree.add("GeometryNodeInputPosition")
+        focused = lens.setting("dof.use_dof") > 0.0
+    with tree.frame("The floor is nearest at the picture's foot, so that line joins the others"):
         foot = focused & (tree.add("ShaderNodeSeparateXYZ", position)["Y"] < 0.0)
-        rise = tree.add("ShaderNodeSeparateXYZ", frame)["Y"] * 2 - _LINES
-        raised = tree.add("GeometryNodeSetPosition", geometry, foot, Offset=tree.xyz(y=rise))
-    with tree.frame("Place"):
+        rise = tree.add("ShaderNodeSeparateXYZ", lens.frame)["Y"] * 2 - _LINES
+        text = tree.add("GeometryNodeSetPosition", geometry, foot, Offset=tree.xyz(y=rise))
+    with tree.frame("Place in the picture"):
         parent = tree.add("GeometryNodeObjectInfo", rig, transform_space="RELATIVE")["Transform"]
         seen = tree.add("FunctionNodeTransformPoint", position, tree.add("FunctionNodeInvertMatrix", parent))
         flat = seen * (1, 1, 0) / (tree.add("ShaderNodeSeparateXYZ", seen)["Z"] * -UNIT)
-        shift = tree.xyz(lens("shift_x"), lens("shift_y"))
-        ahead = ((flat / (fitted * 2) + shift) * span - tree.xyz(z=depth)) / eye["Scale"]
-        viewer = tree.add("GeometryNodeObjectInfo", active, transform_space="RELATIVE")["Transform"]
-        placed = tree.add("FunctionNodeTransformPoint", ahead, viewer)
-        tree.output("Geometry", tree.add("GeometryNodeSetPosition", raised, Position=placed))
+    with tree.frame("Distance"):
+        nearest = (lens.setting("clip_start", 0.1) * 1.5).max(tree.math("LENGTH", lens.eye["Location"]) * _NEAREST)
+        focus = lens.focus().min(lens.setting("clip_end", 1000) * 0.99)
+        in_sight = _before_cells(lens, run, _before_floor(lens, text, flat, guide, focus))
+        depth = focused.pick(nearest, in_sight.max(nearest))
+    tree.output("Geometry", tree.add("GeometryNodeSetPosition", text, Position=lens.place(flat, depth)))

@@ -90,15 +90,22 @@ def refresh(run: Any, timing_too: bool = False, camera_too: bool = False) -> Non
         timing.key(run, timing.pace(first, last, settings(run).start, settings(run).frames, slowed))
     for scene in scenes:
         _fit_range(scene, run, bool(first), timing_too)
-        _mark(scene, run)
-        if directing := camera_too or camera.is_ours(scene):
-            camera.rig(scene)
-        shot, loop = _compose(scene, run, first)
-        if directing:
-            camera.direct(scene, shot, camera_too)
-        guide.mend(scene, crew.find(scene, camera.FOCUS), LOOKS[settings(run).look])
-        _place_guide(scene, run, shot, loop)
+        if timing.is_foreseeable(run) or (camera_too and not camera.is_keyed(scene)):
+            _follow_action(scene, run, first, camera_too)
+        else:
+            settings(scene).note = "The camera cannot follow a run that is timed by a driver or by several strips"
         caption(scene)
+
+
+def _follow_action(scene: Any, run: Any, first: int, camera_too: bool) -> None:
+    _mark(scene, run)
+    if directing := camera_too or camera.is_ours(scene):
+        camera.rig(scene)
+    shot, loop = _compose(scene, run, first)
+    if directing:
+        camera.direct(scene, shot, camera_too)
+    guide.mend(scene, crew.find(scene, camera.FOCUS), LOOKS[settings(run).look])
+    _place_guide(scene, run, shot, loop)
 
 
 def _first_generation(run: Any, scene: Any) -> tuple[int, str]:
@@ -110,8 +117,8 @@ def _first_generation(run: Any, scene: Any) -> tuple[int, str]:
 
 
 def _fit_range(scene: Any, run: Any, loop: bool, always: bool) -> None:
-    if fcurve := timing.curve(run):
-        start, end = (ceil(frame * timing.stretch(scene)) for frame in fcurve.range())
+    if times := timing.key_range(run):
+        start, end = (ceil(time * timing.stretch(scene)) for time in times)
         wanted = start, end + (-1 if loop else _TAIL)
         if ownership.claim(scene, RANGE, (scene.frame_start, scene.frame_end), wanted, always):
             scene.frame_start, scene.frame_end = wanted

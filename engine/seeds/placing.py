@@ -26,6 +26,8 @@ def centring(pattern: Pattern, lattice: Lattice, space: Space | None = None) -> 
     if any(side and size > side for size, side in zip(pattern.size, sides, strict=True)):
         raise LifeError(f"The pattern is {'x'.join(map(str, pattern.size))}, too large for the {space}")
     corner = [(side - size) // 2 if side else -(size // 2) for size, side in zip(pattern.size, sides, strict=True)]
+    if lattice.flat and pattern.size[2] <= 1:
+        corner[2] = 0
     shift = np.subtract(corner, pattern.bounds[0], dtype=np.int64)
     if lattice.even and pattern and (pattern.cells[0] + shift).sum(dtype=np.int64) % 2:
         shift[np.argmax([side - size if side else 1 for size, side in zip(pattern.size, sides, strict=True)])] += 1

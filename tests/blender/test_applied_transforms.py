@@ -167,3 +167,58 @@ def test_an_object_bounds_the_cells_that_it_is_seen_around():
         bpy.ops.life3d.bound_by_object(shape="Cube")
         spaces.append(storage.scenario(run).pattern)
     assert spaces[0] == spaces[1] and spaces[0]
+
+
+def move_half():
+    for vertex in bpy.context.object.data.vertices:
+        vertex.co.x += 20 * (vertex.co.z > bpy.context.object.data.vertices[0].co.z)
+    bpy.context.object.data.update()
+
+
+def join_cube():
+    bpy.data.objects["Cube"].select_set(True)
+    bpy.ops.object.join()
+
+
+EDITS = {
+    "moved": move_half,
+    "joined": join_cube,
+    "converted": lambda: bpy.ops.object.convert(target="MESH"),
+    "shape key": lambda: bpy.context.object.shape_key_add(),
+}
+
+
+@pytest.mark.parametrize("applied", [False, True])
+@pytest.mark.parametrize("edit", EDITS)
+def test_simulate_restores_an_edited_mesh_where_it_stood(edit, applied, tmp_path):
+    run = posed(seen.add("figure-10"))
+    if applied:
+        HABITS["all"]()
+    before = seen.matrices(run)
+    EDITS[edit]()
+    run = reopened(run, tmp_path)
+    run.life3d.generations += 20
+    bpy.ops.life3d.simulate()
+    assert np.allclose(seen.matrices(run), before, atol=1e-3)
+
+
+@pytest.mark.parametrize("applied", [False, True])
+def test_an_earlier_modifier_moves_the_cells_and_not_their_shape(applied):
+    run = seen.add("figure-10")
+    run.scale = 2, 2, 2
+    if applied:
+        HABITS["scale"]()
+    before, push = seen.matrices(run), run.modifiers.new("Push", "DISPLACE")
+    push.direction, push.space, push.mid_level, push.strength = "Z", "LOCAL", 0, 3 if applied else 1.5
+    run.modifiers.move(1, 0)
+    before[:, 2, 3] += 3
+    assert np.allclose(seen.matrices(run), before, atol=1e-3)
+
+
+def test_a_disabled_run_is_framed_where_it_stands(tmp_path):
+    run = seen.new_scene("4555-glider")
+    run.location.x, run.hide_viewport = 100, True
+    run = reopened(run, tmp_path)
+    bpy.ops.life3d.simulate()
+    run.hide_viewport = False
+    seen.assert_action_in_view(run, 50)

@@ -91,3 +91,23 @@ def test_they_are_sharp_and_whole_under_depth_of_field(scene, target):
     lens.use_dof, lens.aperture_fstop = True, 0.05
     lens.focus_object, lens.focus_distance = target and crew.find(scene, target), 9 if target else 30
     assert sharp > 50 and ink() == pytest.approx(sharp, rel=0.15)
+
+
+@pytest.mark.parametrize(("preset", "length", "focus"), [("4555-soup", 110, None), ("figure-10", 50, 90)])
+def test_neither_cells_nor_floor_hide_them_under_depth_of_field(preset, length, focus):
+    def ink():
+        return (seen.picture("CYCLES", (320, 180), samples=4).min(axis=2) > 0.7).sum()
+
+    seen.new_scene(preset, generations=2)
+    scene = bpy.context.scene
+    scene.life3d.captions, scene.camera.data.lens = True, length
+    plain, lens = ink(), scene.camera.data.dof
+    lens.use_dof, lens.focus_distance = True, focus or scene.camera.location.length
+    assert plain > 30 and ink() == pytest.approx(plain, rel=0.25)
+
+
+def test_they_stay_where_they_are_when_taken_from_the_camera(scene):
+    before, captions = seen.caption_places(), crew.find(scene, "Captions")
+    captions.parent, captions.matrix_world = None, captions.matrix_world.copy()
+    bpy.ops.life3d.simulate()
+    assert not captions.parent and np.allclose(seen.caption_places(), before, atol=2e-3)

@@ -11,6 +11,7 @@ import seen
 from bl_ext.user_default.life3d.addon import parts, storage, timing
 from bl_ext.user_default.life3d.addon.actions import composing, runs
 from bl_ext.user_default.life3d.addon.instancing import modifier
+from bl_ext.user_default.life3d.addon.staging import stage
 from edits import EDITS, all_values, change_everything_in_the_sidebar, member
 
 EXTENSION = "bl_ext.user_default.life3d"
@@ -122,3 +123,30 @@ def test_an_appended_run_is_upgraded_and_a_linked_one_plays_as_it_is(link):
     added = seen.add("4555-glider")
     pose_and_apply(added)
     assert seen.cells(added, 5) == seen.expected(added, 5)
+
+
+def test_a_modifier_before_ours_still_bends_the_run(tmp_path):
+    with edited_in_format_1("Collision", tmp_path) as (run, _):
+        run.modifiers.new("Wave", "WAVE").height = 3
+        run.modifiers.move(0, 1)
+        bpy.context.scene.frame_set(30)
+        before = seen.matrices(run)
+    assert np.ptp(before[:, 2, 3] % 1) > 0.1 and np.allclose(seen.matrices(visit("Collision")[0]), before, atol=1e-4)
+
+
+def test_a_duplicate_does_not_take_over(tmp_path):
+    with edited_in_format_1("Collision", tmp_path) as (run, scene):
+        scene.collection.objects.link(copy := run.copy())
+        copy.name = "A copy"
+    run, scene = visit("Collision")
+    assert stage.star(scene) == run
+
+
+@pytest.mark.parametrize("operator", ["simulate", "stage"])
+def test_a_run_with_a_shape_key_plays_on(operator, tmp_path):
+    with edited_in_format_1("Collision", tmp_path) as (run, _):
+        run.shape_key_add()
+    visit("Collision")
+    getattr(bpy.ops.life3d, operator)()
+    run = runs.active(bpy.context)
+    assert seen.cells(run, 14) == seen.expected(run, 14)

@@ -196,3 +196,21 @@ def test_an_object_comes_back_when_the_last_run_that_stands_in_for_it_goes(rende
     assert hidden() == (True, True)
     bpy.ops.ed.redo()
     assert hidden() == (False, not rendered)
+
+
+def test_real_instances_share_the_runs_materials():
+    seen.add("figure-10")
+    before = seen.datablocks()["materials"]
+    bpy.ops.object.duplicates_make_real()
+    bpy.context.view_layer.update()
+    assert len(bpy.data.objects) > 17 and seen.datablocks()["materials"] == before
+
+
+def test_a_deleted_ramp_comes_back_and_the_other_stays():
+    run = seen.add("4555-glider")
+    run.life3d.colour, nodes = "age", run.life3d.surface.nodes
+    surface.ramp(run).color_ramp.elements[0].color = 0, 1, 0, 1
+    nodes.remove(nodes["Kinds"])
+    bpy.ops.life3d.simulate()
+    assert tuple(surface.ramp(run).color_ramp.elements[0].color) == (0, 1, 0, 1)
+    assert len(nodes["Kinds"].color_ramp.elements) == 7 and nodes["Kinds"].outputs[0].is_linked

@@ -1,6 +1,9 @@
 """Every feature agrees on which generation is on screen."""
 
+import json
+
 import bpy
+import moves
 import numpy as np
 import pytest
 import seen
@@ -114,3 +117,46 @@ def test_progress_never_runs_back(colour):
     shares = []
     finish(baking(presets.load("figure-10").scenario, colour), shares.append)
     assert len(shares) > 2 and shares == sorted(shares)
+
+
+def push_down(run):
+    data = run.animation_data
+    data.nla_tracks.new().strips.new("Later", 31, data.action).scale = 2
+    data.action = None
+
+
+def drive(run):
+    path = timing.curve(run).data_path
+    run.animation_data.action = None
+    run.driver_add(path).driver.expression = "(frame - 1) / 4"
+
+
+def test_the_scene_follows_a_run_in_the_nla():
+    run, scene = seen.new_scene("figure-10"), bpy.context.scene
+    impact = scene.timeline_markers[0].frame
+    push_down(run)
+    bpy.ops.life3d.simulate()
+    assert scene.timeline_markers[0].frame == 31 + 2 * (impact - 1)
+    for generation in (0, 13, 40):
+        assert seen.cells(run, generation) == seen.expected(run, generation)
+        seen.assert_action_in_view(run, scene.frame_current)
+
+
+def test_a_driven_run_leaves_the_scene_as_it_is_and_can_be_gone_through():
+    run, scene = seen.new_scene("figure-10"), bpy.context.scene
+    drive(run)
+    impact, camera = scene.timeline_markers[0].frame, moves.snapshot()[1][scene.camera.name]
+    bpy.ops.life3d.simulate()
+    assert (scene.timeline_markers[0].frame, moves.snapshot()[1][scene.camera.name]) == (impact, camera)
+    assert seen.cells(run, 10) == seen.expected(run, 10) and scene.frame_current == 41
+
+
+def test_an_export_lasts_as_long_as_the_stretched_scene(tmp_path):
+    run = seen.add("blinker", generations=3)
+    run.life3d.frames = 8
+    stretch(run)
+    bpy.ops.life3d.export_gltf(filepath=str(tmp_path / "run.glb"))
+    data = (tmp_path / "run.glb").read_bytes()
+    document = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
+    times = [document["accessors"][sampler["input"]] for sampler in document["animations"][0]["samplers"]]
+    assert max(time["max"][0] for time in times) == pytest.approx(2, abs=0.1)

@@ -106,3 +106,8 @@ def test_a_title_that_the_terminal_cannot_show():
 def test_running_out_of_memory_is_a_plain_error(run, monkeypatch):
     monkeypatch.setattr(World, "advancing", lambda *_: np.empty(2**60, np.uint8))
     assert run("glider.rle") == "life3d: There is not enough memory for this. Try fewer cells or generations\n"
+
+
+@pytest.mark.parametrize("space", ["torus 64", "box 20x20x20"])
+def test_a_flat_pattern_stays_in_its_plane_in_a_deep_space(run, space):
+    assert run("glider.rle", "--space", space, "-g", 4)["population"] == 5
