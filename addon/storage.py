@@ -103,7 +103,7 @@ def to_local(run: Any) -> Matrix:
 
 def note_placement(run: Any) -> None:
     if (matrix := to_local(run)) != _noted_placement(run):
-        run[_PLACEMENT] = np.ravel(matrix).tolist()
+        run[_PLACEMENT] = np.array(matrix, float).ravel().tolist()
 
 
 def _noted_placement(run: Any) -> Matrix:

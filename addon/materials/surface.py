@@ -33,7 +33,7 @@ def dress(run: Any) -> None:
     if not stored.surface:
         stored.surface = _surface(run.name)
         apply_palette(run)
-    elif stored.surface.library or any(o != run and settings(o).surface == stored.surface for o in bpy.data.objects):
+    elif stored.surface.library or _is_shared(run):
         _copy_surface(stored)
     _ensure_ramps(stored.surface, PALETTES[stored.palette])
     if choice := stored.surface.nodes.get("Choice"):
@@ -52,14 +52,17 @@ def dress(run: Any) -> None:
     match_swatches(run)
 
 
-def separate(runs: list[Any]) -> None:
-    """Give each duplicate a surface of its own, so that its ramp colours it alone. The oldest run keeps the first."""
-    taken = set()
-    for run in sorted(runs, key=lambda run: run.session_uid):
-        stored = settings(run)
-        if stored.surface in taken and stored.format <= FORMAT and run.is_editable and not run.override_library:
-            dress(run)
-        taken |= {stored.surface} - {None}
+def separate(run: Any) -> None:
+    """Give a duplicate a surface of its own, so that its ramp colours it alone."""
+    if settings(run).format <= FORMAT and run.is_editable and not run.override_library and _is_shared(run):
+        dress(run)
+
+
+def _is_shared(run: Any) -> bool:
+    group = settings(run).surface
+    if not group or group.users <= 1 + sum(bool(swatch.material) for swatch in settings(run).swatches):
+        return False
+    return any(other != run and settings(other).surface == group for other in bpy.data.objects)
 
 
 def apply_material(run: Any) -> None:

@@ -6,7 +6,7 @@ import bpy
 from bpy.app import handlers
 
 from .. import storage
-from ..actions import hidden_shapes, migration
+from ..actions import hidden_shapes, migration, runs
 from ..materials import surface
 from ..quiet import is_quiet
 from ..staging import crew
@@ -17,9 +17,6 @@ _seen: list[int] = []  # how many objects there were, when all was last in order
 def put_in_order() -> None:
     migration.upgrade_all()
     crew.dismiss_copies()
-    # The objects of Make Instances Real have a run's settings too, but not its mesh.
-    runs: list[Any] = [block for block in bpy.data.objects if storage.is_run(block)]
-    surface.separate([run for run in runs if "lifetime" in run.data.attributes])
     hidden_shapes.show_abandoned()
 
 
@@ -30,6 +27,8 @@ def _on_update(scene: Any, depsgraph: Any) -> None:
     if (counts := [len(bpy.data.objects), len(scene.objects)]) != _seen:
         put_in_order()
         _seen[:] = counts
+    if bpy.context.view_layer and (run := runs.active(bpy.context)):
+        surface.separate(run)  # only the one whose ramp the sidebar shows: there may be thousands of copies
     for block in [update.id.original for update in depsgraph.updates if update.is_updated_geometry]:
         if storage.is_run(block) and block.is_editable and storage.settings(block).format <= storage.FORMAT:
             migration.upgrade_run(block)  # it may have been made local
