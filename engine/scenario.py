@@ -18,7 +18,7 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Scenario:
-    """`view` holds hints on how to show the run; docs/presets.md lists them."""
+    """`view` holds hints on how to show the run."""
 
     parts: tuple[Part, ...]
     world: World

@@ -19,7 +19,7 @@ from running import Check, run, together
 
 _WINDOW_TOOLS = {"Xvfb": "xvfb", "xdotool": "xdotool", "import": "imagemagick"}
 _ORACLES = {"bgolly": "golly", "ffprobe": "ffmpeg"}
-_EXPLICIT_INTEGERS = ["engine", "cli"]
+_EXPLICIT_INTEGERS = ["engine", "addon", "cli"]
 
 
 def lint(python: str) -> bool:

@@ -40,15 +40,15 @@ def encoding(run: Any, scene: Any, suffix: str, beside: Path) -> Job[bytes]:
     frames = range(floor(first), ceil(last) + 1)
     if len(frames) > MAX_FRAMES:
         raise LifeError(f"An export takes up to {MAX_FRAMES:,} frames, and this run has {len(frames):,}")
-    generations = np.array([timing.generation_at(run, frame) for frame in frames])
+    generations = np.array([timing.generation_at(run, frame) for frame in frames], dtype=float)
     counts = cells_at(run, generations)
     if not counts.any():
         raise LifeError("No cells show in any frame")
     if suffix == ".glb":
-        _check_gltf(run, int(counts.sum()))
+        _check_gltf(run, int(counts.sum(dtype=np.int64)))
         light = needs_light(run, int(counts.max()), most=inf)
     else:
-        light = needs_light(run, int(counts.sum()), trimmings_at(run, generations))
+        light = needs_light(run, int(counts.sum(dtype=np.int64)), trimmings_at(run, generations))
     plan = _Plan(run.name, frames[0], frames[-1], scene.render.fps, scene.render.fps_base * stretch, light)
     folder = TemporaryDirectory(prefix=".life3d-", dir=beside)
     source = Path(folder.name, "run.blend")
@@ -64,7 +64,7 @@ def _check_gltf(run: Any, cells: int) -> None:
         raise LifeError(f"glTF takes up to {GLTF_CELLS:,} cells over all frames, and this run has {cells:,}. {advice}")
     history = storage.table(run).history
     if modifier.get(run, "Stack"):
-        sites = history.populations.sum()
+        sites = history.populations.sum(dtype=np.int64)
     else:
         sites = np.count_nonzero(np.any([firsts(axis) for axis in history.sites.T], axis=0))
     if sites > GLTF_SITES:
@@ -100,9 +100,9 @@ def _gltf(copy: StandIn, plan: _Plan) -> Job[bytes]:
     palette = [tuple(swatch.material.diffuse_color) for swatch in storage.settings(copy.object).swatches]
     mesh = copy.as_one_cell(plan.light)
     shape = gltf.Shape(
-        np.array([mesh.vertices[corner.vertex_index].co for corner in mesh.loops]),
-        np.array([normal.vector for normal in mesh.corner_normals]),
-        np.array([triangle.loops for triangle in mesh.loop_triangles]),
+        np.array([mesh.vertices[corner.vertex_index].co for corner in mesh.loops], dtype=float),
+        np.array([normal.vector for normal in mesh.corner_normals], dtype=float),
+        np.array([triangle.loops for triangle in mesh.loop_triangles], dtype=np.int64),
     )
     if not len(shape.triangles):
         raise LifeError("The object that stands for a cell has no faces")

@@ -46,7 +46,7 @@ def _most(run: Any) -> int:
         populations = storage.table(run).history.populations
     except LifeError:  # a run that we cannot read may still play
         return len(run.data.vertices)
-    return int(populations.sum() if modifier.get(run, "Stack") else populations.max())
+    return int(populations.sum(dtype=np.int64) if modifier.get(run, "Stack") else populations.max())
 
 
 def _light(preferences: Any) -> None:

@@ -73,7 +73,7 @@ class _Format(NamedTuple):
 
 
 def read(path: str | PathLike[str]) -> Document:
-    """The pattern in a file of any format in docs/files.md. Its title is the file's name, if it has no other."""
+    """The pattern in a file of any format that Life3D reads. Its title is the file's name, if it has no other."""
     document = parse(contents(path), str(path))
     return replace(document, title=document.title or one_line(Path(Path(path).name.removesuffix(".gz")).stem))
 

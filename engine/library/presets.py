@@ -1,4 +1,4 @@
-"""The built-in presets: one TOML file each, described in docs/presets.md."""
+"""The built-in presets: one TOML file each."""
 
 from __future__ import annotations
 

@@ -187,9 +187,11 @@ def test_caches_read_back_or_say_why_not(tmp_path, name, suffix):
         return
     assert export(filepath=str(path)) == {"FINISHED"}
     assert state() == before and list(tmp_path.iterdir()) == [path]
-    getattr(bpy.ops.wm, f"{name.lower()}_import")(filepath=str(path))
+    # Merged with its transform, a mesh takes the object's name in 4.5 and its own in 5.3.
+    options = {"merge_parent_xform": False} if name == "USD" and bpy.app.version >= (4, 5) else {}
+    getattr(bpy.ops.wm, f"{name.lower()}_import")(filepath=str(path), **options)
     (read,) = (found for found in bpy.context.selected_objects if found.type == "MESH" and found != run)
-    assert read.name.startswith(run.name)
+    assert (read.parent if options else read).name.startswith(run.name)
     for generation in (0, 2, 1):
         bpy.context.scene.frame_set(timing.frame_of(run, generation))
         mesh = read.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.copy()
