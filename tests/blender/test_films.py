@@ -13,6 +13,7 @@ import exhibits
 import numpy as np
 import pytest
 import seen
+from bl_ext.user_default.life3d.addon import compat
 from bl_ext.user_default.life3d.addon.actions import films, unfinished
 from bl_ext.user_default.life3d.addon.render.order import Order, rendered
 from bl_ext.user_default.life3d.engine.jobs import finish
@@ -264,10 +265,16 @@ def test_cycles_takes_a_card_and_goes_on_without_one_that_fails(tmp_path, monkey
 
 @pytest.mark.main_flow
 @pytest.mark.filterwarnings("error::DeprecationWarning")
+def test_neon_saves_a_glow_that_a_farm_can_composite():
+    scene = short_scene()
+    bpy.context.view_layer.objects.active.life3d.look = "neon"
+    assert "GLARE" in [node.type for node in compat.compositor(scene).nodes]
+    assert scene.render.compositor_device == "CPU"
+
+
 def test_neon_glows_without_opengl_with_cycles_off_and_another_release_installed(tmp_path, monkeypatch):
     scene = short_scene()
     bpy.context.view_layer.objects.active.life3d.look = "neon"
-    assert scene.render.compositor_device == "CPU"  # for farms
     scene.render.compositor_device, scene.cycles.samples, scene.cycles.use_denoising = "GPU", 1, False
     other = tmp_path / "profile" / "extensions" / "user_default" / "life3d"
     other.mkdir(parents=True)
