@@ -13,10 +13,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..addon.render.filming import filming
-from ..addon.render.order import QUALITIES, VIDEOS, Order
+from ..addon.render.job import QUALITIES, VIDEOS, RenderJob
 from ..addon.render.process import working
-from ..addon.view import CHOICES, View
 from ..engine import LifeError, archive
+from ..engine.film.view import View
+from ..engine.hints import CHOICES
 from ..engine.scenario import Scenario
 from . import blender
 from .console import with_progress
@@ -84,7 +85,7 @@ def film(scenario: Scenario, args: Namespace) -> list[Path]:
     packed, program = archive.pack(scenario), blender.find()
     if output:
         recipe = sha256(packed + repr((staging, program, _release())).encode()).hexdigest()
-        order = Order(output, args.quality, args.transparent, args.force, recipe=recipe)
+        order = RenderJob(output, args.quality, args.transparent, args.force, recipe=recipe)
         order.check()
         with order.locked():
             if not (saved := _resumable(order, args.resume)):
@@ -117,8 +118,8 @@ def _moment(scenario: Scenario, at: int | None, output: Path | None) -> str:
     return str(at)
 
 
-def _resumable(order: Order, whatever_it_shows: bool) -> Order | None:
-    earlier = Order.resumed(order.output) if whatever_it_shows else Order.unfinished(order.output)
+def _resumable(order: RenderJob, whatever_it_shows: bool) -> RenderJob | None:
+    earlier = RenderJob.resumed(order.output) if whatever_it_shows else RenderJob.unfinished(order.output)
     if earlier and (whatever_it_shows or replace(earlier, overwrite=order.overwrite) == order):
         return replace(earlier, overwrite=earlier.overwrite or order.overwrite)
     return None

@@ -97,7 +97,7 @@ class Bits(NamedTuple):
         low, high = np.array([np.flatnonzero(line)[[0, -1]] for line in lines], np.int64).T + self.origin
         return vector(low), vector(high)
 
-    def even(self) -> bool:
+    def on_fcc_sites(self) -> bool:
         """Whether every cell has an even x + y + z."""
         _, thickness, height, depth = self.words.shape
         x = np.arange(LANES * thickness, dtype=np.int64).reshape(LANES, thickness, 1, 1) + sum(self.origin) % 2

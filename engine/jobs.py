@@ -24,7 +24,7 @@ def finish(job: Job[T], progress: Callable[[float], None] | None = None) -> T:
         job.close()
 
 
-def stage(job: Job[T], start: float, end: float) -> Job[T]:
+def subtask(job: Job[T], start: float, end: float) -> Job[T]:
     """The job as the part of a longer one that runs from `start` to `end`."""
     try:
         while True:

@@ -46,7 +46,7 @@ class Lattice:
         return self.name == "square"
 
     @property
-    def even(self) -> bool:
+    def is_fcc(self) -> bool:
         """Only sites with even x + y + z exist."""
         return self.name == "fcc"
 
@@ -65,7 +65,7 @@ class Lattice:
     def holds(self, cells: Array) -> Array:
         """For each row of an (n, 3) array, whether it is a site."""
         x, y, z = cells.T
-        on_site: Array = (z if self.flat else (x + y + z) & self.even) == 0
+        on_site: Array = (z if self.flat else (x + y + z) & self.is_fcc) == 0
         return on_site
 
 

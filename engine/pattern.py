@@ -78,7 +78,7 @@ class Pattern:
         return int(self.states.max(initial=1))
 
     @cached_property
-    def even(self) -> bool:
+    def on_fcc_sites(self) -> bool:
         """Whether every cell has an even x + y + z, as the FCC lattice asks."""
         return bool(FCC.holds(self.cells).all())
 
@@ -207,8 +207,8 @@ class GridPattern(Pattern):
         return self._bits.top_state()
 
     @cached_property
-    def even(self) -> bool:
-        return self._bits.even()
+    def on_fcc_sites(self) -> bool:
+        return self._bits.on_fcc_sites()
 
     def grid(self, origin: Sequence[int], shape: Sequence[int]) -> Array:
         return self._bits.grid(origin, shape)

@@ -88,7 +88,7 @@ class Torus(Finite):
     wraps = True
 
     def check(self, rule: Rule) -> None:
-        if rule.lattice.even and any(side % 2 for side in self.sides):
+        if rule.lattice.is_fcc and any(side % 2 for side in self.sides):
             raise LifeError(f"A torus on the FCC lattice needs even sides, which {self} has not")
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from .errors import BudgetError, LifeError
 from .history import History
-from .jobs import Job, finish, stage
+from .jobs import Job, finish, subtask
 from .pattern import MAX_COORDINATE, Pattern, check_coordinates, check_pattern
 from .region import Region
 from .rules import Rule
@@ -56,7 +56,9 @@ class World:
             if not self.space.holds(extremes).all():
                 stray = tuple(pattern.cells[~self.space.holds(pattern.cells)][0].tolist())
                 raise LifeError(f"The cell at {stray} lies outside the {self.space}, whose sites count from 0")
-        if (lattice.even and not pattern.even) or (lattice.flat and any(corner[2] for corner in pattern.bounds)):
+        if (lattice.is_fcc and not pattern.on_fcc_sites) or (
+            lattice.flat and any(corner[2] for corner in pattern.bounds)
+        ):
             stray = tuple(pattern.cells[~lattice.holds(pattern.cells)][0].tolist())
             need = "z = 0" if lattice.flat else "an even x + y + z"
             raise LifeError(f"Rule {self.rule} needs cells with {need}, but one is at {stray}")
@@ -87,8 +89,8 @@ class World:
         self._check_run(pattern, generations)
         check_budget(len(pattern), budget)
         recorder = Recorder(pattern, budget, self.rule.states - 2)
-        last, reached = yield from stage(self._evolve(pattern, generations, inf, recorder), 0, 0.7)
-        history = yield from stage(recorder.finishing(last, reached), 0.7, 1)
+        last, reached = yield from subtask(self._evolve(pattern, generations, inf, recorder), 0, 0.7)
+        history = yield from subtask(recorder.finishing(last, reached), 0.7, 1)
         if _may_pass_the_edge(pattern, generations):
             check_coordinates(history.sites)
         return history

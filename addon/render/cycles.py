@@ -6,7 +6,8 @@ from typing import Any
 import bpy
 from bpy.types import Scene
 
-from .. import compat
+from ..blender import compat
+from ..blender.context import current_context
 from . import devices
 from .devices import Device
 
@@ -51,5 +52,5 @@ def _use_open_image_denoise(settings: Any) -> None:
 
 
 def _preferences() -> Any:
-    context: Any = bpy.context
+    context = current_context()
     return context.preferences.addons["cycles"].preferences

@@ -4,13 +4,15 @@ from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Material, Scene
 
 from ...engine import LifeError
-from .. import compat, storage
-from ..instancing import modifier
-from ..looks import LOOKS, Look, linear
-from ..materials import surface
-from ..staging import crew, guide, lighting, stage
+from ...engine.film.looks import LOOKS, Look, linear
+from ..blender import compat
+from ..run import Run
+from ..run.materials import surface
+from ..scene import guide, lighting, roles
+from ..scene.staging import staged_run
 
 _DETAILED, _SHADOWED = 400, 4000  # cells; without a graphics card, faces and their shadows are what takes time
 # Direction from the camera's point of view, diffuse, specular, and how far the light wraps around.
@@ -22,31 +24,31 @@ _LIGHTS = (
 )
 
 
-def prepare(scene: Any) -> None:
+def prepare(scene: Scene) -> None:
     scene.render.engine, scene.render.use_persistent_data = "BLENDER_WORKBENCH", True
     shading = scene.display.shading
     shading.light, shading.color_type, shading.shadow_intensity = "STUDIO", "TEXTURE", 0.35
     _light(bpy.context.preferences)
-    runs = list(filter(storage.is_run, scene.objects))
+    runs = Run.among(scene.objects)
     for run in runs:
         surface.match_swatches(run)
-        modifier.put(run, {"Render Limit": _DETAILED})
+        run.set_inputs({"Render Limit": _DETAILED})
     cells = sum(map(_most, runs))
     shading.show_shadows, scene.display.render_aa = cells < _SHADOWED, "5" if cells < _DETAILED else "FXAA"
-    key = crew.find(scene, lighting.SUNS[0])
+    key = roles.find(scene, lighting.SUNS[0])
     x, y, z = key.matrix_world.col[2].xyz.normalized() if key else (-0.35, -0.35, 0.87)
     scene.display.light_direction = x, z, -y  # Workbench takes it with Y up
-    star, nodes = stage.star(scene), crew.nodes_of(crew.find(scene, guide.GUIDE))
+    star, nodes = staged_run(scene), roles.nodes_of(roles.find(scene, guide.GUIDE))
     if star and nodes and (floor := compat.get_input(nodes, "Floor")):
-        _fade(floor, LOOKS[storage.settings(star).look])
+        _fade(floor, LOOKS[star.settings.look])
 
 
-def _most(run: Any) -> int:
+def _most(run: Run) -> int:
     try:
-        populations = storage.table(run).history.populations
+        populations = run.table.history.populations
     except LifeError:  # a run that we cannot read may still play
-        return len(run.data.vertices)
-    return int(populations.sum(dtype=np.int64) if modifier.get(run, "Stack") else populations.max())
+        return len(run.mesh.vertices)
+    return int(populations.sum(dtype=np.int64) if run.input("Stack") else populations.max())
 
 
 def _light(preferences: Any) -> None:
@@ -58,7 +60,7 @@ def _light(preferences: Any) -> None:
         light.diffuse_color, light.specular_color = diffuse, (specular,) * 3
 
 
-def _fade(floor: Any, look: Look, side: int = 128) -> None:
+def _fade(floor: Material, look: Look, side: int = 128) -> None:
     """Workbench shows a material's active image, so the floor's fade is painted into one."""
     x, y = np.meshgrid(*[np.linspace(-guide.FADE, guide.FADE, side)] * 2)
     outward = np.clip(np.hypot(x, y) / guide.FADE, 0, 1)[..., None]

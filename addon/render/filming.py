@@ -6,25 +6,25 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ...engine import LifeError
-from ...engine.jobs import Job, stage
-from .order import VIDEOS, Order
+from ...engine.jobs import Job, subtask
+from .job import VIDEOS, RenderJob
 from .process import News, working
 
 _COLOUR_CONFIGS = ("OCIO", "BLENDER_OCIO")
 
 
-def filming(blender: str, order: Order, trusted: bool, announce: Callable[[str], None]) -> Job[Path]:
+def filming(blender: str, order: RenderJob, trusted: bool, announce: Callable[[str], None]) -> Job[Path]:
     """The order must be locked. `trusted` lets the scene's scripts run. `announce` is told what is rendering."""
     if not order.delivering.exists():
         if not order.is_rendered():
             yield from _rendering(blender, order, trusted, announce)
         if order.suffix in VIDEOS and not order.video.exists():
-            yield from stage(_encoding(blender, order), 0.97, 1)
+            yield from subtask(_encoding(blender, order), 0.97, 1)
     order.deliver()
     return order.output
 
 
-def _rendering(blender: str, order: Order, trusted: bool, announce: Callable[[str], None]) -> Job[None]:
+def _rendering(blender: str, order: RenderJob, trusted: bool, announce: Callable[[str], None]) -> Job[None]:
     """A graphics card can fail by taking its Blender with it, so a second Blender goes on without the card."""
     latest = News()
 
@@ -36,7 +36,7 @@ def _rendering(blender: str, order: Order, trusted: bool, announce: Callable[[st
 
     def attempt(failed_card: str) -> Job[None]:
         arguments = "film", str(order.output), json.dumps([trusted, failed_card])
-        return stage(working(blender, order.folder, *arguments, factory=False, hear=hear), latest.done, 1)
+        return subtask(working(blender, order.folder, *arguments, factory=False, hear=hear), latest.done, 1)
 
     try:
         yield from attempt("")
@@ -46,7 +46,7 @@ def _rendering(blender: str, order: Order, trusted: bool, announce: Callable[[st
         yield from attempt(latest.card)
 
 
-def _encoding(blender: str, order: Order) -> Job[None]:
+def _encoding(blender: str, order: RenderJob) -> Job[None]:
     """In a Blender with its own colour configuration, the only one that is sure to leave a frame as it is."""
     environment = {name: value for name, value in os.environ.items() if name not in _COLOUR_CONFIGS}
     return working(blender, order.folder, "encode", str(order.output), factory=True, environment=environment)

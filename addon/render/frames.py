@@ -1,24 +1,22 @@
 """Renders an order's frames. It changes the scene freely, so it runs only on the saved copy."""
 
-from typing import Any
-
 import bpy
 import gpu
 from bpy.types import Scene
 
 from ...engine import LifeError
-from ...engine.jobs import Job, stage
-from .. import compat
-from ..staging import crew, guide
+from ...engine.jobs import Job, subtask
+from ..blender import compat
+from ..scene import guide, roles
 from . import cycles, devices, draft, physics
-from .order import Order, Plan, is_whole
+from .job import Plan, RenderJob, is_whole
 from .process import Parent
 
 _GOOD_SAMPLES = 24
 _OPENGL_ENGINES = {"BLENDER_WORKBENCH": "Workbench", compat.EEVEE: "EEVEE"}
 
 
-def rendering(scene: Scene, order: Order, parent: Parent, failed_card: str) -> Job[None]:
+def rendering(scene: Scene, order: RenderJob, parent: Parent, failed_card: str) -> Job[None]:
     """Those that the order lacks. After a `failed_card`, Cycles keeps to the CPU."""
     if not scene.camera:
         raise LifeError("The scene has no camera")
@@ -34,7 +32,7 @@ def rendering(scene: Scene, order: Order, parent: Parent, failed_card: str) -> J
     # From here on nothing may be set in the scene: that would reset the simulations.
     if missing and (first := physics.first_frame(scene)) is not None:
         already = 1 - len(missing) / len(plan.frames)
-        yield from stage(physics.playing(scene, first, missing[-1], order.frames / "fluids"), already, already)
+        yield from subtask(physics.playing(scene, first, missing[-1], order.frames / "fluids"), already, already)
     for done, frame in enumerate(missing, len(plan.frames) - len(missing)):
         yield done / len(plan.frames)
         scene.frame_set(frame, subframe=subframe)
@@ -47,7 +45,7 @@ def rendering(scene: Scene, order: Order, parent: Parent, failed_card: str) -> J
     yield 1.0
 
 
-def _plan(scene: Scene, order: Order) -> Plan:
+def _plan(scene: Scene, order: RenderJob) -> Plan:
     render, frames = scene.render, range(scene.frame_start, scene.frame_end + 1, scene.frame_step)
     return Plan(
         [scene.frame_current] if order.suffix == ".png" else list(frames),
@@ -57,7 +55,7 @@ def _plan(scene: Scene, order: Order) -> Plan:
     )
 
 
-def _save(scene: Scene, order: Order, frame: int) -> None:
+def _save(scene: Scene, order: RenderJob, frame: int) -> None:
     """A frame gets its name only when it is whole."""
     partial = order.frames / "partial.png"
     result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
@@ -67,7 +65,7 @@ def _save(scene: Scene, order: Order, frame: int) -> None:
     partial.replace(order.frame(frame))
 
 
-def _set_quality(scene: Any, quality: str) -> None:
+def _set_quality(scene: Scene, quality: str) -> None:
     if quality == "draft":
         draft.prepare(scene)
     elif quality == "final":
@@ -78,7 +76,7 @@ def _set_quality(scene: Any, quality: str) -> None:
         scene.eevee.taa_render_samples = min(scene.eevee.taa_render_samples, _GOOD_SAMPLES)
 
 
-def _set_output(scene: Scene, order: Order) -> None:
+def _set_output(scene: Scene, order: RenderJob) -> None:
     render, picture = scene.render, scene.render.image_settings
     if (percentage := render.resolution_percentage * order.scale) % 1 == 0:
         render.resolution_percentage = int(percentage)  # which scales the sequencer's strips too
@@ -97,7 +95,7 @@ def _set_output(scene: Scene, order: Order) -> None:
     picture.color_depth, picture.compression = "8", 15
     if order.transparent:
         render.film_transparent = True
-        if floor := crew.find(scene, guide.GUIDE):
+        if floor := roles.find(scene, guide.GUIDE):
             floor.hide_render = True
     for tree in compat.compositor_trees():
         for node in [node for node in tree.nodes if node.type == "OUTPUT_FILE"]:

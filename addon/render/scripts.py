@@ -7,8 +7,9 @@ from typing import Any
 
 import bpy
 from _bpy import _driver_secure_code_test  # type: ignore[import-not-found]
+from bpy.types import Scene
 
-from .. import compat
+from ..blender import compat
 
 _NEEDS_TRUST = "int(frame).bit_length() * 0 + 1"  # harmless, but only a trusted file's driver may call a method
 
@@ -48,7 +49,7 @@ def _animated() -> Iterator[Any]:
 
 def _runs_a_script() -> bool:
     """Before 5.3, Blender tells only by running one."""
-    scene: Any = bpy.data.scenes.new("Trial")
+    scene: Scene = bpy.data.scenes.new("Trial")
     try:
         scene["ran"] = 0.0
         scene.driver_add('["ran"]').driver.expression = _NEEDS_TRUST

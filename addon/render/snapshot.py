@@ -13,8 +13,9 @@ from bpy.types import Image, Scene
 
 from ...engine import LifeError
 from ...engine.jobs import Job
+from ..blender.context import current_context
 from . import scripts
-from .order import Order
+from .job import RenderJob
 
 _EXTRAS = "extras.json"
 
@@ -27,13 +28,13 @@ class _Extras:
     driver_names: list[str] = field(default_factory=list)
 
 
-def saving(order: Order, trusted: bool) -> Job[None]:
+def saving(order: RenderJob, trusted: bool) -> Job[None]:
     """Reads Blender's data only before it first yields, and changes none."""
     painted = [image for image in bpy.data.images if image.is_dirty and image.users and image.source != "VIEWER"]
     for number, image in enumerate(painted):
         np.save(order.frames / f"image-{number}.npy", _pixels(image))
     names = [image.name_full for image in painted]
-    context: Any = bpy.context
+    context = current_context()
     extras = _Extras(context.view_layer.name, names, trusted, sorted(scripts.driver_names()))
     (order.frames / _EXTRAS).write_text(json.dumps(asdict(extras)), "utf-8")
     try:
@@ -44,7 +45,7 @@ def saving(order: Order, trusted: bool) -> Job[None]:
         yield from _copying(_disk_cache(Path(bpy.data.filepath)), _disk_cache(order.blend))
 
 
-def load(order: Order, trusted: bool) -> Scene:
+def load(order: RenderJob, trusted: bool) -> Scene:
     """Open the copy in place of this Blender's file, and show the scene to be filmed."""
     path = order.frames / _EXTRAS
     extras = _Extras(**json.loads(path.read_text("utf-8"))) if path.exists() else _Extras()
@@ -60,7 +61,7 @@ def load(order: Order, trusted: bool) -> Scene:
             f"A driver uses {min(lacking)}, which the saved file does not define. "
             "Tick Text > Register for the script that does, and allow the file's scripts to run"
         )
-    context: Any = bpy.context
+    context = current_context()
     scene: Scene = bpy.data.scenes[order.scene] if order.scene else context.scene
     window = context.window_manager.windows[0]
     window.scene = scene

@@ -7,11 +7,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import bpy
+from bpy.types import Scene
 
 from ...engine import LifeError
-from .. import compat
+from ..blender import compat
 from . import colour_tags
-from .order import Order
+from .job import RenderJob
 
 _FORMATS = {".mp4": ("MPEG4", "H264"), ".webm": ("WEBM", "WEBM")}
 
@@ -23,7 +24,7 @@ def can_encode() -> bool:
     return all(Path(os.environ.get(name) or own) == own for name in ("OCIO", "BLENDER_OCIO"))
 
 
-def encode(order: Order) -> None:
+def encode(order: RenderJob) -> None:
     plan = order.plan()
     if not plan or order.missing(plan):
         raise LifeError(f"Some frames of {order.output.name} are missing. Resume the render to make them")
@@ -52,7 +53,7 @@ def encode(order: Order) -> None:
 
 def _slide_show(frames: list[Path]) -> Any:
     """A scene that shows the pictures, pixel for pixel."""
-    scene: Any = bpy.data.scenes.new("Video")
+    scene: Scene = bpy.data.scenes.new("Video")
     strip = compat.strips(scene).new_image("Frames", str(frames[0]), channel=1, frame_start=1)
     for frame in frames[1:]:
         strip.elements.append(frame.name)

@@ -6,12 +6,12 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from ...addon.render.order import VIDEOS
-from ...addon.view import View
+from ...addon.render.job import VIDEOS
 from ...engine import LifeError, Pattern, Rule, World, presets
 from ...engine.document import Document
+from ...engine.film.view import View
 from ...engine.lab.encounters import ORDERS, Collision, Outcome, colliding, grouped
-from ...engine.lab.encounters.cast import cast
+from ...engine.lab.encounters.named_bodies import named_bodies
 from ...engine.lab.encounters.search import BUDGET, PATIENCE
 from ...engine.library.sources import as_scenario
 from ...engine.scenario import Scenario
@@ -91,7 +91,7 @@ def _entrants(args: Namespace) -> tuple[Rule, Pattern, Pattern]:
     texts = sorted({args.a: 0, args.b: 0}, key=lambda text: not _is_source(text))
     rule, found = None if args.rule is None else _typed_rule(args.rule, texts[0]), {}
     for text in texts:
-        names = {_plain(name): body for name, body in cast(rule).items()} if rule else {}
+        names = {_plain(name): body for name, body in named_bodies(rule).items()} if rule else {}
         if _plain(text) in names:
             found[text] = names[_plain(text)].phases[0]
             continue

@@ -7,7 +7,7 @@ from ...engine import BudgetError, Pattern
 from ...engine.formats import WRITERS, write
 from ...engine.formats.saving import write_populations
 from ...engine.formats.writing import writer_for
-from ...engine.jobs import Job, stage
+from ...engine.jobs import Job, subtask
 from ...engine.scenario import Scenario
 from ..console import Report, with_progress
 from ..output import add_output, output_of
@@ -44,7 +44,7 @@ def _counting(scenario: Scenario) -> Job[tuple[Pattern, list[int]]]:
     populations = [len(pattern)]
     while True:
         done = len(populations) - 1
-        history = yield from stage(scenario.world.running(pattern, total - done), done / max(total, 1), 1)
+        history = yield from subtask(scenario.world.running(pattern, total - done), done / max(total, 1), 1)
         pattern = history[-1]
         populations += history.populations[1:].tolist()
         if history.complete:

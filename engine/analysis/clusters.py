@@ -141,7 +141,7 @@ class Shapes:
         self.corners = np.minimum.reduceat(columns, self.starts, axis=1)
         if isinstance(world.space, Slab):
             self.corners[2] = 0
-        if world.rule.lattice.even:
+        if world.rule.lattice.is_fcc:
             self.corners[0] -= self.corners.sum(axis=0, dtype=np.int64) & 1
         self.columns, self.states = columns - self.corners.repeat(self.sizes, axis=1), cells.states[self.rows]
         self.hashes: Array = np.add.reduceat(scramble(*self.columns, self.states), self.starts, dtype=np.uint64)

@@ -19,7 +19,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..history import History
-from ..jobs import Job, finish, stage
+from ..jobs import Job, finish, subtask
 from ..lattices import Array
 from ..packing import Packing, among, distinct, firsts
 from ..pattern import Pattern
@@ -93,7 +93,7 @@ def classifying(history: History, world: World, barriers: Pattern | None = None)
         resting, lifetimes = rests, lifetimes[~quiet] if len(rests) else lifetimes
         place = None
         if turmoil or len(lifetimes) * STRIDE > 2 * CELLS:
-            place = yield from stage(
+            place = yield from subtask(
                 sight.search(lifetimes, start, stop), *(0.9 * g / len(history) for g in (start, stop))
             )
         if look := sight.look(lifetimes, start, stop, place):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..history import History
-from ..jobs import Job, finish, stage
+from ..jobs import Job, finish, subtask
 from ..lattices import Array, Vector, vector
 from ..packing import Packing, among, distinct, firsts, run_numbers
 from ..pattern import Pattern
@@ -59,9 +59,9 @@ def splitting(pattern: Pattern, world: World, limit: int = LIMIT) -> Job[list[Lo
     check_limit(limit)
     world.check(pattern)
     search = _Search(pattern, world, limit)
-    yield from stage(search.apart(), 0, 0.4)
-    yield from stage(search.together(), 0.4, 0.9)
-    yield from stage(search.hassled(), 0.9, 1)
+    yield from subtask(search.apart(), 0, 0.4)
+    yield from subtask(search.together(), 0.4, 0.9)
+    yield from subtask(search.hassled(), 0.9, 1)
     return search.objects()
 
 

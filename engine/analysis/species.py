@@ -45,7 +45,7 @@ class Species(Motion):
         )
         cycle = [phase.transform(symmetry) for phase in (*phases[first:], *(p.shift(moved) for p in phases[:first]))]
         corner = np.array(cycle[0].bounds[0], np.int64)
-        corner[0] -= corner.sum(dtype=np.int64) & rule.lattice.even
+        corner[0] -= corner.sum(dtype=np.int64) & rule.lattice.is_fcc
         kind = kind_of(period, moved)
         letter = "gun" if emits else {Kind.STILL: "s", Kind.OSCILLATOR: "p", Kind.GLIDER: "g"}[kind]
         return Species(

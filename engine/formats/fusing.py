@@ -49,10 +49,10 @@ def fusing(pattern: Pattern, lattice: Lattice = CUBIC, joint: float = JOINT) -> 
     low, high = pattern.bounds
     if max(int(b) - int(a) for a, b in zip(low, high, strict=True)) > MAX_SPAN:
         raise LifeError(f"Cells can be fused up to {MAX_SPAN:,} sites apart, and these lie further")
-    if lattice.even and not lattice.holds(pattern.cells - pattern.cells[0]).all():
+    if lattice.is_fcc and not lattice.holds(pattern.cells - pattern.cells[0]).all():
         raise LifeError("These cells are not all on one FCC lattice")
     columns = pattern.cells.T.astype(np.int64)
-    return _dodecahedra(columns) if lattice.even else _cubes(columns, joint / 2)
+    return _dodecahedra(columns) if lattice.is_fcc else _cubes(columns, joint / 2)
 
 
 def check(cells: int) -> None:

@@ -48,7 +48,7 @@ def write(document: Document) -> tuple[bytes, list[str]]:
     origin, shape = list(pattern.bounds[0]), list(pattern.size)
     if isinstance(document.space, Finite) and prod(document.space.sides) <= _MAX_SITES:
         origin, shape = [0, 0, 0], list(document.space.sides)
-    elif rule and rule.lattice.even and sum(origin) % 2:  # the indices of the cells must stay FCC sites
+    elif rule and rule.lattice.is_fcc and sum(origin) % 2:  # the indices of the cells must stay FCC sites
         origin[0], shape[0] = origin[0] - 1, shape[0] + 1
     if prod(shape) > _MAX_SITES:
         raise LifeError(f"The grid would have {prod(shape):,} sites, and the limit is {_MAX_SITES:,}. Save it as .rle3")

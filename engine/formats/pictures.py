@@ -107,7 +107,7 @@ def _from_layers(text: str, layers: dict[int, tuple[int, int]]) -> Document:
         cells.append(np.stack([x, -rows, np.full_like(x, z)]))
     pattern = Pattern(np.concatenate(cells, axis=1).T)
     document = with_stated_rule(Document(pattern=pattern, **described(_without_labels(text))), text)
-    if document.rule and document.rule.lattice.even:  # moving it could put cells between the sites
+    if document.rule and document.rule.lattice.is_fcc:  # moving it could put cells between the sites
         return document
     return replace(document, pattern=centred(pattern, CUBIC))
 

@@ -37,7 +37,7 @@ def read(text: str) -> Document:
         rule = _rule(named or _GOLLY_RULE, from_golly=bool(first))
         columns, states, data_notes = runs.decode(text, start, planes=True)
         x, y, z = columns
-        if rule.lattice.even:
+        if rule.lattice.is_fcc:
             x, y, z = y + z, x + z, x + y
         pattern = with_states(np.stack([x, -z, y]).T, states, rule)
     notes, space = notes + data_notes, None
@@ -45,10 +45,10 @@ def read(text: str) -> Document:
         if "space" not in keys and re.fullmatch(r"[0-9]{1,6}", keys.get("size", "")):
             side = int(keys["size"])
             if pattern and np.ptp(columns, axis=1).max() + 1 == side:  # it meets itself across the seam
-                if rule.lattice.even:
+                if rule.lattice.is_fcc:
                     raise LifeError("The pattern wraps round Golly's skewed FCC torus, which is not supported")
                 space = Torus(side, side, side)
-            elif not rule.lattice.even:
+            elif not rule.lattice.is_fcc:
                 notes.append(f'Read as unbounded. To wrap round as in Golly, use the space "torus {side}"')
         pattern = centred(pattern, rule.lattice, space)
         document = Document(pattern=pattern, rule=rule, space=space, notes=tuple(notes), **described(text))
@@ -69,7 +69,7 @@ def write(document: Document) -> tuple[bytes, list[str]]:
     columns = _golly_axes(pattern.cells, rule)
     size = [int(column.max(initial=-1)) + 1 for column in columns]
     side, notes = max(max(size), min(max(size) + 2 * _MARGIN, GOLLY_SIDES[-1])), []
-    if isinstance(space, Torus) and len(set(space.sides)) == 1 and not rule.lattice.even:
+    if isinstance(space, Torus) and len(set(space.sides)) == 1 and not rule.lattice.is_fcc:
         side = space.width
     elif space:
         notes.append(f"Golly will run this on a torus of side {side}, not in the {space}")
@@ -93,5 +93,5 @@ def write(document: Document) -> tuple[bytes, list[str]]:
 def _golly_axes(cells: Array, rule: Rule) -> Array:
     """Columns that start at 0."""
     x, y, z = cells[:, 0], cells[:, 2], -cells[:, 1]
-    columns = np.stack([y + z - x, x + z - y, x + y - z]) // 2 if rule.lattice.even else np.stack([x, y, z])
+    columns = np.stack([y + z - x, x + z - y, x + y - z]) // 2 if rule.lattice.is_fcc else np.stack([x, y, z])
     return columns - columns.min(axis=1, keepdims=True) if len(cells) else columns

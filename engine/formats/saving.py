@@ -11,6 +11,20 @@ from uuid import uuid4
 from ..errors import LifeError
 
 
+def check_writable(path: Path, overwrite: bool, how_to_overwrite: str) -> None:
+    """Call it before the work, so that a bad path costs none, and again before writing if the work was long."""
+    if path.is_dir():
+        raise LifeError(f"{path} is a folder: choose another name")
+    if not path.parent.is_dir():
+        raise LifeError(f"There is no folder {path.parent}")
+    if path.exists() and not overwrite:
+        raise would_overwrite(path, how_to_overwrite)
+
+
+def would_overwrite(path: Path, how_to_overwrite: str) -> LifeError:
+    return LifeError(f"{path} exists. Choose another name, or {how_to_overwrite}")
+
+
 def save(path: str | PathLike[str], data: bytes) -> None:
     target = Path(path).resolve()
     draft = target.with_name(f".life3d-{uuid4().hex}")

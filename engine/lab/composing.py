@@ -24,7 +24,7 @@ def nearest_site(point: Array, lattice: Lattice) -> Vector:
     # Ties go one way whatever the rounding errors, so parts that were turned together stay in step.
     point = np.asarray(point, float) * (1, 1, not lattice.flat) + (0.012, 0.011, 0.010)
     site = np.round(point)
-    if lattice.even and site.sum(dtype=float) % 2:
+    if lattice.is_fcc and site.sum(dtype=float) % 2:
         axis = np.abs(point - site).argmax()
         site[axis] += np.sign(point - site)[axis]
     return vector(site)

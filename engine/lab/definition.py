@@ -4,7 +4,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 
 from ..analysis.species import Species
-from ..jobs import Job, finish, stage
+from ..jobs import Job, finish, subtask
 from ..rules import Rule
 from .survey import PATIENCE, Recipe, Survey, check_count, surveying
 
@@ -75,7 +75,7 @@ def examining(rule: Rule, soups: int | None = None, seed: int = 0, executor: Exe
     limit, surveys = FLAT_PATIENCE if rule.lattice.flat else PATIENCE, list[Survey]()
     for done, (recipe, count) in enumerate(trials):
         job = surveying(recipe, count, limit, executor=executor)
-        surveys.append((yield from stage(job, done / len(trials) / 2, (done + 1) / len(trials) / 2)))
+        surveys.append((yield from subtask(job, done / len(trials) / 2, (done + 1) / len(trials) / 2)))
         if surveys[-1].grew or surveys[-1].unsettled:
             break
     usual = FLAT_SOUPS if rule.lattice.flat else SOUPS
@@ -85,5 +85,5 @@ def examining(rule: Rule, soups: int | None = None, seed: int = 0, executor: Exe
     for done, (size, density) in enumerate(HUNT):
         if count := (soups + done) // len(HUNT):
             job = surveying(Recipe(rule, size, density, seed + 1), count, limit, executor=executor)
-            surveys.append((yield from stage(job, (1 + done / len(HUNT)) / 2, (1 + (done + 1) / len(HUNT)) / 2)))
+            surveys.append((yield from subtask(job, (1 + done / len(HUNT)) / 2, (1 + (done + 1) / len(HUNT)) / 2)))
     return Evidence(rule, tuple(surveys))

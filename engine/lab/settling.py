@@ -14,7 +14,7 @@ from ..analysis.objects import Located, splitting
 from ..analysis.recognition import LIMIT, check_limit
 from ..analysis.species import Species
 from ..errors import LifeError
-from ..jobs import Job, stage
+from ..jobs import Job, subtask
 from ..lattices import Array, Vector, vector
 from ..pattern import Pattern
 from ..rules import Rule
@@ -92,7 +92,7 @@ def settling(start: Universes, count: int, rule: Rule, limit: int, budget: int, 
             steady = (sizes[:-1] == sizes[-1]).any(axis=0)
         if len(tried := np.flatnonzero(steady & ~over)):
             due[live.ids[tried]] = age * 1.3
-            located = yield from stage(_objects(live.take(tried), rule), done, done)
+            located = yield from subtask(_objects(live.take(tried), rule), done, done)
             for index, objects in zip(tried.tolist(), located, strict=True):
                 if bodies := _parted(objects, rule):
                     over[index], number = True, int(live.ids[index])
@@ -104,7 +104,7 @@ def settling(start: Universes, count: int, rule: Rule, limit: int, budget: int, 
     endings.fates[live.ids] = Fate.UNSETTLED
 
     whole = Universes.joined(repeating)
-    relics = yield from stage(_relics(whole, rule), 0.9, 1)
+    relics = yield from subtask(_relics(whole, rule), 0.9, 1)
     known = np.array([all(relic.species.period for relic in left) for left in relics], bool)
     endings.fates[whole.ids[~known]] = Fate.UNSETTLED
     endings.finals.append(whole.take(known))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future, wait
 from typing import TypeVar
 
-from ..jobs import Job, finish, stage
+from ..jobs import Job, finish, subtask
 
 Piece = TypeVar("Piece")
 T = TypeVar("T")
@@ -19,7 +19,7 @@ def spreading(
     """Do each piece and `gather` the results in order. For other processes, `work` and `pieces` must pickle."""
     if executor is None:
         for done, piece in enumerate(pieces):
-            gather((yield from stage(work(piece), done / len(pieces), (done + 1) / len(pieces))))
+            gather((yield from subtask(work(piece), done / len(pieces), (done + 1) / len(pieces))))
         return
     futures: deque[Future[T]] = deque()
     try:

@@ -62,7 +62,7 @@ class Recipe:
         grids = soup(sides, self.density, self.seed << 32 | piece, lattice).grid((0, 0, 0), sides).reshape(-1, *block)
         grids = mirrored(grids, self.symmetry, lattice)
         rows = unravel(np.flatnonzero(grids != 0), grids.shape)
-        if lattice.even:
+        if lattice.is_fcc:
             rows[1] += rows[0] * side & 1  # a block that was cut at an odd x
         return Universes.of(rows[0], rows[1:], np.ones(rows.shape[1], np.uint8))
 

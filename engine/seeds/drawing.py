@@ -33,8 +33,8 @@ class Ray(NamedTuple):
         offsets = pattern.cells - self.start
         along = offsets @ direction
         misses = np.einsum("ij,ij->i", offsets, offsets) - along**2  # squared distances from the ray
-        near = np.flatnonzero((misses < (0.5 if lattice.even else 0.75)) & (along > 0))
-        if lattice.even:
+        near = np.flatnonzero((misses < (0.5 if lattice.is_fcc else 0.75)) & (along > 0))
+        if lattice.is_fcc:
             distances = along[near] - np.sqrt(0.5 - misses[near])
         else:
             slopes = np.where(np.abs(direction) < 1e-9, 1e-9, direction)
@@ -45,7 +45,7 @@ class Ray(NamedTuple):
             return None
         first = near[distances.argmin()]
         axes = np.eye(3, dtype=np.int64)
-        steps = np.array(lattice.offsets, np.int64) if lattice.even else np.vstack([axes, -axes])
+        steps = np.array(lattice.offsets, np.int64) if lattice.is_fcc else np.vstack([axes, -axes])
         step = steps[(steps @ (distances.min() * direction - offsets[first])).argmax()]
         return Hit(vector(pattern.cells[first]), vector(pattern.cells[first] + step))
 
@@ -57,7 +57,7 @@ class Ray(NamedTuple):
         point = self.start + self.direction * gap / self.direction[axis]
         point[axis] = level
         site = np.round(point)
-        if lattice.even and site.sum(dtype=float) % 2:
+        if lattice.is_fcc and site.sum(dtype=float) % 2:
             errors = np.abs(point - site)
             errors[axis] = -1
             site[errors.argmax()] += np.copysign(1, (point - site)[errors.argmax()])

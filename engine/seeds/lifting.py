@@ -12,7 +12,7 @@ from ..analysis.objects import Located, splitting
 from ..analysis.recognition import LIMIT, Identity, Kind, check_limit, generations, identifying, kind_of
 from ..barriers import MAX_SIDE, RIM, lift, sandwich, valid_side
 from ..errors import LifeError
-from ..jobs import Job, stage
+from ..jobs import Job, subtask
 from ..lattices import vector
 from ..pattern import Pattern
 from ..scenario import Part, Scenario
@@ -84,7 +84,7 @@ def _enclosing(universes: Sequence[Scenario], length: int) -> Job[Pattern]:
     corners = []
     for number, universe in enumerate(universes):
         share = number / len(universes), (number + 1) / len(universes)
-        history = yield from stage(universe.world.running(universe.pattern, length), *share)
+        history = yield from subtask(universe.world.running(universe.pattern, length), *share)
         if not history.complete:
             raise LifeError("The run is too large to measure for finite barriers: use endless ones")
         if len(history.sites):
@@ -138,7 +138,7 @@ def identifying_layers(stack: Sequence[Layer], limit: int = LIMIT) -> Job[Identi
     found = []
     for number, layer in enumerate(stack):
         share = number / len(stack), (number + 1) / len(stack)
-        found.append((yield from stage(identifying(layer.pattern, layer.world, limit), *share)))
+        found.append((yield from subtask(identifying(layer.pattern, layer.world, limit), *share)))
     settles, lasting = max(one.settles for one in found), [one for one in found if one.kind != Kind.EXTINCT]
     if not lasting:
         return Identity(Kind.EXTINCT, settles=settles)

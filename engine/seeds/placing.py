@@ -29,7 +29,7 @@ def centring(pattern: Pattern, lattice: Lattice, space: Space | None = None) -> 
     if lattice.flat and pattern.size[2] <= 1:
         corner[2] = 0
     shift = np.subtract(corner, pattern.bounds[0], dtype=np.int64)
-    if lattice.even and pattern and (pattern.cells[0] + shift).sum(dtype=np.int64) % 2:
+    if lattice.is_fcc and pattern and (pattern.cells[0] + shift).sum(dtype=np.int64) % 2:
         shift[np.argmax([side - size if side else 1 for size, side in zip(pattern.size, sides, strict=True)])] += 1
     return tuple(shift.tolist())
 
@@ -56,7 +56,7 @@ def with_rule(document: Document, rule: Rule | None = None) -> Document:
         notes.append(f"The file names no rule, so it runs under {rule}")
     if rule.lattice.flat and pattern.size[2] == 1:
         pattern = pattern.shift(0, 0, -pattern.bounds[0][2])
-    elif rule.lattice.even and not (sites := rule.lattice.holds(pattern.cells)).all():
+    elif rule.lattice.is_fcc and not (sites := rule.lattice.holds(pattern.cells)).all():
         pattern = pattern.where(sites) if sites.any() else pattern.shift(1, 0, 0)
         notes += ["Kept only the cells on FCC sites, where x + y + z is even"] * bool(sites.any())
     return replace(document, pattern=pattern, rule=rule, notes=tuple(notes))

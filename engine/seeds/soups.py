@@ -43,10 +43,10 @@ def soup(
     `stirring` is Bays's way to a soup: that many generations of rule 4512 within the block. Without
     a `density`, a fifth of the sites are alive or, for stirring, 40 in 343,000 but at least three.
     """
-    return finish(cooking(size, density, seed, lattice, symmetry, stirring))
+    return finish(soup_job(size, density, seed, lattice, symmetry, stirring))
 
 
-def cooking(
+def soup_job(
     size: int | Sequence[int],
     density: float | None,
     seed: int,
@@ -90,7 +90,7 @@ def scattered(
     raw = np.random.PCG64(seed).random_raw(-(-prod(sides) // 2)).view(np.uint32)
     draws = mirrored(raw[: prod(sides)].reshape(sides), symmetry, lattice)
     sites: Array = np.ones(1, bool)
-    if lattice.even:
+    if lattice.is_fcc:
         x, y, z = (np.arange(side, dtype=np.int64) % 2 == 1 for side in draws.shape)
         sites = (x[:, None, None] ^ y[:, None]) == z
     if density is None and stirring:
@@ -99,7 +99,7 @@ def scattered(
         grid = draws <= np.partition(values, last)[last]
     else:
         grid = draws < (DENSITY if density is None else density) * 2**32
-    alive: Array = grid & sites if lattice.even else grid
+    alive: Array = grid & sites if lattice.is_fcc else grid
     return alive
 
 
@@ -116,7 +116,7 @@ def mirrored(grid: Array, symmetry: str, lattice: Lattice) -> Array:
     swapped = {"diagonal": 2, "all": 2 if lattice.flat else 3}.get(symmetry, 0)
     flipped = {"diagonal": 0, "all": 3}.get(symmetry, len(symmetry))
     sides[:swapped] = [min(sides[:swapped], default=0)] * swapped
-    lengths = [side - (lattice.even and axis < flipped and side % 2 == 0) for axis, side in enumerate(sides)]
+    lengths = [side - (lattice.is_fcc and axis < flipped and side % 2 == 0) for axis, side in enumerate(sides)]
     lines = [np.arange(length, dtype=np.int64) for length in lengths]
     x, y, z = np.ix_(*(np.minimum(line, line[::-1]) if axis < flipped else line for axis, line in enumerate(lines)))
     if swapped:

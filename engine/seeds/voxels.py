@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import LifeError
-from ..jobs import Job, finish, stage
+from ..jobs import Job, finish, subtask
 from ..lattices import CUBIC, Array, Lattice
 from ..packing import firsts, run_numbers
 from ..pattern import Pattern
@@ -92,7 +92,7 @@ def _filling(points: Array, shape: Array) -> Job[Array]:
     for axis in range(3):
         order = [(axis + 1) % 3, (axis + 2) % 3, axis]
         casting = _casting(points[order], votes.transpose(order), skin.transpose(order))
-        yield from stage(casting, axis / 3.3, (axis + 1) / 3.3)
+        yield from subtask(casting, axis / 3.3, (axis + 1) / 3.3)
     mask: Array = votes > 0
     mask |= skin & ~_grown(mask, 3, beyond=False)
     if not mask.any():

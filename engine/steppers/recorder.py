@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..history import History
-from ..jobs import Job, stage
+from ..jobs import Job, subtask
 from ..lattices import Array
 from ..packing import Packing, firsts
 from ..pattern import Pattern
@@ -88,7 +88,7 @@ class Recorder:
         crowded = prod(packing.shape) < 4 * total and total > 200 * len(times)
         job = _deal(keys, times, counts, prod(packing.shape)) if crowded else _sort(keys, times, counts)
         del keys
-        used, lifetimes, paired = yield from stage(job, 0.2, 0.8)
+        used, lifetimes, paired = yield from subtask(job, 0.2, 0.8)
         columns = np.empty((3, len(paired) // 2), np.int64)
         done = 0
         for start in range(0, len(used), _CHUNK // 4):

@@ -33,7 +33,7 @@ def drawn_cells(run):
     bpy.context.view_layer.update()
     found = []
     for part in parts.of(run):
-        corners = 14 if parts.rule_of(part).lattice.even else 8
+        corners = 14 if parts.rule_of(part).lattice.is_fcc else 8
         points = [run.matrix_world.inverted() @ part.matrix_world @ vertex.co for vertex in part.data.vertices]
         found.append(np.array(points)[: corners * len(parts.cells(part))].reshape(-1, corners, 3).mean(axis=1))
     centres = np.concatenate(found)

@@ -9,7 +9,7 @@ import pytest
 
 from life3d.addon.render import devices
 from life3d.addon.render.devices import Device
-from life3d.addon.render.order import Order, Plan, rendered
+from life3d.addon.render.job import Plan, RenderJob, rendered
 from life3d.cli.blender import installed
 from life3d.engine import LifeError
 
@@ -52,15 +52,15 @@ def test_devices_are_named():
 
 HOLD = """
 import sys, pathlib
-from life3d.addon.render.order import Order
-with Order(pathlib.Path(sys.argv[1]), "draft").locked():
+from life3d.addon.render.job import RenderJob
+with RenderJob(pathlib.Path(sys.argv[1]), "draft").locked():
     print("locked", flush=True)
     input()
 """
 
 
 def test_one_render_has_an_output_until_it_ends_or_is_killed(tmp_path):
-    order, pipe = Order(tmp_path / "film.mp4", "draft"), subprocess.PIPE
+    order, pipe = RenderJob(tmp_path / "film.mp4", "draft"), subprocess.PIPE
     with subprocess.Popen([sys.executable, "-c", HOLD, order.output], stdin=pipe, stdout=pipe, stderr=pipe) as other:
         assert other.stdout.readline().strip() == b"locked"
         with pytest.raises(LifeError, match="Another render"), order.locked():
@@ -83,7 +83,7 @@ def take(order, planned, made):
 
 
 def test_a_film_is_delivered_only_whole_and_a_broken_delivery_goes_on(tmp_path, monkeypatch):
-    order, numbers = Order(tmp_path / "frames", "draft"), [-10, -2, 0, 99_999, 100_000]
+    order, numbers = RenderJob(tmp_path / "frames", "draft"), [-10, -2, 0, 99_999, 100_000]
     with order.locked():
         take(order, numbers, numbers[1:])
         with pytest.raises(LifeError, match="missing"):
@@ -94,12 +94,12 @@ def test_a_film_is_delivered_only_whole_and_a_broken_delivery_goes_on(tmp_path, 
         with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
             patch.setattr(Path, "replace", lambda path, to: 1 / 0 if path.name == names[2] else replace(path, to))
             order.deliver()
-        Order.resumed(order.output).deliver()
+        RenderJob.resumed(order.output).deliver()
     assert [path.name for path in rendered(order.output)] == names and list(tmp_path.iterdir()) == [order.output]
 
 
 def test_a_file_that_appears_during_a_render_and_the_render_are_both_kept(tmp_path):
-    order = Order(tmp_path / "still.png", "draft")
+    order = RenderJob(tmp_path / "still.png", "draft")
     with order.locked():
         take(order, [-3], [-3])
         order.output.write_text("mine")
@@ -111,12 +111,12 @@ def test_a_file_that_appears_during_a_render_and_the_render_are_both_kept(tmp_pa
 
 
 def test_frames_are_kept_even_if_their_order_cannot_be_read(tmp_path):
-    order = Order(tmp_path / "film.mp4", "draft")
+    order = RenderJob(tmp_path / "film.mp4", "draft")
     with order.locked():
         take(order, [1, 2], [1])
         (order.folder / "order.json").write_text("")
         with pytest.raises(LifeError, match="unfinished render"):
-            Order(order.output, "draft").begin()
+            RenderJob(order.output, "draft").begin()
     assert order.frame(1).exists()
 
 

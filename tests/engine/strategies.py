@@ -30,7 +30,7 @@ def scenes(draw, spaces=(None, Box, Torus, Slab, Region)):
         world = World(Rule.parse("5766"), Slab(size[2] + 2))
     elif kind:
         sides = [n + draw(st.sampled_from([0, 1, 3, 4, 12, 30])) for n in size]
-        grain = 16 if kind is Torus and draw(st.booleans()) else 2 if rule.lattice.even else 1  # tiles need 16
+        grain = 16 if kind is Torus and draw(st.booleans()) else 2 if rule.lattice.is_fcc else 1  # tiles need 16
         sides = [n + -n % grain for n in sides]
         mask = np.random.default_rng(sum(sides)).random(sides) < 0.8
         world = World(rule, Region.of(mask) if kind is Region else kind(*sides))
@@ -41,5 +41,5 @@ def scenes(draw, spaces=(None, Box, Torus, Slab, Region)):
     limits = [(0, side - n) if side else (-20, 20) for side, n in zip(world.space.sides, size, strict=True)]
     at = np.array([draw(st.integers(*limit)) for limit in limits]) * (1, 1, not lattice.flat)
     states = np.random.default_rng(seed).choice([1, 1, world.rule.states // 2, world.rule.states - 1], len(cells))
-    pattern = Pattern(cells + (at // 2 * 2 if lattice.even else at), states)
+    pattern = Pattern(cells + (at // 2 * 2 if lattice.is_fcc else at), states)
     return world, pattern.where(world.space.holds(pattern.cells))

@@ -43,7 +43,7 @@ def test_bits_and_lists_are_the_same_pattern(grid, origin, corner, shape):
     for pattern in (held, listed):
         assert (len(pattern), bool(pattern)) == (len(cells), bool(cells))
         assert pattern.top_state == max(cells.values(), default=1)
-        assert pattern.even == all(sum(site) % 2 == 0 for site in cells)
+        assert pattern.on_fcc_sites == all(sum(site) % 2 == 0 for site in cells)
         assert pattern.bounds == tuple(tuple(map(end, zip(*cells or [(0, 0, 0)], strict=True))) for end in (min, max))
         assert np.array_equal(pattern.grid(corner, shape), window)
         assert list(oracle.as_dict(pattern).items()) == sorted(cells.items())
@@ -55,7 +55,7 @@ def test_bits_and_lists_are_the_same_pattern(grid, origin, corner, shape):
 @given(vectors)
 def test_an_fcc_grid_is_even_only_where_it_should_be(origin):
     grid = np.indices((19, 4, 5)).sum(axis=0) % 2 == 0
-    assert Pattern.from_grid(grid, origin).even == (sum(origin) % 2 == 0)
+    assert Pattern.from_grid(grid, origin).on_fcc_sites == (sum(origin) % 2 == 0)
 
 
 @given(patterns, st.sampled_from(SYMMETRIES))

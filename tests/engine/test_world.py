@@ -7,7 +7,7 @@ import oracle
 import pytest
 
 from life3d.engine import Box, BudgetError, LifeError, Pattern, Rule, Torus, World, presets, soup
-from life3d.engine.jobs import finish, stage
+from life3d.engine.jobs import finish, subtask
 from life3d.engine.region import Region
 
 CELL = Pattern([(0, 0, 0)])
@@ -128,7 +128,7 @@ def test_a_still_life_costs_the_same_however_long_it_lasts():
 
 def test_progress_rises_from_0_to_1():
     seen = []
-    history = finish(stage(GLIDER.world.running(soup(70), 100), 0.5, 1), seen.append)
+    history = finish(subtask(GLIDER.world.running(soup(70), 100), 0.5, 1), seen.append)
     assert len(history) == 101
     assert len(seen) > 5
     assert seen == sorted(seen)
@@ -137,7 +137,7 @@ def test_progress_rises_from_0_to_1():
 
 def test_stopping_a_stage_stops_its_job():
     job = GLIDER.world.advancing(GLIDER.pattern, 10_000_000)
-    staged = stage(job, 0, 1)
+    staged = subtask(job, 0, 1)
     assert next(staged) < 0.01
     staged.close()
     assert list(job) == []

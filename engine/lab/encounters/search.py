@@ -12,7 +12,7 @@ from ...analysis.objects import census
 from ...analysis.recognition import LIMIT, identifying
 from ...analysis.species import Species
 from ...errors import LifeError
-from ...jobs import Job, finish, stage
+from ...jobs import Job, finish, subtask
 from ...lattices import SYMMETRIES, Array, Vector
 from ...pattern import Pattern
 from ...rules import Rule
@@ -52,16 +52,16 @@ def colliding(
         raise LifeError(
             f"Gliders come from far apart, so collisions are searched in unbounded space, not {world.space}"
         )
-    first = yield from stage(_body(a, world, "first"), 0, 0)
-    second = yield from stage(_body(b, world, "second"), 0, 0)
+    first = yield from subtask(_body(a, world, "first"), 0, 0)
+    second = yield from subtask(_body(b, world, "second"), 0, 0)
     if not any(first.displacement + second.displacement):
         raise LifeError(f"Neither pattern moves under rule {world.rule}: one of them must be a glider")
-    approaches = yield from stage(approaching(first, second, world.rule), 0, 0.2)
+    approaches = yield from subtask(approaching(first, second, world.rule), 0, 0.2)
     contents = [census(pattern, world) for pattern in (a, b)]
     pieces = [approaches.rows(slice(start, start + PIECE)) for start in range(0, len(approaches), PIECE)]
     rows: list[_Row | None] = []
     work = partial(_running, world.rule, limit, budget + len(a) + len(b))
-    yield from stage(spreading(work, pieces, rows.extend, executor), 0.2, 1)
+    yield from subtask(spreading(work, pieces, rows.extend, executor), 0.2, 1)
     return _ranked(approaches, rows, world, contents)
 
 

@@ -1,0 +1,1 @@
+"""What any add-on would need of Blender: versions, arrays, nodes, keyframes and ownership."""

@@ -1,0 +1,154 @@
+"""`Scene.life3d`: how a staged scene is shot, and how any scene is filmed."""
+
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, IntVectorProperty, StringProperty
+from bpy.types import Scene, UILayout
+
+from ...engine import LifeError
+from ...engine.hints import CHOICES
+from ..blender.context import Context, main_window
+from ..render.job import QUALITIES
+from ..scene import camera, guide, staging
+from ..scene.new_scene import create_scene_for, show_scene
+from ..scene.settings import scene_settings
+from ..scene.staging import staged_run
+from ..ui.active_run import changeable_run
+from ..ui.operators import Action
+from ..ui.panels import RunPanel, paragraph
+from ..ui.properties import choice, on_change
+
+_ASPECTS = {"landscape": (16, 9), "square": (9, 9), "portrait": (9, 16)}
+
+
+def _refresh(scene: Scene) -> None:
+    if run := staged_run(scene):
+        staging.refresh(run)
+
+
+def _choose_guide(scene: Scene) -> None:
+    guide.take_style_back(scene)
+    _refresh(scene)
+
+
+def _switch_captions(scene: Scene) -> None:
+    staging.caption(scene, always=True)
+
+
+def _redirect(scene: Scene) -> None:
+    if run := staged_run(scene):
+        staging.refresh(run, camera_too=True)
+
+
+def _get_aspect(stored: Any) -> int:
+    render = stored.id_data.render
+    return 1 + int(render.resolution_x < render.resolution_y) - int(render.resolution_x > render.resolution_y)
+
+
+def _set_aspect(stored: Any, value: int) -> None:
+    render = stored.id_data.render
+    shorter = min(render.resolution_x, render.resolution_y)
+    render.resolution_x, render.resolution_y = (
+        2 * round(shorter * side / 18) for side in list(_ASPECTS.values())[value]
+    )
+
+
+class SceneSettings(bpy.types.PropertyGroup):
+    staged: BoolProperty(options={"HIDDEN"}, description="Life 3D made this scene")
+    fitted: IntVectorProperty(size=2, options={"HIDDEN"}, description="In format 1, the frame range as Life 3D set it")
+    note: StringProperty(options={"HIDDEN"}, description="Why the scene cannot be as asked")
+    output: StringProperty(options={"HIDDEN"}, description="Where the latest film went")
+
+    camera: choice("Move", "Replace the camera's keys with this move", CHOICES["camera"], **on_change(_redirect))
+    aspect: choice(
+        "Frame",
+        "The picture's shape",
+        {"landscape": "16 by 9", "square": "As wide as it is high", "portrait": "9 by 16"},
+        get=_get_aspect,
+        set=_set_aspect,
+        **on_change(_refresh),
+    )
+    guide: choice(
+        "Guide",
+        "What shows depth and motion",
+        {"auto": "A floor if the action stays near one, else lattice points", **CHOICES["guide"]},
+        **on_change(_choose_guide),
+    )
+    loop: BoolProperty(
+        name="Seamless Loop", description="Film whole periods of an oscillator or a glider", **on_change(_refresh)
+    )
+    captions: BoolProperty(
+        name="Captions", description="Show the title, the rule and the generation", **on_change(_switch_captions)
+    )
+
+    quality: choice("Quality", "How long to spend on a frame", QUALITIES, default="good")
+    format: bpy.props.EnumProperty(
+        name="Format",
+        description="What to write",
+        items=[
+            ("mp4", "MP4", "H.264 video, which plays anywhere"),
+            ("webm", "WebM", "VP9 video, which can be transparent"),
+            ("frames", "PNG Frames", "A folder with a picture for each frame"),
+            ("still", "Still", "A PNG of the current frame"),
+        ],
+        options=set(),
+    )
+    transparent: BoolProperty(name="Transparent", description="Leave out the backdrop and the guide", options=set())
+
+
+ATTACHED = (bpy.types.Scene, "life3d", SceneSettings)
+
+
+class LIFE3D_OT_frame(Action):
+    """Replace the camera's keys with a move that fits the run and the picture as they are now"""
+
+    bl_idname = "life3d.frame"
+    bl_label = "Frame Again"
+
+    @classmethod
+    def ready(cls, context: Context) -> None:
+        if not staged_run(context.scene):
+            raise LifeError("Only a scene made by New Scene has a camera of ours")
+
+    def act(self, context: Context) -> None:
+        staging.refresh(staged_run(context.scene), camera_too=True)
+
+
+class LIFE3D_OT_stage(Action):
+    """Make a new scene for a copy of this run, with camera, lights and frame range"""
+
+    bl_idname = "life3d.stage"
+    bl_label = "Stage in New Scene"
+
+    @classmethod
+    def ready(cls, context: Context) -> None:
+        changeable_run(context).table
+
+    def act(self, context: Context) -> None:
+        show_scene(create_scene_for(changeable_run(context)), main_window(context))
+
+
+class LIFE3D_PT_camera(RunPanel):
+    bl_label = "Camera"
+    bl_parent_id = "LIFE3D_PT_film"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def fill(self, context: Context, layout: UILayout) -> None:
+        scene = context.scene
+        if not staged_run(scene):
+            paragraph(context, layout, "This scene keeps your own camera and lights.").active = False
+            layout.operator("life3d.stage", icon="SCENE_DATA")
+            return
+        column = layout.column()
+        for name in ("camera", "aspect", "guide", "captions", "loop"):
+            column.prop(scene_settings(scene), name)
+        column.prop(scene.render, "use_motion_blur")
+        if note := scene_settings(scene).note:
+            paragraph(context, layout, note, "ERROR")
+        if not camera.is_ours(scene):
+            paragraph(context, layout, "The camera follows your own keys.").active = False
+        layout.operator("life3d.frame", icon="VIEW_CAMERA")
+
+
+CLASSES = (LIFE3D_OT_frame, LIFE3D_OT_stage, LIFE3D_PT_camera, SceneSettings)

@@ -1,0 +1,131 @@
+"""What the active run holds at the present frame."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import UILayout
+from mathutils import Color
+
+from ....engine.analysis.kinds import Behaviour
+from ....engine.film.charts import bars
+from ....engine.film.looks import BARRIER, linear
+from ...blender.context import Context
+from ...run import Run, timing
+from ...run.materials import surface
+from ...ui.active_run import active_run
+from ...ui.panels import RunPanel, paragraph
+from . import counting, objects
+
+BARS = 24
+HEIGHT = 60  # of the plot, in pixels at a scale of 1, where a row has
+ROW = 20
+STEEP = 12  # a peak this many times the usual population makes the plot logarithmic
+
+_KINDS = ("Active", "Still Life", "Period 2", "Period 3", "Period 4 to 7", "Period 8 and Up", "Glider", "Barrier")
+# What the two ends of the gradient mean.
+_ENDS = {
+    "age": ("Newborn", "Old"),
+    "state": ("Alive", "Nearly Gone"),
+    "neighbours": ("No Neighbours", "Crowded"),
+    "height": ("Top", "Bottom"),
+    "part": ("From the First Part", "From the Last Part"),
+}
+
+
+def _colour(run: Run, tone: float) -> tuple[float, ...]:
+    """The run's own colour at a place on its ramp, for the screen. Past the end are barriers."""
+    ramp = surface.ramp(run)
+    colour = ramp.color_ramp.evaluate(tone) if ramp and tone <= 1 else linear(BARRIER)
+    shown = Color(colour[:3]).from_scene_linear_to_srgb()
+    return shown.r, shown.g, shown.b, 1.0
+
+
+def _tone(kind: int) -> float:
+    return (kind + 0.5) / Behaviour.BARRIER
+
+
+def _line(layout: UILayout, text: str, value: str = "", colour: tuple[float, ...] | None = None) -> Any:
+    row = layout.row(align=True)
+    if colour:
+        row.template_node_socket(color=colour)
+    row.label(text=text, translate=False)
+    right = row.row(align=True)
+    right.alignment = "RIGHT"
+    right.label(text=value, translate=False)
+    return right
+
+
+def _plot(layout: UILayout, populations: Any, generation: int) -> None:
+    """A bar chart of buttons, lit up to the present. Each goes to the fullest generation of its stretch."""
+    stretches, box = bars(populations, BARS), layout.box()
+    heights = populations[[fullest for _, fullest in stretches]]
+    steep = heights.max() > STEEP * max(np.median(heights), 1)
+    heights = np.log1p(heights) if steep else heights
+    caption = box.column(align=True)
+    _line(caption, "Log Scale" if steep else "", f"Peak {populations.max():,}")
+    caption.active, caption.scale_y = False, 0.6
+    chart = box.row(align=True)
+    for (start, fullest), share in zip(stretches, heights / (heights.max() or 1), strict=True):
+        height, column = 3 + round((HEIGHT - 3) * share), chart.column(align=True)
+        column.ui_units_x = 0.2
+        above, bar = column.row(align=True), column.row(align=True)
+        above.scale_y, bar.scale_y = (HEIGHT + 2.3 - height) / ROW, (height + 0.3) / ROW
+        above.label(text="")
+        bar.operator("life3d.go_to", text="", depress=start <= generation).generation = fullest
+
+
+class LIFE3D_PT_readout(RunPanel):
+    bl_label = "Census"
+    bl_order = 40
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def fill(self, context: Context, layout: UILayout) -> None:
+        run = active_run(context)
+        table, stored, generation = run.table, run.settings, timing.nearest_generation(run, context.scene)
+        populations = table.history.populations
+        layout.use_property_split = False
+        column = layout.column(align=True)
+        _line(column, "Generation", f"{generation:,} of {table.generations:,}")
+        _line(column, "Population", f"{populations[generation]:,}")
+        _plot(layout, populations, generation)
+
+        column = layout.column(align=True)
+        if stored.colour != "kind":
+            for tone, meaning in enumerate(_ENDS[stored.colour]):
+                _line(column, meaning, colour=_colour(run, tone))
+        elif "kind" in stored.analysed:
+            counts = np.bincount(table.kind[table.rows(generation)], minlength=len(Behaviour))
+            # Every kind of the run has its line, so that nothing jumps while scrubbing.
+            for kind in objects.kinds(table):
+                _line(column, _KINDS[kind], f"{counts[kind]:,} cells", _colour(run, _tone(kind))).active = False
+        self._objects(context, layout, run, generation)
+
+    def _objects(self, context: Context, layout: UILayout, run: Run, generation: int) -> None:
+        listed = counting.listed(context)
+        current = counting.is_current(context, counting.moment(run, generation))
+        if not current and objects.population(run, generation) > counting.AUTOMATIC:
+            layout.operator("life3d.census", icon="VIEWZOOM")
+            return
+        if not current:
+            counting.request()
+        if current and not listed.rows:
+            paragraph(context, layout, "Nothing lives in this generation.").active = False
+            return
+        column = layout.column()
+        column.active = current
+        column.template_list("LIFE3D_UL_census", "", listed, "rows", listed, "active", rows=6)
+
+
+class LIFE3D_UL_census(bpy.types.UIList):
+    def draw_item(
+        self, context: Context, layout: UILayout, _data: Any, row: Any, _icon: Any, _active: Any, _name: Any
+    ) -> None:  # type: ignore[override]
+        run = active_run(context)
+        colour = _colour(run, _tone(row.kind)) if run.settings.colour == "kind" else None
+        right = _line(layout, row.name, f"{row.count:,}", colour)
+        right.separator()
+        right.operator("life3d.frame_object", text="", icon="VIEWZOOM", emboss=False).code = row.code
+
+
+CLASSES = (LIFE3D_PT_readout, LIFE3D_UL_census)

@@ -1,0 +1,1 @@
+"""Rearranging a seed's parts by hand."""

@@ -1,0 +1,43 @@
+"""TODO"""
+
+from typing import Any
+
+import numpy as np
+from mathutils import Vector
+
+from ....engine import Pattern
+from ....engine.film.bake import Bake
+from ....engine.lab.composing import nearest_site
+from ....engine.scenario import Part
+from ...blender.context import Context
+from ...run import Run, parts, scenarios, timing
+from ...run.composition import _CLEARANCE, _mark
+from ...run.parts import part_settings, parts_of
+from ...scene.runs import update_run
+
+
+def add_part(run: Run, name: str, pattern: Pattern) -> Any:
+    """A new part, clear of the others."""
+    others, rule = parts_of(run), run.scenario.world.rule
+    low, high = np.array(Pattern.union(parts.placed(other)[0].pattern for other in others).bounds, dtype=np.int64)
+    corner = np.array([high[0] + _CLEARANCE, *((low + high)[1:] - pattern.size[1:]) // 2], dtype=np.int64)
+    pattern = pattern.shift(nearest_site(corner - pattern.bounds[0], rule.lattice))
+    return parts.create(run, Part(name, pattern), rule, part_settings(others[-1]).order + 1)
+
+
+def update(run: Run, bake: Bake, arrangement: str) -> None:
+    update_run(run, bake, keeping=scenarios.TYPED)
+    _mark(run, arrangement)
+
+
+def show_seed(context: Context, run: Run) -> None:
+    """Go to generation 0. Leave the camera's view too, since the camera moves with each change."""
+    timing.go_to(run, context.scene, 0)
+    view = getattr(context.space_data, "region_3d", None)
+    if view and view.view_perspective == "CAMERA" and context.scene.camera:
+        seed = run.scenario.pattern
+        centre = run.to_world @ Vector(np.mean(np.subtract(seed.bounds, run.origin, dtype=np.int64), axis=0))
+        view.view_perspective, view.view_location = "PERSP", centre
+        eye = context.scene.camera.matrix_world
+        # Just in front of the camera, or it would be in the way.
+        view.view_rotation, view.view_distance = eye.to_quaternion(), 0.9 * (eye.translation - centre).length

@@ -1,0 +1,198 @@
+"""The Draw Cells tool, and finding out what was drawn."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, StringProperty
+from bpy.types import Event, OperatorProperties, Scene, UILayout
+from mathutils import Vector
+
+from ....engine import LifeError, Pattern, World
+from ....engine.film.bake import Bake, bake_job
+from ....engine.formats import parse
+from ....engine.jobs import Job, finish
+from ....engine.scenario import Part, Scenario
+from ....engine.seeds.drawing import with_cells, without_cells
+from ...blender.context import Context
+from ...run import Run, scenarios, timing
+from ...scene.runs import add_run
+from ...ui.active_run import active_run, changeable_run, updater
+from ...ui.operators import Action, Status, check_object_mode
+from ...ui.tasks import Task, running
+from .brush import draw_brush
+from .strokes import Stroke
+
+_QUICK_BUDGET = 200_000  # cell lifetimes simulated after a stroke, so that the next need not wait
+_BLANK_GENERATIONS = 40
+
+strokes: list[Stroke] = []  # the one under way, if any
+
+
+def _at_seed(run: Run, scene: Scene) -> bool:
+    return timing.generation_now(run, scene) <= timing.generation_at(run, timing.time_of(run, 0))
+
+
+def _rewind(run: Run, context: Context) -> None:
+    if context.screen and context.screen.is_animation_playing:
+        bpy.ops.screen.animation_cancel(restore_frame=False)
+    timing.go_to(run, context.scene, 0)
+
+
+class LIFE3D_OT_edit_cells(Task):
+    """Add cells to the run's seed, or erase them"""
+
+    bl_idname = "life3d.edit_cells"
+    bl_label = "Draw Cells"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    cells: StringProperty(name="Cells", description="Sites, such as [(0, 0, 0), (1, 0, 0)]", options={"SKIP_SAVE"})
+    erase: BoolProperty(name="Erase", description="Erase the cells instead of adding them", options={"SKIP_SAVE"})
+
+    @classmethod
+    def ready(cls, context: Context) -> None:
+        changeable_run(context)
+
+    def start(self, context: Context) -> Job[Bake]:
+        run = changeable_run(context)
+        scenario = (without_cells if self.erase else with_cells)(
+            scenarios.edited(run), parse(self.cells, "Cells").pattern
+        )
+        stored = run.settings
+        self._update, budget = updater(run), min(stored.budget, _QUICK_BUDGET + len(scenario.pattern))
+        return bake_job(scenario, stored.colour, run.origin, budget)
+
+    def finish(self, _context: Context, bake: Bake) -> None:
+        if not bake.table.history.complete:
+            bake = replace(bake, note=f"Simulate to go on past generation {bake.table.generations:,}")
+        self._update(bake)
+
+
+class LIFE3D_OT_stroke(Action):
+    """Click or drag to add cells on faces or on the working plane. Hold Ctrl to erase"""
+
+    bl_idname = "life3d.stroke"
+    bl_label = "Draw Cells"
+    bl_options = {"INTERNAL", "BLOCKING"}
+
+    @classmethod
+    def ready(cls, context: Context) -> None:
+        if not context.region_data or LIFE3D_OT_edit_cells.__name__ in running():
+            raise LifeError("Draw in a viewport, once the last stroke is simulated")
+
+    def act(self, _context: Context) -> None:
+        raise LifeError("A stroke needs the mouse. Scripts call life3d.edit_cells")
+
+    def click(self, context: Context, event: Event) -> Status:
+        return self.attempt(lambda: self._begin(context, event))
+
+    def _begin(self, context: Context, event: Event) -> Status:
+        run = changeable_run(context)
+        if not _at_seed(run, context.scene):
+            _rewind(run, context)
+            self.report({"INFO"}, "Went back to the seed. To draw on a later generation, start from it first")
+            return {"CANCELLED"}
+        self._button = event.type
+        strokes[:] = [Stroke(run, context, (context.window_manager.life3d_brush.mode == "erase") != event.ctrl)]
+        strokes[0].reach(event.mouse_x, event.mouse_y)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: Context, event: Event) -> Status:
+        context.region.tag_redraw()
+        if event.type == "MOUSEMOVE":
+            strokes[0].reach(event.mouse_x, event.mouse_y)
+        elif (event.type, event.value) == (self._button, "RELEASE"):
+            return self.attempt(lambda: self._end(strokes.pop()))
+        elif event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS":
+            self.cancel(context)
+            return {"CANCELLED"}
+        return {"RUNNING_MODAL"}
+
+    def _end(self, stroke: Stroke) -> Status:
+        operators: Any = bpy.ops
+        try:
+            if cells := stroke.cells:
+                operators.life3d.edit_cells("INVOKE_DEFAULT", True, cells=str(list(cells)), erase=stroke.erase)
+        except RuntimeError as error:  # how an operator's report reaches its caller
+            raise LifeError(str(error).removeprefix("Error: ").strip()) from None
+        return {"FINISHED"}
+
+    def cancel(self, _context: Context) -> None:
+        strokes.clear()
+
+
+class DrawTool(bpy.types.WorkSpaceTool):
+    bl_space_type = "VIEW_3D"
+    bl_context_mode = "OBJECT"
+    bl_idname = "life3d.draw_cells"
+    bl_label = "Draw Cells"
+    bl_description = "Add cells to the active Life 3D run's seed. Hold Ctrl to erase"
+    bl_icon = "ops.mesh.primitive_cube_add_gizmo"
+    bl_cursor = "PAINT_CROSS"
+    bl_keymap = tuple(
+        ("life3d.stroke", {"type": "LEFTMOUSE", "value": "PRESS", "ctrl": ctrl}, None) for ctrl in (False, True)
+    )
+
+    @staticmethod
+    def draw_settings(context: Context, layout: UILayout, _tool: Any) -> None:
+        draw_brush(layout, context)
+
+    @staticmethod
+    def draw_cursor(context: Context, _tool: Any, xy: tuple[int, int]) -> None:
+        if not hasattr(bpy.types.Object, "life3d"):  # Blender goes on calling this once the extension is disabled
+            return
+        if strokes:
+            strokes[0].draw()
+        elif context.region_data:
+            with suppress(LifeError):  # a click says why nothing can be drawn
+                if _at_seed(run := changeable_run(context), context.scene):
+                    hover = Stroke(run, context, context.window_manager.life3d_brush.mode == "erase")
+                    hover.reach(*xy)
+                    hover.draw()
+
+
+class LIFE3D_OT_draw(Action):
+    """Take up the Draw Cells tool, and go to the seed. With no run selected, start an empty one"""
+
+    bl_idname = "life3d.draw"
+    bl_label = "Draw Cells"
+
+    blank: BoolProperty(name="Empty Run", description="Start a new, empty run in any case", options={"SKIP_SAVE"})
+
+    @classmethod
+    def tooltip(cls, _context: Context, properties: OperatorProperties) -> str:
+        return "Start an empty run under the Rule Editor's rule, and draw in it" if properties.blank else ""
+
+    @classmethod
+    def ready(cls, context: Context) -> None:
+        check_object_mode(context)
+
+    def act(self, context: Context) -> None:
+        if self.blank or not active_run(context):
+            world = World(context.window_manager.life3d_rule.rule)
+            blank = Scenario(
+                parts=(Part("Drawn", Pattern()),), world=world, generations=_BLANK_GENERATIONS, title="Drawing"
+            )
+            add_run(context, finish(bake_job(blank)))
+        _rewind(run := changeable_run(context), context)
+        if context.area and context.area.type == "VIEW_3D":
+            bpy.ops.wm.tool_set_by_id(name=DrawTool.bl_idname)
+            view = context.area.spaces.active.region_3d
+            if view.view_perspective == "CAMERA":  # a staged camera would move after every stroke
+                matrix, reach = run.to_world, Vector(run.scenario.pattern.size).length
+                view.view_perspective, view.view_location = "PERSP", matrix.translation
+                view.view_distance = (12 + 2 * reach) * matrix.median_scale
+
+
+def register() -> None:
+    tool: Any = DrawTool
+    bpy.utils.register_tool(tool, separator=True)
+
+
+def unregister() -> None:
+    bpy.utils.unregister_tool(DrawTool)
+
+
+CLASSES = (LIFE3D_OT_edit_cells, LIFE3D_OT_stroke, LIFE3D_OT_draw)

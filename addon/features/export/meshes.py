@@ -1,0 +1,125 @@
+"""What a run shows now, as a real mesh: cell by cell, or fused for printing."""
+
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+from bpy.types import Mesh
+from mathutils import Matrix, Vector
+
+from ....engine import LifeError, Pattern
+from ....engine.analysis.kinds import Behaviour
+from ....engine.formats import fusing
+from ....engine.jobs import Job
+from ....engine.lattices import Lattice
+from ....engine.packing import Packing, firsts
+from ...blender import arrays
+from ...blender.context import Context
+from ...run import Run
+from ...run.instancing.shapes import SWATCHES
+from ...run.materials import surface
+from ...scene.runs import select
+from .export_copy import COLOUR, Shown, cells_at, export_copy, needs_low_poly, trimmings_at
+
+
+class Fused(NamedTuple):
+    solid: fusing.Solid
+    cells: Shown  # in the order that the solid's owners go by
+
+    @property
+    def warning(self) -> str | None:
+        pieces = self.solid.pieces
+        return f"The cells form {pieces:,} pieces that do not touch" if pieces > 1 else None
+
+
+def plain(run: Run, generation: float) -> Any:
+    """A new mesh of the run's cells, trails and bonds, in the run's own space."""
+    now = np.array([generation], dtype=float)
+    light = needs_low_poly(run, int(cells_at(run, now)[0]), trimmings_at(run, now))
+    limit = {}
+    if light:
+        # The viewport takes the light shape above its limit, and points above ten times that.
+        limit["Viewport Limit"] = len(_shown(run, generation).sites) // 10
+    with export_copy(run) as copy:
+        copy.freeze(generation)
+        copy.put(limit)
+        copy.as_mesh()
+        evaluated = copy.evaluated()
+        if not evaluated.data.vertices:
+            raise LifeError("The run shows no cells on this frame")
+        return bpy.data.meshes.new_from_object(evaluated)
+
+
+def _shown(run: Run, generation: float) -> Shown:
+    with export_copy(run) as copy:
+        copy.freeze(generation)
+        return copy.as_points()()
+
+
+def fusing_job(run: Run, generation: int, joint: float) -> Job[Fused]:
+    """A generation without its barriers. The job holds nothing of Blender's."""
+    fusing.check(int(cells_at(run, np.array([generation], float))[0]))
+    return _fusing(_shown(run, generation), run.scenario.world.rule.lattice, joint)
+
+
+def _fusing(cells: Shown, lattice: Lattice, joint: float) -> Job[Fused]:
+    rows = np.flatnonzero(cells.kinds != Behaviour.BARRIER)
+    columns = cells.sites[rows].T.astype(np.int64)
+    keys = Packing(columns).pack(columns)
+    order = keys.argsort()
+    cells = cells.take(rows[order[firsts(keys[order])]])
+    return Fused((yield from fusing.fusing(Pattern(cells.sites), lattice, joint)), cells)
+
+
+def solid(run: Run, fused: Fused) -> tuple[Any, Vector]:
+    """A new mesh, and where its origin lies in the run's space: among the cells, where floats are finest."""
+    (vertices, faces, owners, _), cells = fused
+    centre = (cells.sites.min(axis=0) + cells.sites.max(axis=0)) // 2
+    corners = np.ones(faces.shape, bool)
+    corners[:, 3] = faces[:, 2] != faces[:, 3]
+    sizes = corners[:, 3] + np.int32(3)
+    mesh: Mesh = bpy.data.meshes.new(run.name)
+    mesh.vertices.add(len(vertices))
+    mesh.loops.add(int(sizes.sum(dtype=np.int64)))
+    mesh.polygons.add(len(faces))
+    arrays.write_attribute(mesh, "position", "FLOAT_VECTOR", vertices - centre)
+    arrays.write_attribute(mesh, ".corner_vert", "INT", faces[corners])
+    arrays.write(mesh.polygons, "loop_start", sizes.cumsum(dtype=np.int32) - sizes, np.intc)
+    mesh.update(calc_edges=True)
+    mesh.shade_flat()
+    for name, kind, values in (
+        ("material_index", "INT", cells.swatches),
+        ("life_kind", "INT", cells.kinds),
+        ("life_tone", "FLOAT", cells.tones),
+    ):
+        arrays.write_attribute(mesh, name, kind, values[owners], "FACE")
+    colours = cells.colours.take(owners.repeat(sizes), axis=0)
+    arrays.write_attribute(mesh, COLOUR, "FLOAT_COLOR", colours, "CORNER")
+    for name in SWATCHES:
+        mesh.materials.append(run.input(name, None))
+    matrix = run.to_local
+    mesh.transform(matrix.to_3x3().to_4x4())
+    if matrix.is_negative:
+        mesh.flip_normals()
+    return mesh, matrix @ Vector(centre.tolist())
+
+
+def add(context: Context, run: Run, mesh: Mesh, suffix: str, offset: Any = (0, 0, 0)) -> None:
+    """Put a mesh where the run is, selected as any added object is."""
+    mesh.name = f"{run.name} {suffix}"
+    mesh.color_attributes.active_color_name = mesh.color_attributes.default_color_name = COLOUR
+    _own_materials(mesh, run.settings)
+    made = bpy.data.objects.new(mesh.name, mesh)
+    made.matrix_world = run.object.matrix_world @ Matrix.Translation(offset)
+    editable = context.collection and context.collection.is_editable
+    (context.collection if editable else context.scene.collection).objects.link(made)
+    select(made, context.view_layer)
+
+
+def _own_materials(mesh: Mesh, stored: Any) -> None:
+    """Copy the run's swatches, so that the mesh keeps its colours when the run gets others."""
+    swatches, group = {swatch.material for swatch in stored.swatches} - {None}, None
+    for slot, material in enumerate(mesh.materials):
+        if material in swatches:
+            group = group or stored.surface.copy()
+            mesh.materials[slot] = surface.with_surface(material, stored.surface, group)

@@ -1,0 +1,191 @@
+"""Patterns on their way into Blender, and out of it."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, StringProperty
+from bpy.types import Event, Scene
+
+from ....engine import LifeError
+from ....engine.analysis.tally import HEADING, census_rows
+from ....engine.document import Document
+from ....engine.formats import as_text, write
+from ....engine.formats.saving import write_csv, write_populations
+from ....engine.jobs import Job
+from ....engine.seeds.lifting import splitting_between
+from ...blender.context import Context
+from ...run import Run, timing
+from ...run.timing import shown_generation
+from ...ui.active_run import active_run
+from ...ui.file_dialogs import check_target, chosen_path
+from ...ui.operators import Action, Status
+from ...ui.properties import choice
+from ...ui.tasks import Task
+from .importing import _import_entry
+
+_FORMATS = {
+    ".rle3": ("RLE3", "For Golly and Life 3D. Keeps the rule, the space and the credit"),
+    ".rle": ("RLE", "For Golly and LifeWiki. Only for a 2D rule"),
+    ".vox": ("MagicaVoxel", "A voxel model, with a colour for each state"),
+    ".npy": ("NumPy", "A grid of states, indexed [x, y, z]"),
+}
+_TABLES = {
+    "populations": ("Populations", "The number of cells in every generation"),
+    "census": ("Census", "The objects of the generation on screen, counted by species"),
+}
+
+
+def document(run: Run, scene: Scene) -> Document:
+    """The generation that is on screen, as a file would hold it."""
+    scenario, (generation, pattern) = run.scenario, shown_generation(run, scene)
+    return Document(
+        pattern=pattern,
+        rule=scenario.world.rule,
+        space=scenario.world.space,
+        title=scenario.title,
+        credit=scenario.credit,
+        story=f"Generation {generation}." if generation else scenario.story,
+    )
+
+
+class _Reading:
+    bl_options: Any = set()
+
+    @classmethod
+    def ready(cls, context: Context) -> None:
+        if not (run := active_run(context)):
+            raise LifeError("Select a Life 3D run first")
+        run.table
+
+
+class LIFE3D_OT_copy(_Reading, Action):
+    """Copy the generation on screen as RLE3, or as RLE under a 2D rule"""
+
+    bl_idname = "life3d.copy"
+    bl_label = "Copy Pattern"
+
+    def act(self, context: Context) -> None:
+        document = document(active_run(context), context.scene)
+        context.window_manager.clipboard = as_text(document)
+        self.report({"INFO"}, f"Copied {len(document.pattern):,} cells")
+
+
+class _Exporting(_Reading):
+    """The file browser warns before a file is replaced, so `check` must settle the name while it is open."""
+
+    filepath: StringProperty(description="The file to write", subtype="FILE_PATH", options={"SKIP_SAVE", "HIDDEN"})
+    check_existing: BoolProperty(description="Warn before replacing a file", default=True, options={"HIDDEN"})
+    overwrite: BoolProperty(description="Write over a file of that name", options={"SKIP_SAVE", "HIDDEN"})
+
+    def browse(self, context: Context, ending: str) -> Status:
+        self.overwrite = self.overwrite or self.check_existing
+        self.filepath = self.filepath or bpy.path.clean_name(active_run(context).name) + ending
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def end_with(self, suffix: str) -> bool:
+        """Whether the name had to change."""
+        old = self.filepath
+        if bpy.path.basename(old):
+            stem = next((old[: -len(known)] for known in _FORMATS if old.lower().endswith(known)), old)
+            self.filepath = old if old.lower().endswith(suffix) else bpy.path.ensure_ext(stem, suffix)
+        return bool(self.filepath != old)
+
+
+class LIFE3D_OT_export_pattern(_Exporting, Action):
+    """Save the generation on screen for Golly, MagicaVoxel or NumPy"""
+
+    bl_idname = "life3d.export_pattern"
+    bl_label = "Export Pattern"
+
+    format: choice("Format", "The kind of file. Typing its suffix does the same", _FORMATS)
+    filter_glob: StringProperty(
+        description="The files to show", default=";".join(f"*{suffix}" for suffix in _FORMATS), options={"HIDDEN"}
+    )
+
+    def click(self, context: Context, _event: Event) -> Status:
+        if self.format in (".rle", ".rle3"):
+            self.format = ".rle" if active_run(context).scenario.world.rule.lattice.flat else ".rle3"
+        self._format = self.format
+        return self.browse(context, self.format)
+
+    def check(self, _context: Context) -> bool:
+        typed = Path(self.filepath).suffix.lower()
+        if self.format == self._format and typed in _FORMATS:
+            self.format = typed
+        self._format = self.format
+        return self.end_with(self.format)
+
+    def target(self) -> Path:
+        """A script may name the format by the suffix, by `format`, or by both if they agree."""
+        path = chosen_path(self.filepath)
+        suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+        if suffix == self.format or not self.properties.is_property_set("format"):
+            return path
+        if suffix in _FORMATS:
+            raise LifeError(f"The format is {self.format}, but the file is called {path.name}")
+        return path.with_name(path.name + self.format)
+
+    def act(self, context: Context) -> str:
+        path, document = self.target(), document(active_run(context), context.scene)
+        check_target(path, self.overwrite)
+        about = {"title": document.title, "credit": document.credit, "story": document.story}
+        notes = write(path, document.pattern, document.rule, document.space, **about)
+        self.report({"INFO"}, f"Wrote {len(document.pattern):,} cells to {path}")
+        return ". ".join(notes)
+
+
+class LIFE3D_OT_export_table(_Exporting, Task):
+    """Save the run's populations, or a census of the generation on screen, for a spreadsheet"""
+
+    bl_idname = "life3d.export_table"
+    bl_label = "Export Table"
+    doing = "Counting"
+
+    table: choice("Table", "What to save", _TABLES)
+    filter_glob: StringProperty(description="The files to show", default="*.csv", options={"HIDDEN"})
+
+    def click(self, context: Context, _event: Event) -> Status:
+        return self.browse(context, ".csv")
+
+    def check(self, _context: Context) -> bool:
+        return self.end_with(".csv")
+
+    def start(self, context: Context) -> Job[Path]:
+        path, run, overwrite = chosen_path(self.filepath), active_run(context), self.overwrite
+        check_target(path, overwrite)
+        scenario, history = run.scenario, run.table.history
+        pattern = timing.shown_generation(run, context.scene)[1] if self.table == "census" else None
+
+        def writing() -> Job[Path]:
+            if pattern is None:
+                write_populations(path, history.populations)
+            else:
+                objects = yield from splitting_between(pattern, scenario.world, scenario.barriers)
+                check_target(path, overwrite)  # the file may have appeared meanwhile
+                write_csv(path, HEADING, census_rows(objects))
+            return path
+
+        return writing()
+
+    def finish(self, _context: Context, path: Path) -> None:
+        self.report({"INFO"}, f"Wrote {path}")
+
+
+def _export_entries(menu: Any, _context: Context) -> None:
+    menu.layout.operator("life3d.export_pattern", text="Life Pattern (.rle3, .rle, .vox, .npy)")
+    menu.layout.operator("life3d.export_table", text="Life Populations or Census (.csv)")
+
+
+def register() -> None:
+    bpy.types.TOPBAR_MT_file_import.append(_import_entry)
+    bpy.types.TOPBAR_MT_file_export.append(_export_entries)
+
+
+def unregister() -> None:
+    bpy.types.TOPBAR_MT_file_import.remove(_import_entry)
+    bpy.types.TOPBAR_MT_file_export.remove(_export_entries)
+
+
+CLASSES = (LIFE3D_OT_copy, LIFE3D_OT_export_pattern, LIFE3D_OT_export_table)

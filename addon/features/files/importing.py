@@ -1,0 +1,145 @@
+"""TODO"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, IntProperty, StringProperty
+from bpy.types import Event
+
+from ....engine.document import Document
+from ....engine.film.bake import MAX_GENERATIONS, Bake, bake_job
+from ....engine.formats import READ_SUFFIXES, parse
+from ....engine.jobs import Job, subtask
+from ....engine.library.sources import as_scenario, open_source
+from ....engine.scenario import Scenario
+from ....engine.seeds.lifting import lifting
+from ....engine.seeds.placing import GENERATIONS
+from ...blender.context import Context
+from ...scene.new_scene import present_bake
+from ...ui.file_dialogs import chosen_path
+from ...ui.operators import Status, check_object_mode
+from ...ui.properties import choice, named_rules
+from ...ui.tasks import Task
+
+# How a 2D pattern runs: {value: (label, tooltip)}.
+FLAT_WAYS = {
+    "flat": ("Flat", "In its own plane"),
+    "stack": ("Stacked in Time", "With its generations piled up as a sculpture"),
+    "finite": ("Between Barriers", "Conway's Life only: doubled, under 5766, between barriers of real cells"),
+    "endless": ("Endless Barriers", "Conway's Life only: doubled, under 5766, between barriers without an edge"),
+}
+
+
+def import_job(scenario: Scenario, way: str) -> Job[Bake]:
+    """`way` is one of `FLAT_WAYS`, and matters only under a 2D rule."""
+    if not scenario.world.rule.lattice.flat or way == "flat":
+        return (yield from bake_job(scenario))
+    if way == "stack":
+        return (yield from bake_job(replace(scenario, view={**scenario.view, "stack": True})))
+    lifted = yield from subtask(lifting([scenario], way), 0, 0.3)
+    return (yield from subtask(bake_job(lifted), 0.3, 1))
+
+
+class _Importing:
+    """Define `source`."""
+
+    rule: StringProperty(
+        name="Rule",
+        description="Leave empty for the pattern's own. A model or a list has none, and then runs under 4555",
+        search=named_rules,
+        search_options={"SUGGESTION"},
+        options={"SKIP_SAVE"},
+    )
+    generations: IntProperty(
+        name="Generations", description="How many to simulate", default=GENERATIONS, min=0, max=MAX_GENERATIONS
+    )
+    flat: choice("If 2D", "How to run a pattern that has a 2D rule", FLAT_WAYS)
+    staged: BoolProperty(name="New Scene", description="Make a scene for it, with camera, lights and frame range")
+
+    @classmethod
+    def ready(cls, context: Context) -> None:
+        check_object_mode(context)
+
+    def draw(self: Any, _context: Context) -> None:
+        self.layout.use_property_split, self.layout.use_property_decorate = True, False
+        self.layout.prop(self, "rule", placeholder="The pattern's own")
+        for name in ("generations", "flat", "staged"):
+            self.layout.prop(self, name)
+
+    def source(self, context: Context) -> Document | Scenario:
+        raise NotImplementedError
+
+    def start(self: Any, context: Context) -> Job[Bake]:
+        scenario, self._notes = as_scenario(self.source(context), self.rule.strip() or None)
+        # A preset's file says how long to run, unless the user does.
+        if self.generations != GENERATIONS or self.properties.is_property_set("generations"):
+            scenario = replace(scenario, generations=self.generations)
+        if self.flat != "flat" and self.properties.is_property_set("flat") and not scenario.world.rule.lattice.flat:
+            self._notes += (f'"If 2D" has no effect, as {scenario.world.rule} is a 3D rule',)
+        return import_job(scenario, self.flat)
+
+    def finish(self: Any, context: Context, bake: Bake) -> str:
+        check_object_mode(context)
+        present_bake(context, bake, self.staged)
+        return ". ".join(filter(None, (*self._notes, bake.note)))
+
+
+class LIFE3D_OT_import_pattern(_Importing, Task):
+    """Run a pattern from Golly or LifeWiki, a MagicaVoxel model, a NumPy grid or a list of cells"""
+
+    bl_idname = "life3d.import_pattern"
+    bl_label = "Import Pattern"
+
+    filepath: StringProperty(description="The file to read", subtype="FILE_PATH", options={"SKIP_SAVE", "HIDDEN"})
+    filter_glob: StringProperty(
+        description="The files to show",
+        default=";".join(f"*{suffix}" for suffix in (*READ_SUFFIXES, ".toml")),
+        options={"HIDDEN"},
+    )
+
+    def click(self, context: Context, _event: Event) -> Status:
+        if self.filepath:  # dropped on the viewport
+            return context.window_manager.invoke_props_dialog(
+                self, title=Path(self.filepath).name, confirm_text="Import"
+            )
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def source(self, _context: Context) -> Document | Scenario:
+        return open_source(chosen_path(self.filepath))
+
+
+class LIFE3D_OT_paste(_Importing, Task):
+    """Run the pattern on the clipboard: RLE from Golly or a web page, RLE3, or a list of cells"""
+
+    bl_idname = "life3d.paste"
+    bl_label = "Paste Pattern"
+
+    def click(self, context: Context, _event: Event) -> Status:
+        def ask() -> Any:
+            title = self.source(context).title
+            return context.window_manager.invoke_props_dialog(self, title=title or self.bl_label, confirm_text="Paste")
+
+        return self.attempt(ask)
+
+    def source(self, context: Context) -> Document:
+        return parse(context.window_manager.clipboard, "The clipboard")
+
+
+class LIFE3D_FH_pattern(bpy.types.FileHandler):
+    bl_label = "Life 3D Pattern"
+    bl_import_operator = LIFE3D_OT_import_pattern.bl_idname
+    bl_file_extensions = ";".join(READ_SUFFIXES)
+
+    @classmethod
+    def poll_drop(cls, context: Context) -> bool:
+        return bool(context.area) and context.area.type == "VIEW_3D"
+
+
+def _import_entry(menu: Any, _context: Context) -> None:
+    menu.layout.operator("life3d.import_pattern", text="Life Pattern (.rle3, .rle, .vox, ...)")
+
+
+CLASSES = (LIFE3D_OT_import_pattern, LIFE3D_OT_paste, LIFE3D_FH_pattern)

@@ -1,0 +1,1 @@
+"""The user's own objects as seeds and as spaces."""

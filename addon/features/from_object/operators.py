@@ -1,0 +1,167 @@
+"""Seeds from the user's objects and from later generations, and spaces from objects."""
+
+from dataclasses import fields
+from typing import Any
+
+from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
+from bpy.types import Event, UILayout
+
+from ....engine import LifeError, Rule
+from ....engine.film.bake import MAX_GENERATIONS, Bake
+from ....engine.jobs import Job
+from ....engine.seeds.voxels import MAX_RESOLUTION, Solid
+from ...blender.context import Context
+from ...run import hidden_objects
+from ...ui.active_run import changeable_run, updater
+from ...ui.operators import Status, check_object_mode
+from ...ui.properties import choice, named_rules
+from ...ui.tasks import Task
+from . import filling
+
+# Effect: (tooltip, rule, density, whether the shape is the space).
+_EFFECTS = {
+    "grow": ("The shape swells, with a restless skin", "Amoeba", 1, False),
+    "melt": ("The shape wears away from its edges and corners", "15-26//4/M", 1, False),
+    "scatter": ("The shape bursts into sparks and gliders", "445", 0.15, False),
+    "crystallise": ("A few specks grow until they fill the shape", "Crystal Growth 1", 0.003, True),
+}
+
+
+def _take_effect(operator: Any, _context: Context) -> None:
+    _, operator.rule, operator.density, operator.bounded = _EFFECTS[operator.effect]
+
+
+class LIFE3D_OT_seed_from_object(Task):
+    """Fill the active mesh, text or curve with cells, as a new run"""
+
+    bl_idname = "life3d.seed_from_object"
+    bl_label = "Seed from Object"
+
+    effect: choice(
+        "Effect",
+        "Fill in the settings below",
+        {name: effect[0] for name, effect in _EFFECTS.items()},
+        update=_take_effect,
+    )
+    rule: StringProperty(
+        name="Rule",
+        description="The rule, which also sets the lattice",
+        default=_EFFECTS["grow"][1],
+        search=named_rules,
+        search_options={"SUGGESTION"},
+    )
+    generations: IntProperty(
+        name="Generations", description="How many to simulate", default=30, min=0, max=MAX_GENERATIONS
+    )
+    resolution: IntProperty(
+        name="Resolution",
+        description="Sites along the longest side",
+        default=64,
+        min=1,
+        max=MAX_RESOLUTION,
+        soft_max=200,
+    )
+    shell: BoolProperty(name="Shell Only", description="Leave the inside empty")
+    thickness: IntProperty(
+        name="Thickness",
+        description="Of the shell, and of flat shapes such as text, in sites",
+        default=2,
+        min=1,
+        max=MAX_RESOLUTION,
+        soft_max=16,
+    )
+    density: FloatProperty(
+        name="Density",
+        description="The share of sites that get a cell",
+        default=1,
+        min=0,
+        max=1,
+        precision=3,
+        subtype="FACTOR",
+    )
+    seed: IntProperty(name="Random Seed", description="Which sites get a cell, below full density", min=0)
+    bounded: BoolProperty(
+        name="Stay Inside", description="Make the shape the space, so that nothing is born outside it"
+    )
+    in_place: BoolProperty(
+        name="Stand In for the Object",
+        description="Put the cells where the object is and hide it, instead of beside it",
+    )
+
+    @classmethod
+    def ready(cls, context: Context) -> None:
+        check_object_mode(context)
+        if not filling.can_be_filled(context.view_layer.objects.active):
+            raise LifeError("Select a mesh, text or curve object first")
+
+    def click(self, context: Context, _event: Event) -> Status:
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Fill")
+
+    def draw(self, _context: Context) -> None:
+        layout: UILayout = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        for names in (
+            ("effect", "rule", "generations"),
+            ("resolution", "thickness", "density", "seed"),
+            ("shell", "bounded", "in_place"),
+        ):
+            column = layout.column()
+            for name in names:
+                column.prop(self, name)
+
+    def start(self, context: Context) -> Job[tuple[Bake, Solid]]:
+        shape = context.view_layer.objects.active
+        how: dict[str, Any] = {field.name: getattr(self, field.name) for field in fields(filling.Filling)} | {
+            "rule": Rule.parse(self.rule, solid=True)
+        }
+        depsgraph = context.evaluated_depsgraph_get()
+        self._uid, self._frame = shape.session_uid, filling.unscaled_matrix(shape)
+        return filling.filling_job(filling.triangles(shape, depsgraph, self._frame), shape.name, filling.Filling(**how))
+
+    def finish(self, context: Context, result: tuple[Bake, Solid]) -> str:
+        check_object_mode(context)
+        run = filling.add(context, *result, self._frame, beside=not self.in_place)
+        for shape in context.view_layer.objects if self.in_place else ():
+            if shape.session_uid == self._uid:
+                hidden_objects.hide(shape, run, context.view_layer)
+        return result[0].note
+
+
+def _shape_names(_operator: Any, context: Context, _text: str) -> list[str]:
+    return [block.name for block in context.view_layer.objects if filling.can_be_filled(block)]
+
+
+class LIFE3D_OT_bound_by_object(Task):
+    """Make the inside of an object the run's space. Cells of the seed that lie outside it are dropped"""
+
+    bl_idname = "life3d.bound_by_object"
+    bl_label = "Bound by Object"
+
+    shape: StringProperty(
+        name="Object", description="The object, as it stands around the run", search=_shape_names, options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def ready(cls, context: Context) -> None:
+        changeable_run(context)
+
+    def click(self, context: Context, _event: Event) -> Status:
+        self.shape = self.shape or next(
+            (block.name for block in context.selected_objects if filling.can_be_filled(block)), ""
+        )
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Bound")
+
+    def start(self, context: Context) -> Job[Bake]:
+        run, shape = changeable_run(context), context.view_layer.objects.get(self.shape)
+        if not filling.can_be_filled(shape):
+            raise LifeError("Choose a mesh, text or curve object of this scene")
+        self._update, self._before = updater(run), len(run.scenario.pattern)
+        return filling.confining_job(run, shape, context.evaluated_depsgraph_get())
+
+    def finish(self, _context: Context, bake: Bake) -> str:
+        self._update(bake)
+        lost = self._before - len(bake.scenario.pattern)
+        return f"{lost:,} cells of the seed lay outside, and were dropped" if lost > 0 else bake.note
+
+
+CLASSES = (LIFE3D_OT_seed_from_object, LIFE3D_OT_bound_by_object)

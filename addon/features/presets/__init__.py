@@ -1,0 +1,1 @@
+"""Picking, starting and saving presets."""

@@ -1,0 +1,128 @@
+"""TODO"""
+
+from dataclasses import replace
+from typing import Any
+
+from bpy.props import EnumProperty, IntProperty, StringProperty
+from bpy.types import Event
+
+from ....engine import Rule
+from ....engine.film.bake import Bake, bake_job
+from ....engine.jobs import Job
+from ....engine.library import authoring
+from ....engine.scenario import Scenario
+from ....engine.seeds.placing import rehoused
+from ...blender.context import Context
+from ...run import styling
+from ...scene.new_scene import present_bake
+from ...ui.active_run import simulated_run
+from ...ui.operators import Action, Status, check_object_mode
+from ...ui.tasks import Task
+from ...ui.user_folder import own_folder
+from . import catalogue, picker
+from .picker import Picker
+
+
+class LIFE3D_OT_save_preset(Action):
+    """Keep this run's seed and looks among your own presets, for every file and every later release"""
+
+    bl_idname = "life3d.save_preset"
+    bl_label = "Save as Preset"
+    bl_options = set()
+
+    title: StringProperty(name="Title", description="Its name in the list of presets", options={"SKIP_SAVE"})
+    story: StringProperty(name="Story", description="One line on what happens", options={"SKIP_SAVE"})
+
+    @classmethod
+    def ready(cls, context: Context) -> None:
+        simulated_run(context)
+
+    def click(self, context: Context, _event: Event) -> Status:
+        scenario = simulated_run(context).scenario
+        self.title, self.story = self.title or scenario.title, self.story or scenario.story
+        return set(context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Save"))
+
+    def act(self, context: Context) -> None:
+        scenario = styling.as_shown(simulated_run(context))
+        scenario = replace(scenario, title=self.title.strip() or scenario.title, story=self.story)
+        path = authoring.keep(scenario, own_folder())
+        Picker.of(context.window_manager).wanted = path.stem
+        self.report({"INFO"}, f"Saved as {path}")
+
+
+class _FromPreset:
+    preset: StringProperty(
+        name="Preset", description="A preset's name; by default, the one picked in the sidebar", options={"SKIP_SAVE"}
+    )
+    rule: StringProperty(name="Rule", description="Run it under this rule instead", options={"SKIP_SAVE"})
+    generations: IntProperty(
+        name="Generations", description="How many; -1 for the preset's own", default=-1, min=-1, options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def ready(cls, context: Context) -> None:
+        check_object_mode(context)
+
+    def start(self, context: Context) -> Job[Bake]:
+        scenario = self._chosen(Picker.of(context.window_manager))
+        rule = scenario.parse_rule(self.rule) if self.rule else scenario.world.rule
+        self._note, scenario = scenario.note_on(rule), rehoused(scenario, rule)
+        return bake_job(scenario if self.generations < 0 else replace(scenario, generations=self.generations))
+
+    def _chosen(self, chosen: Any) -> Scenario:
+        if self.preset:
+            return catalogue.load(self.preset).scenario
+        if not self.rule and (preset := picker.chosen_preset(chosen)):
+            return preset.scenario
+        return catalogue.soup_under(Rule.parse(self.rule or str(picker.chosen_rule(chosen))))
+
+
+class LIFE3D_OT_new_scene(_FromPreset, Task):
+    """Make a scene for this preset, with camera, lights and frame range. Your own scene stays as it is"""
+
+    bl_idname = "life3d.new_scene"
+    bl_label = "New Scene"
+
+    def finish(self, context: Context, bake: Bake) -> str:
+        return present_bake(context, bake, staged=True) or self._note
+
+
+class LIFE3D_OT_add(_FromPreset, Task):
+    """Add this preset at the 3D cursor, and change nothing else in the scene"""
+
+    bl_idname = "life3d.add"
+    bl_label = "Add"
+
+    def finish(self, context: Context, bake: Bake) -> str:
+        check_object_mode(context)
+        return present_bake(context, bake, staged=False) or self._note
+
+
+class LIFE3D_OT_find_preset(Action):
+    """Search all presets by group, title or rule"""
+
+    bl_idname = "life3d.find_preset"
+    bl_label = "Find Preset"
+    bl_property = "preset"
+    bl_options = set()
+
+    preset: EnumProperty(
+        name="Preset",
+        description="The one to pick",
+        items=lambda _self, _context: picker.menu("search", catalogue.entries(), True),
+    )
+
+    def click(self, context: Context, _event: Event) -> Status:
+        context.window_manager.invoke_search_popup(self)
+        return {"RUNNING_MODAL"}
+
+    def act(self, context: Context) -> None:
+        chosen = Picker.of(context.window_manager)
+        chosen.wanted = self.preset
+        if self.preset not in (preset.name for preset in picker.offered(chosen)):
+            chosen.rule = picker.ALL
+        if context.area:
+            context.area.tag_redraw()
+
+
+CLASSES = (LIFE3D_OT_save_preset, LIFE3D_OT_new_scene, LIFE3D_OT_add, LIFE3D_OT_find_preset)

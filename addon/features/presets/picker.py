@@ -1,0 +1,78 @@
+"""`WindowManager.life3d`: the rule and preset chosen in the sidebar. They are no part of the user's file."""
+
+from contextlib import suppress
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty, StringProperty
+
+from ....engine import LifeError, Rule
+from ....engine.library.presets import Preset
+from ....engine.rules import NAMED_RULES
+from ...ui.properties import keep_alive
+from . import catalogue
+
+ALL, TYPED = "all", "typed"
+
+
+def chosen_rule(picker: Any) -> Rule | None:
+    """None for all rules. A typed rule that is no rule raises."""
+    return None if picker.rule == ALL else Rule.parse(picker.typed if picker.rule == TYPED else picker.rule)
+
+
+def offered(picker: Any) -> list[Preset]:
+    with suppress(LifeError):
+        return catalogue.entries(chosen_rule(picker))
+    return []
+
+
+def chosen_preset(picker: Any) -> Preset | None:
+    presets = offered(picker)
+    return presets[_index(picker)] if presets else None
+
+
+def menu(key: str, presets: list[Preset], grouped: bool = False) -> list[Any]:
+    items = [
+        (p.name, f"{p.group}: {p.title} ({p.rule})" if grouped else p.title, p.story, catalogue.icon(p.name), number)
+        for number, p in enumerate(presets)
+    ]
+    return keep_alive(key, items)
+
+
+def _index(picker: Any) -> int:
+    return next((number for number, preset in enumerate(offered(picker)) if preset.name == picker.wanted), 0)
+
+
+def _choose(picker: Any, number: int) -> None:
+    picker.wanted = offered(picker)[number].name
+
+
+class Picker(bpy.types.PropertyGroup):
+    rule: EnumProperty(
+        name="Rule",
+        description="Show the presets for this rule",
+        items=[
+            (ALL, "All Rules", "Show every preset"),
+            (TYPED, "Type a Rule", "Use a rule in any notation"),
+            *((name, name, f"Rule {text}") for name, text in NAMED_RULES.items()),
+        ],
+    )
+    typed: StringProperty(name="Rule", description="Such as 4555, FCC 3333, B3/S23, 3D4,5/5 or 4/4/5/M", default="4555")
+    wanted: StringProperty(default=catalogue.DEFAULT, options={"HIDDEN"}, description="The preset last picked")
+    preset: EnumProperty(
+        name="Preset",
+        description="Click for all the presets",
+        items=lambda picker, _: menu("picker", offered(picker)),
+        get=_index,
+        set=_choose,
+    )
+
+
+ATTACHED = (bpy.types.WindowManager, "life3d", Picker)
+
+
+def unregister() -> None:
+    catalogue.release()
+
+
+CLASSES = (Picker,)

@@ -1,0 +1,1 @@
+"""The Rule Editor, and random rules."""

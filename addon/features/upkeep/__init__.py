@@ -1,0 +1,1 @@
+"""Keeping our data whole as files open and objects come and go."""

@@ -1,0 +1,194 @@
+"""Framing a staged scene, and filming any scene."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, StringProperty
+from bpy.types import Event, OperatorProperties
+
+from ....engine import LifeError
+from ....engine.jobs import Job, finish
+from ...blender.context import Context
+from ...render.job import FORMATS, QUALITIES
+from ...scene.settings import scene_settings
+from ...ui.file_dialogs import chosen_path
+from ...ui.operators import FAILURES, Action, Status, explain
+from ...ui.properties import choice
+from ...ui.tasks import Progress, redraw_sidebars, running
+from . import films, unfinished
+
+RENDERING = "LIFE3D_OT_render"  # its key in `running`, also when it is resumed
+_WORK, _PAUSE = 0.005, 0.2  # seconds
+
+
+@dataclass
+class LastRender:
+    output: Path | None = None
+    device: str = ""
+    failure: str = ""
+
+
+latest = LastRender()  # of this session's last render
+
+
+class _Film(Action):
+    """Define `start`. From a click, a timer drives the job.
+
+    A modal operator would end when a file is opened, and would hold up Auto Save for as long as the render takes.
+    """
+
+    bl_options = set()
+
+    def start(self, context: Context, announce: Callable[[str], None]) -> Job[Path]:
+        raise NotImplementedError
+
+    @classmethod
+    def ready(cls, _context: Context) -> None:
+        if RENDERING in running():
+            raise LifeError("A render is under way. The Video panel has a button to stop it")
+
+    def click(self, context: Context, _event: Event) -> Status:
+        return self.execute(context)
+
+    def act(self, context: Context) -> None:
+        latest.output, latest.device, latest.failure = None, "", ""
+        job = self.start(context, _announce)
+        try:
+            if not bpy.app.background and self.options.is_invoke:
+                _carry_on(job, next(job))  # the first step takes the scene as it is now, or refuses
+            else:
+                latest.output = finish(job)
+        except StopIteration as end:
+            latest.output = end.value
+        if latest.output:
+            self.report({"INFO"}, f"Wrote {latest.output}" + (f" with {latest.device}" if latest.device else ""))
+
+
+def _announce(device: str) -> None:
+    latest.device = device
+
+
+def _carry_on(job: Job[Path], done: float) -> None:
+    def turn() -> float | None:
+        before = progress.done, latest.device
+        if progress.cancelled or not _advance(job, progress):
+            stop()
+            return None
+        if before != (progress.done, latest.device):
+            redraw_sidebars()
+        return _PAUSE
+
+    def stop() -> None:
+        progress.cancelled = True
+        if running().get(RENDERING) is progress:
+            del running()[RENDERING]
+            job.close()
+            redraw_sidebars()
+
+    progress = running()[RENDERING] = Progress("Rendering", stop, done)
+    bpy.app.timers.register(turn, persistent=True)
+    redraw_sidebars()
+
+
+def _advance(job: Job[Path], progress: Progress) -> bool:
+    """Whether there is more to do."""
+    until = monotonic() + _WORK
+    try:
+        while monotonic() < until:
+            progress.done = next(job)
+    except StopIteration as end:
+        latest.output = end.value
+    except FAILURES as error:
+        latest.failure = f"The render stopped. {explain(error)}"
+    except BaseException:
+        progress.stop()
+        raise
+    else:
+        return True
+    return False
+
+
+class LIFE3D_OT_render(_Film):
+    """Render the scene to a file in the background. You can keep working, and your settings stay as they are"""
+
+    bl_idname = "life3d.render"
+    bl_label = "Render Video"
+
+    filepath: StringProperty(name="File", description="Where to write it", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    quality: choice("Quality", "By default, the sidebar's", QUALITIES, options={"SKIP_SAVE", "HIDDEN"})
+    overwrite: BoolProperty(
+        name="Replace Existing",
+        description="Write over a file of that name, and discard an unfinished render of it",
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def ready(cls, context: Context) -> None:
+        super().ready(context)
+        if not context.scene.camera:
+            raise LifeError("The scene has no camera")
+
+    def click(self, context: Context, _event: Event) -> Status:
+        if self.filepath:
+            return self.execute(context)
+        self.filepath = str(films.free_path(context.scene))
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def start(self, context: Context, announce: Callable[[str], None]) -> Job[Path]:
+        scene, stored = context.scene, scene_settings(context.scene)
+        output = chosen_path(self.filepath) if self.filepath else films.free_path(scene)
+        if not output.suffix:
+            output = output.with_name(output.name + FORMATS[stored.format])
+        quality = self.quality if self.properties.is_property_set("quality") else stored.quality
+        return films.starting(scene, output, quality, self.overwrite, announce)
+
+
+class LIFE3D_OT_resume(_Film):
+    """Finish the interrupted render, from the scene as it was when that began"""
+
+    bl_idname = "life3d.resume"
+    bl_label = "Resume"
+
+    filepath: StringProperty(description="The film; by default, the first in the Video panel", options={"SKIP_SAVE"})
+
+    @classmethod
+    def tooltip(cls, _context: Context, properties: OperatorProperties) -> str:
+        return f"Finish {properties.filepath or 'the interrupted render'}, from the scene as it was when that began"
+
+    def start(self, context: Context, announce: Callable[[str], None]) -> Job[Path]:
+        if self.filepath:
+            return films.resuming(chosen_path(self.filepath), announce)
+        unfinished.refresh()
+        if not (waiting := unfinished.films(context.scene)):
+            raise LifeError("No render was interrupted")
+        return films.resuming(waiting[0].output, announce)
+
+
+class LIFE3D_OT_discard_render(Action):
+    """Delete the frames of this unfinished render, and its copy of the scene"""
+
+    bl_idname = "life3d.discard_render"
+    bl_label = "Discard Unfinished Render"
+    bl_options = set()
+
+    filepath: StringProperty(description="The film", options={"SKIP_SAVE", "HIDDEN"})
+
+    def click(self, context: Context, event: Event) -> Status:
+        message = f"The frames made for {Path(self.filepath).name} will be deleted."
+        state: set[Any] = context.window_manager.invoke_confirm(
+            self, event, message=message, confirm_text="Discard", icon="WARNING"
+        )
+        return state
+
+    def act(self, _context: Context) -> None:
+        films.discard(chosen_path(self.filepath))
+        latest.failure = ""
+        redraw_sidebars()
+
+
+CLASSES = (LIFE3D_OT_render, LIFE3D_OT_resume, LIFE3D_OT_discard_render)

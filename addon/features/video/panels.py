@@ -1,0 +1,78 @@
+"""The camera and the video."""
+
+from pathlib import Path
+from typing import Any
+
+from bpy.types import UILayout
+
+from ...blender.context import Context
+from ...scene.settings import scene_settings
+from ...ui.panels import RunPanel, paragraph
+from ...ui.tasks import draw_progress, running
+from . import films, unfinished
+from .operators import RENDERING, latest
+
+
+class LIFE3D_PT_film(RunPanel):
+    bl_label = "Video"
+    bl_order = 20
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        """A film outlasts its file, so it is shown in one that has no run."""
+        return super().poll(context) or RENDERING in running() or bool(latest.output or unfinished.films(context.scene))
+
+    def fill(self, context: Context, layout: UILayout) -> None:
+        stored = scene_settings(context.scene)
+        row = layout.row()
+        row.use_property_split = False
+        row.prop(stored, "quality", expand=True)
+        row = layout.row()
+        row.scale_y = 1.3
+        noun = {"frames": "Frames", "still": "Still"}.get(stored.format, "Video")
+        row.operator("life3d.render", text=f"Render {noun}", icon="RENDER_ANIMATION")
+        if RENDERING in running():
+            draw_progress(layout, rendering=True)
+            paragraph(context, layout, latest.device or "Preparing the scene").active = False
+            return
+        if latest.failure:
+            paragraph(context, layout, latest.failure, "ERROR")
+        waiting = unfinished.films(context.scene)
+        output = latest.output or films.last_output(context.scene)
+        if output and output.exists() and output not in [film.output for film in waiting]:
+            _draw_finished(context, layout, output)
+        for film in waiting:
+            _draw_unfinished(layout.box(), film)
+
+
+def _draw_finished(context: Context, layout: UILayout, output: Path) -> None:
+    row = layout.row(align=True)
+    row.operator("wm.path_open", text="Watch", icon="PLAY").filepath = str(output)
+    row.operator("wm.path_open", text="Folder", icon="FILE_FOLDER").filepath = str(output.parent)
+    if latest.output and latest.device:
+        paragraph(context, layout, f"Rendered by {latest.device}").active = False
+
+
+def _draw_unfinished(layout: UILayout, film: unfinished.Film) -> None:
+    column = layout.column(align=True)
+    column.label(text=film.output.name, icon="FILE_MOVIE", translate=False)
+    column.label(text=f"Unfinished: {film.progress}", icon="BLANK1")
+    row: Any = layout.row(align=True)
+    row.operator("life3d.resume", icon="RECOVER_LAST").filepath = str(film.output)
+    row.operator("life3d.discard_render", text="", icon="TRASH").filepath = str(film.output)
+
+
+class LIFE3D_PT_output(RunPanel):
+    bl_label = "Output"
+    bl_parent_id = "LIFE3D_PT_film"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def fill(self, context: Context, layout: UILayout) -> None:
+        stored, column = scene_settings(context.scene), layout.column()
+        column.prop(stored, "format")
+        column.prop(context.scene.render, "resolution_percentage", text="Resolution")
+        if stored.format != "mp4":
+            column.prop(stored, "transparent")
+
+
+CLASSES = (LIFE3D_PT_film, LIFE3D_PT_output)

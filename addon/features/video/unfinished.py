@@ -1,0 +1,90 @@
+"""Finding unfinished films on the disk, since undo, a crash or an unsaved quit makes a scene forget its own.
+
+Each film that is begun leaves a note in the extension's user folder. The note also says whether its scripts may run:
+the work folder cannot be believed on that, as it may have come from someone else.
+"""
+
+import json
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from time import monotonic
+from typing import NamedTuple
+
+import bpy
+from bpy.types import Scene
+
+from ...render.job import RenderJob, rendered, unfinished_in
+from ...scene.settings import scene_settings
+
+_FRESH = 20  # seconds for which a search serves; panels ask on every redraw
+
+
+class Film(NamedTuple):
+    output: Path
+    progress: str
+
+
+class _Note(NamedTuple):
+    output: str
+    trusted: bool
+
+
+def remember(order: RenderJob, trusted: bool) -> None:
+    (_notes() / f"{order.take}.json").write_text(json.dumps(_Note(str(order.output), trusted)), "utf-8")
+
+
+def is_trusted(order: RenderJob) -> bool:
+    return _read(_notes() / f"{order.take}.json") == _Note(str(order.output), trusted=True)
+
+
+def films(scene: Scene) -> list[Film]:
+    """Those with a note, and any beside the file or the scene's last film. Its own is first, then the newest."""
+    return _search(bpy.data.filepath, scene_settings(scene).output, int(monotonic() / _FRESH))
+
+
+def refresh() -> None:
+    _search.cache_clear()
+
+
+@lru_cache(maxsize=1)
+def _search(blend: str, last_output: str, _period: int) -> list[Film]:
+    outputs = _noted()
+    for folder in {Path(path).parent for path in (blend or Path.home() / "_", last_output) if path}:
+        with suppress(OSError):
+            outputs.update(unfinished_in(folder))
+    found = []
+    for order in filter(None, map(RenderJob.unfinished, outputs)):
+        with suppress(OSError):  # another Blender may be delivering it
+            found.append((str(order.output) == last_output, order.frames.stat().st_mtime, _film(order)))
+    return [film for *_, film in sorted(found, reverse=True)]
+
+
+def _noted() -> set[Path]:
+    """Also drops the notes of films that have ended, unless their drive is away."""
+    outputs = set()
+    for path in _notes().glob("*.json"):
+        if note := _read(path):
+            output = Path(note.output)
+            outputs.add(output)
+            with suppress(OSError):
+                if output.parent.is_dir() and not RenderJob(output, "", take=path.stem).frames.exists():
+                    path.unlink()
+    return outputs
+
+
+def _film(order: RenderJob) -> Film:
+    done, plan = len(rendered(order.frames)), order.plan()
+    count, last = (f"{done:,} of {len(plan.frames):,}", len(plan.frames)) if plan else (f"{done:,}", done)
+    return Film(order.output, f"{count} {'frame' if last == 1 else 'frames'}")
+
+
+def _read(path: Path) -> _Note | None:
+    try:
+        return _Note(*json.loads(path.read_text("utf-8")))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def _notes() -> Path:
+    return Path(bpy.utils.extension_path_user(__package__.rsplit(".", 2)[0], path="renders", create=True))

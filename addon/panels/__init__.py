@@ -1,1 +1,0 @@
-"""The sidebar's Life 3D tab."""

@@ -1,1 +1,0 @@
-"""Settings, on runs, scenes and the window manager."""

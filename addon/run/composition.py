@@ -1,0 +1,85 @@
+"""Keeping a run's seed and its part objects in step."""
+
+from enum import Enum, auto
+from hashlib import blake2b
+from typing import Any
+
+from ...engine import LifeError
+from ...engine.film.bake import Bake
+from ...engine.jobs import Job
+from ...engine.lab.composing import recomposed
+from ...engine.scenario import Scenario
+from . import Run, parts, scenarios
+from .parts import part_settings, parts_of
+
+MAX_PARTS = 500
+_CLEARANCE = 5  # sites between a new part and the rest
+
+
+class PartsState(Enum):
+    CLOSED = auto()  # the run has no part objects
+    CURRENT = auto()
+    MOVED = auto()  # the objects have changed since the run was simulated
+    OUTDATED = auto()  # the seed or the rule was changed in some other way
+
+
+def state(run: Run) -> PartsState:
+    objects, marks = parts_of(run), part_settings(run)
+    if not objects:
+        return PartsState.CLOSED
+    # The stamp changes with every simulation, and spares reading the seed until then.
+    if marks.stamp != run.settings.stamp and marks.seed != _seed_digest(run.scenario):
+        return PartsState.OUTDATED
+    return PartsState.CURRENT if marks.layout == layout(objects) else PartsState.MOVED
+
+
+def layout(objects: list[Any]) -> str:
+    """A digest of all that the objects say of the seed."""
+    digest = blake2b(digest_size=12)
+    for part in objects:
+        marks = part_settings(part)
+        digest.update(marks.cells + repr((parts.pose(part), marks.phase, part.name)).encode())
+    return digest.hexdigest()
+
+
+def _seed_digest(scenario: Scenario) -> str:
+    digest = blake2b(str(scenario.world.rule).encode(), digest_size=12)
+    for part in scenario.parts:
+        digest.update(part.pattern.cells.tobytes() + part.pattern.states.tobytes())
+    return digest.hexdigest()
+
+
+def _mark(run: Run, arrangement: str) -> None:
+    marks = part_settings(run)
+    marks.stamp, marks.seed, marks.layout = run.settings.stamp, _seed_digest(run.scenario), arrangement
+
+
+def open_parts(run: Run) -> list[Any]:
+    """An object for each part of the seed, in place of any that are out of date."""
+    scenario = run.scenario
+    wanted = [part for part in scenario.parts if part.pattern]
+    if not 0 < len(wanted) <= MAX_PARTS:
+        raise LifeError(f"Only a seed of 1 to {MAX_PARTS} parts can be rearranged, and this has {len(wanted):,}")
+    close_parts(run)
+    made = [parts.create(run, part, scenario.world.rule, order) for order, part in enumerate(wanted)]
+    _mark(run, layout(made))
+    return made
+
+
+def close_parts(run: Run) -> None:
+    for part in parts_of(run):
+        parts.remove(part)
+
+
+def snap(run: Run) -> None:
+    for part in parts_of(run):
+        parts.set_pose(part, *parts.pose(part))
+        if not parts.looks_right(part):
+            parts.redraw(part)
+
+
+def bake_parts_job(run: Run) -> tuple[Job[Bake], str]:
+    """The job that simulates the parts as they lie, and the layout to give `update` with its result."""
+    objects = parts_of(run)
+    placed, bodies = zip(*map(parts.placed, objects), strict=True)
+    return scenarios.rebake_job(run, recomposed(run.scenario, list(placed), list(bodies))), layout(objects)

@@ -1,0 +1,34 @@
+"""Finding a run's modifier, and putting it back if it was deleted."""
+
+from bpy.types import NodesModifier, Object
+
+from ...blender import ownership
+from ...blender.context import required
+from ...blender.nodes import is_intact, name_of, revision_of
+from .cells import NAME, NEWEST, cells
+
+_LABEL = "Life 3D"
+
+
+def find_modifier(block: Object) -> NodesModifier | None:
+    for modifier in block.modifiers:
+        if isinstance(modifier, NodesModifier) and modifier.node_group and name_of(modifier.node_group) == NAME:
+            return modifier
+    return None
+
+
+def ensure_modifier(block: Object) -> bool:
+    """Whether it had to be made anew, and so has default inputs."""
+    if modifier := find_modifier(block):
+        group = required(modifier.node_group)
+        if revision_of(group) < NEWEST or not is_intact(group):
+            modifier.node_group = cells()
+        return False
+    emptied = block.modifiers.get(_LABEL)
+    if not isinstance(emptied, NodesModifier) or emptied.node_group:
+        emptied = block.modifiers.new(_LABEL, "NODES")
+        block.modifiers.move(len(block.modifiers) - 1, 0)
+    assert isinstance(emptied, NodesModifier)
+    emptied.node_group = cells()
+    ownership.forget_inputs(block)
+    return True

@@ -1,0 +1,52 @@
+"""TODO"""
+
+from dataclasses import replace
+from typing import Any
+
+from ...engine import Rule, Space
+from ...engine.film.bake import Bake, bake_job
+from ...engine.jobs import Job
+from ...engine.scenario import Scenario
+from ...engine.seeds.placing import rehoused
+from . import Run
+
+TYPED = ("rule", "space", "generations")  # the settings that wait for Simulate
+
+
+def edited(run: Run) -> Scenario:
+    """The run's scenario, with the rule, space and generations that the sidebar shows now."""
+    scenario, stored = run.scenario, run.settings
+    space = None if stored.space == str(scenario.world.space) else Space.parse(stored.space)
+    scenario = replace(rehoused(scenario, typed_rule(run), space), generations=stored.generations)
+    first = run.original
+    if first and first.world.rule == scenario.world.rule and _same_seed(first, scenario):
+        return replace(scenario, parts=first.parts, story=first.story, view=first.view)
+    return scenario
+
+
+def typed_rule(run: Run) -> Rule:
+    return run.scenario.parse_rule(run.settings.rule)
+
+
+def _same_seed(first: Scenario, second: Scenario) -> bool:
+    return [part.pattern for part in first.parts] == [part.pattern for part in second.parts]
+
+
+def keep_original(run: Run, coming: Scenario) -> None:
+    """Barriers, a story and an impact hold under one rule only. They are kept for when the user comes back to it."""
+    stored = run.settings
+    first = run.original or run.scenario
+    if first.world.rule == coming.world.rule or not _same_seed(first, coming):
+        stored.original = b""
+    elif not stored.original and (first.story or first.view or any(part.barrier for part in first.parts)):
+        stored.original = stored.scenario
+
+
+def typed_values(run: Run) -> dict[str, Any]:
+    return {name: getattr(run.settings, name) for name in TYPED}
+
+
+def rebake_job(run: Run, scenario: Scenario) -> Job[Bake]:
+    """Bake a scenario to go in this run. The job holds nothing of Blender's."""
+    run.check_changeable()
+    return bake_job(scenario, run.settings.colour, run.origin, run.settings.budget)

@@ -1,0 +1,110 @@
+"""A run's table in a mesh, and a cache of what was read."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+from bpy.types import Mesh
+from mathutils import Matrix
+
+from ...engine import History, LifeError
+from ...engine.film.table import Header, Table
+from ...engine.lattices import Array, Vector
+from ...engine.scenario import Scenario
+from ..blender import arrays
+from . import placement
+from .placement import ANCHORS, SITE
+from .settings import RunSettings
+
+T = TypeVar("T")
+
+FORMAT = 2
+_COLUMNS = dict.fromkeys(("lifetime", "birth", "death", "since", "until", "kind", "index"), "INT") | {"part": "FLOAT"}
+_OPTIONAL = {"kind", "part"}  # left out if all zeros, which is how nodes read a missing attribute
+_CHECKED_GENERATIONS = 4  # enough for the cells to reach into every direction that they ever will
+_CACHED = 6
+_cache: dict[tuple[str, str], Any] = {}
+
+
+def check_format(settings: RunSettings) -> None:
+    if settings.format > FORMAT:
+        raise LifeError(f"This run is stored in format {settings.format}, and needs a newer Life 3D")
+
+
+def write_table(mesh: Mesh, table: Table, to_local: Matrix) -> int:
+    """Returns how many vertices that took, less the anchors."""
+    mesh.clear_geometry()
+    size = max(len(table.lifetime), len(table.index))
+    write_sites(mesh, table.site, size, to_local)
+    for name, data_type in _COLUMNS.items():
+        values = getattr(table, name)
+        if name not in _OPTIONAL or values.any():
+            arrays.write_attribute(mesh, name, data_type, np.pad(values, (0, size + ANCHORS - len(values))))
+    return size
+
+
+def write_sites(mesh: Mesh, sites: Array, size: int, to_local: Matrix) -> None:
+    """Give a mesh `size` vertices, the first of them at the sites, and the anchors after them."""
+    padding = np.zeros((size - len(sites), 3), np.float32)
+    sites = np.concatenate([sites, padding, placement.anchors_around(sites)], dtype=np.float32)
+    mesh.vertices.add(len(sites) - len(mesh.vertices))
+    arrays.write_attribute(mesh, SITE, "FLOAT_VECTOR", sites)
+    arrays.write_attribute(mesh, "position", "FLOAT_VECTOR", placement.moved(sites, to_local))
+    mesh.update()
+
+
+def is_whole(mesh: Mesh, size: int) -> bool:
+    """Whether the mesh still has the vertices and attributes that were written."""
+    vertices = size + (ANCHORS if SITE in mesh.attributes else 0)
+    return len(mesh.vertices) == vertices and all(name in mesh.attributes for name in _COLUMNS.keys() - _OPTIONAL)
+
+
+def read_placement(mesh: Mesh, size: int) -> Matrix:
+    if SITE not in mesh.attributes or len(mesh.vertices) != size + ANCHORS:
+        return Matrix.Identity(4)
+    return placement.read(mesh, range(size, size + ANCHORS))
+
+
+def read_table(mesh: Mesh, scenario: Scenario, origin: Vector) -> Table:
+    columns = {name: arrays.read_attribute(mesh, name) for name in _COLUMNS if name in mesh.attributes}
+    columns.setdefault("kind", np.zeros(len(mesh.vertices), np.int32))
+    columns.setdefault("part", np.zeros(len(mesh.vertices), np.float32))
+    columns[SITE] = arrays.read_attribute(mesh, SITE if SITE in mesh.attributes else "position")
+    index = columns.pop("index")
+    index = index[: Header.ENTRIES + 2 * (index[Header.LAST] + 1)].copy()
+    table = Table(origin, index=index, **{name: values[: index[-1]] for name, values in columns.items()})
+    return table if SITE in mesh.attributes else _with_true_sites(table, scenario)
+
+
+def _with_true_sites(table: Table, scenario: Scenario) -> Table:
+    """Format 1 kept its sites as positions alone. If a transform has been applied to those, simulate them again."""
+
+    def simulated(generations: int) -> History:
+        return scenario.world.run(scenario.pattern, generations, max(len(table.lifetime), 1))
+
+    first = simulated(min(table.generations, _CHECKED_GENERATIONS))
+    on_sites = np.array_equal(table.site, np.rint(table.site))
+    if on_sites and all(np.array_equal(cells.cells, table.history[n].cells) for n, cells in enumerate(first)):
+        return table
+    sites = simulated(table.generations).sites[table.lifetime] - np.array(table.origin, np.int64)
+    return replace(table, site=sites.astype(np.float32))
+
+
+def cached(settings: RunSettings, what: str, read: Callable[[], T]) -> T:
+    """Keyed by the simulation's stamp, which survives undo, renaming and duplication."""
+    check_format(settings)
+    key = settings.stamp, what
+    value: T = _cache.pop(key) if key in _cache else read()
+    _cache[key] = value
+    if len(_cache) > _CACHED:
+        del _cache[next(iter(_cache))]
+    return value
+
+
+def clear_cache() -> None:
+    _cache.clear()
+
+
+def unregister() -> None:
+    clear_cache()

@@ -1,0 +1,187 @@
+"""What makes depth and motion readable: a floor, lattice points or a cage. They keep near the focus."""
+
+from math import gcd
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Material, Object, Scene
+
+from ...engine.film.looks import Look, linear
+from ...engine.film.shots import Shot
+from ...engine.hints import CHOICES
+from ...engine.lattices import Array
+from ..blender import compat, ownership
+from ..blender.nodes import TAG, Socket, Tree, shared
+from ..run.materials.finishes import tune_cycles
+from . import roles
+from .lighting import backdrop_colour, paint_backdrop
+
+GUIDE = "Guide"
+FADE = 1.15  # radii from the focus, where the floor is gone
+_FLOOR_MARKS, _LATTICE_POINTS = 22, 6  # each way from the focus
+
+
+@shared("Life3D Guide")
+def _group(tree: Tree) -> None:
+    """A floor, lattice points or a cage around the focus of a Life 3D scene."""
+    tree.input("Geometry", "Geometry")
+    style = tree.input("Style", "Int", ", ".join(f"{n} {name}" for n, name in enumerate(CHOICES["guide"])))
+    focus = tree.add("GeometryNodeObjectInfo", tree.input("Focus", "Object"), transform_space="RELATIVE")["Location"]
+    radius, spacing = tree.input("Radius", "Float", "Where it fades out"), tree.input("Spacing", "Float", "In sites")
+    level = tree.input("Level", "Float", "The floor's height")
+    low, high = tree.input("Cage Low", "Vector"), tree.input("Cage High", "Vector")
+    ground, ink = tree.input("Floor", "Material"), tree.input("Marks", "Material")
+    position = tree.add("GeometryNodeInputPosition")
+
+    def scattered(points: Socket, centre: Socket, offset: Socket, mark: Socket) -> Socket:
+        points = tree.add("GeometryNodeSetPosition", points, Offset=offset)
+        size = tree.math("DISTANCE", position, centre).remap(radius, radius * 0.15, curve="SMOOTHSTEP")
+        marks = tree.add(
+            "GeometryNodeInstanceOnPoints", points, size > 0.02, mark, Scale=size * tree.math("POWER", spacing, 0.7)
+        )
+        return tree.add("GeometryNodeSetMaterial", tree.add("GeometryNodeRealizeInstances", marks), Material=ink)
+
+    with tree.frame("Floor"):
+        snapped = tree.math("SNAP", focus, spacing) + 0.5  # between sites
+        below = focus * (1, 1, 0) + tree.xyz(z=level)
+        sheet = tree.add("GeometryNodeMeshGrid", radius * 80, radius * 80, 2, 2)
+        uv = position / (radius * (2 * FADE)) + (0.5, 0.5, 0)
+        sheet = tree.add(
+            "GeometryNodeStoreNamedAttribute", sheet, None, "UVMap", uv, data_type="FLOAT2", domain="CORNER"
+        )
+        sheet = tree.add(
+            "GeometryNodeSetMaterial", tree.add("GeometryNodeSetPosition", sheet, Offset=below), Material=ground
+        )
+        side, count = spacing * (2 * _FLOOR_MARKS), 2 * _FLOOR_MARKS + 1
+        cross = tree.join(
+            *(tree.add("GeometryNodeMeshCube", size) for size in ((0.2, 0.028, 0.01), (0.028, 0.2, 0.012)))
+        )
+        grid = tree.add("GeometryNodeMeshGrid", side, side, count, count)
+        floor = tree.join(sheet, scattered(grid, below, snapped * (1, 1, 0) + tree.xyz(z=level), cross))
+    with tree.frame("Lattice points"):
+        count = 2 * _LATTICE_POINTS + 1
+        index = tree.add("GeometryNodeInputIndex")
+        steps = tree.xyz(index % count, index // count % count, index // count**2) - _LATTICE_POINTS
+        star = tree.join(*(tree.add("GeometryNodeMeshCube", tuple(size)) for size in 0.007 + 0.09 * np.eye(3)))
+        lattice = scattered(tree.add("GeometryNodePoints", count**3, steps * spacing), focus, snapped, star)
+    with tree.frame("Cage"):
+        box = tree.add("GeometryNodeSetPosition", tree.add("GeometryNodeMeshCube", high - low), Offset=(low + high) / 2)
+        edges = tree.add(
+            "GeometryNodeMeshToCurve",
+            tree.add(
+                "GeometryNodeSplitEdges", tree.add("GeometryNodeDeleteGeometry", box, mode="ONLY_FACE", domain="FACE")
+            ),
+        )
+        bars = tree.add(
+            "GeometryNodeCurveToMesh", edges, tree.add("GeometryNodeCurvePrimitiveCircle", 6, radius * 0.0012)
+        )
+        cage = tree.join(floor, tree.add("GeometryNodeSetMaterial", bars, Material=ink))
+    tree.output("Geometry", style.pick(floor, lattice, cage, None))
+
+
+def build(scene: Scene) -> None:
+    guide = roles.create_with_nodes(scene, GUIDE, _group())
+    guide.visible_shadow = guide.visible_diffuse = False
+
+
+def mend(scene: Scene, focus: Object, look: Look) -> None:
+    """Put back a node group or material that was deleted. A deleted guide stays deleted."""
+    if nodes := roles.mend_nodes(roles.find(scene, GUIDE), _group):
+        compat.set_inputs(nodes, {"Focus": compat.get_input(nodes, "Focus") or focus})
+        makers = {"Floor": _floor_material, "Marks": flat_material}
+        if made := {name: make(name) for name, make in makers.items() if not compat.get_input(nodes, name)}:
+            compat.set_inputs(nodes, made)
+            apply(scene, look)
+
+
+def fitting(shot: Shot, level: float) -> str:
+    """A floor, unless it would be too far below to see."""
+    return "floor" if ((shot.focus[:, 2] - level) < 0.3 * shot.distance.max()).all() else "lattice"
+
+
+def place(scene: Scene, style: str, shot: Shot, level: float, cage: Array, loop: Array | None) -> None:
+    if not (nodes := roles.nodes_of(roles.find(scene, GUIDE))):
+        return
+    distance = float(shot.distance.max())
+    radius, steps = (0.62 * distance, _LATTICE_POINTS) if style == "lattice" else (0.8 * distance, _FLOOR_MARKS)
+    spacing = int(np.ceil(radius / (steps - 1)))
+    if loop is not None and (travel := gcd(*np.round(loop).astype(np.int64).tolist())):
+        # The marks must be where they were when the loop starts again.
+        spacing = min((n for n in range(1, travel + 1) if travel % n == 0), key=lambda n: abs(n - spacing - 0.1))
+        radius = min(radius, spacing * (steps - 1))
+    ownership.write_inputs(nodes, {"Radius": float(radius), "Spacing": float(spacing), "Level": level})
+    ownership.write_inputs(nodes, {"Cage Low": cage[0].tolist(), "Cage High": cage[1].tolist()})
+    ownership.write_inputs(nodes, {"Style": list(CHOICES["guide"]).index(style)})
+
+
+def take_style_back(scene: Scene) -> None:
+    """The user has chosen a guide in the sidebar, which now counts for more than what they typed in the modifier."""
+    if nodes := roles.nodes_of(roles.find(scene, GUIDE)):
+        ownership.write_inputs(nodes, {"Style": compat.get_input(nodes, "Style")}, always=True)
+
+
+def apply(scene: Scene, look: Look) -> None:
+    if nodes := roles.nodes_of(roles.find(scene, GUIDE)):
+        paint_flat(nodes, "Marks", look.marks)
+        if floor := _own_material(nodes, "Floor"):
+            ownership.write(floor, {"diffuse_color": linear(look.floor)})
+            ownership.write_sockets(floor.node_tree, "BSDF_DIFFUSE", {"Color": linear(look.floor)})
+            paint_backdrop(floor.node_tree, look)
+            _polish(floor.node_tree, look.gloss)
+
+
+def paint_flat(nodes: Any, name: str, colour: str) -> None:
+    if material := _own_material(nodes, name):
+        ownership.write(material, {"diffuse_color": linear(colour)})
+        ownership.write_sockets(material.node_tree, "EMISSION", {"Color": linear(colour)})
+
+
+def _own_material(nodes: Any, name: str) -> Any:
+    """The material in a modifier's input, for it alone; None if the user chose their own."""
+    material = compat.get_input(nodes, name)
+    if not material or not material.get(TAG):
+        return None
+    if material.users > 1 + material.use_fake_user or material.library:
+        compat.set_inputs(nodes, {name: (material := material.copy())})
+    return material
+
+
+def _new_material(name: str) -> Any:
+    material: Material = bpy.data.materials.new(f"Life3D {name}")
+    material[TAG], material.roughness, material.specular_intensity = True, 1, 0
+    tune_cycles(material, emission_sampling="NONE")
+    return material
+
+
+def flat_material(name: str) -> Any:
+    material = _new_material(name)
+    with Tree(compat.node_tree(material)) as tree:
+        tree.add("ShaderNodeOutputMaterial", tree.add("ShaderNodeEmission"))
+    return material
+
+
+def _floor_material(name: str) -> Any:
+    """It fades into the backdrop's colour, so there is no horizon. Transparency would be noisy in EEVEE."""
+    material = _new_material(name)
+    with Tree(compat.node_tree(material)) as tree:
+        uv = tree.add("ShaderNodeAttribute", attribute_name="UVMap")["Vector"]
+        fade = tree.math("DISTANCE", uv, (0.5, 0.5, 0)).remap(0, 0.5, curve="SMOOTHSTEP")
+        solid, beyond = tree.add("ShaderNodeBsdfDiffuse"), tree.add("ShaderNodeEmission", backdrop_colour(tree))
+        tree.add("ShaderNodeOutputMaterial", tree.add("ShaderNodeMixShader", fade, solid, beyond))
+    return material
+
+
+def _polish(nodes: Any, gloss: float) -> None:
+    """The floor gets its glossy layer with the first look that has one."""
+    matt, shiny = (ownership.first_node(nodes, kind) for kind in ("BSDF_DIFFUSE", "BSDF_GLOSSY"))
+    if not shiny and gloss and matt and matt.outputs[0].links and not ownership.recorded(nodes, "polished"):
+        tree, target = Tree(nodes), matt.outputs[0].links[0].to_socket
+        layer = tree.add("ShaderNodeBsdfAnisotropic", Roughness=0.12)
+        mixed = tree.add("ShaderNodeMixShader", 0.0, Socket(tree, matt.outputs[0]), layer)
+        tree.feed(target, mixed)
+        shiny, (x, y) = layer.raw.node, matt.location
+        shiny.location, mixed.raw.node.location = (x, y - 300), (x + 220, y - 300)
+        ownership.record(nodes, "polished", True)
+    if shiny and shiny.outputs[0].links and (mix := shiny.outputs[0].links[0].to_node).type == "MIX_SHADER":
+        ownership.write(mix.inputs[0], {"default_value": gloss}, "gloss ")

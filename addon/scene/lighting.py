@@ -1,0 +1,89 @@
+"""The backdrop and the lamps. Suns light a run of any size alike, and turn with the camera."""
+
+from math import radians
+from typing import Any
+
+import bpy
+from bpy.types import Object, Scene
+
+from ...engine.film.looks import Look, linear
+from ..blender import compat, ownership
+from ..blender.nodes import TAG, Socket, Tree
+from ..run.materials.finishes import blend, tune_cycles
+from . import roles
+
+SUNS = ("Key Light", "Fill Light", "Rim Light")
+_PLAIN_IN_ACES = "Un-tone-mapped"  # the view that keeps a palette's colours there
+
+
+def build(scene: Scene, focus: Object) -> None:
+    scene.world = bpy.data.worlds.new("Life3D Backdrop")
+    scene.world[TAG] = True
+    _backdrop(scene.world)
+    for role in SUNS:
+        sun = roles.create(scene, role, bpy.data.lights.new(role, "SUN"), focus)
+        sun.location.z = 10_000  # a sun's place changes nothing, and its icon would hide the cells
+    tune_cycles(scene.world, sampling_method="NONE")  # an even sky has no bright spots to look for
+    tune_cycles(scene, samples=128, adaptive_threshold=0.01, use_denoising=compat.has_denoiser())
+    tune_cycles(scene, diffuse_bounces=2, glossy_bounces=3, transparent_max_bounces=16, sample_clamp_indirect=3)
+    tune_cycles(scene, caustics_reflective=False, caustics_refractive=False, use_light_tree=False)
+    scene.eevee.use_raytracing = scene.render.use_persistent_data = True
+
+
+def apply(scene: Scene, look: Look) -> None:
+    for role, sun in zip(SUNS, look.suns, strict=True):
+        if (lamp := roles.find(scene, role)) and lamp.data.type == "SUN":
+            turn = radians(90 - sun.elevation), 0, radians(sun.azimuth)
+            ownership.write(lamp, {"hide_render": not sun.strength, "rotation_euler": turn})
+            colour, angle = linear(sun.colour)[:3], radians(sun.softness)
+            ownership.write(lamp.data, {"energy": sun.strength, "color": colour, "angle": angle})
+    if scene.world and scene.world.get(TAG):
+        if scene.world.users > 1 + scene.world.use_fake_user or scene.world.library:
+            scene.world = scene.world.copy()
+        ownership.write(scene.world, {"color": linear(look.centre)[:3]})
+        ownership.write_sockets(scene.world.node_tree, "MATH", {"Value_001": look.ambient})
+        paint_backdrop(scene.world.node_tree, look)
+    _choose_view(scene, look.view_transform)
+    if (tree := compat.compositor(scene)) and tree.get(TAG):
+        ownership.write(scene.render, {"use_compositing": look.bloom})
+
+
+def add_bloom(scene: Scene, look: Look) -> None:
+    """Unless the scene has a compositor tree of its own."""
+    if look.bloom and not compat.compositor(scene):
+        compat.add_bloom(scene)
+        compat.compositor(scene)[TAG] = True
+
+
+def _choose_view(scene: Scene, wanted: str) -> None:
+    """A colour configuration of the user's has its own views, and Blender tells which only by refusing the rest."""
+    view = scene.view_settings
+    for name in (wanted, _PLAIN_IN_ACES):
+        before = view.view_transform
+        try:
+            ownership.write(view, {"view_transform": name})
+        except TypeError:
+            ownership.record(scene, "view_transform", before)
+        else:
+            return
+
+
+def backdrop_colour(tree: Tree) -> Socket:
+    with tree.frame("What the camera sees"):
+        window = tree.add("ShaderNodeTexCoord")["Window"]
+        outward = tree.math("DISTANCE", window, (0.5, 0.55, 0)).remap(0.05, 0.8, curve="SMOOTHSTEP")
+        return blend(outward, None, None)
+
+
+def paint_backdrop(nodes: Any, look: Look) -> None:
+    """Give the nodes of `backdrop_colour` a look's colours."""
+    ownership.write_sockets(nodes, "MIX", {"A_Color": linear(look.centre), "B_Color": linear(look.corner)})
+
+
+def _backdrop(world: Any) -> None:
+    with Tree(compat.node_tree(world)) as tree:
+        seen = tree.add("ShaderNodeBackground", backdrop_colour(tree))
+        with tree.frame("What lights the cells"):
+            height = tree.add("ShaderNodeSeparateXYZ", tree.add("ShaderNodeTexCoord")["Generated"])["Z"]
+            sky = tree.add("ShaderNodeBackground", (1, 1, 1, 1), height.remap(-0.4, 0.9, 0.45, 1.3) * 1.0)
+        tree.add("ShaderNodeOutputWorld", tree.add("ShaderNodeMixShader", tree.add("ShaderNodeLightPath"), sky, seen))

@@ -1,0 +1,39 @@
+"""`Scene.life3d`: what a staged scene stores. Features add the settings that users change."""
+
+from typing import Protocol
+
+from bpy.props import BoolProperty, IntVectorProperty, StringProperty
+from bpy.types import Scene
+
+from ..blender.settings import Settings
+
+
+class StoredScene(Settings):
+    OWNER = Scene
+
+    staged: BoolProperty(options={"HIDDEN"}, description="Life 3D made this scene")
+    fitted: IntVectorProperty(size=2, options={"HIDDEN"}, description="In format 1, the frame range as Life 3D set it")
+    note: StringProperty(options={"HIDDEN"}, description="Why the scene cannot be as asked")
+
+
+class SceneSettings(Protocol):
+    """The types of all that is read below the features, whichever class declares it."""
+
+    staged: bool
+    fitted: tuple[int, int]
+    note: str
+    # From `features.camera`.
+    camera: str
+    guide: str
+    loop: bool
+    captions: bool
+    # From `features.video`.
+    quality: str
+
+
+def scene_settings(scene: Scene) -> SceneSettings:
+    settings: SceneSettings = getattr(scene, StoredScene.ATTRIBUTE)
+    return settings
+
+
+CLASSES = (StoredScene,)

@@ -1,1 +1,0 @@
-"""A scene made for one run: camera, lights, backdrop, guides and captions."""

@@ -1,0 +1,19 @@
+"""The rule that the user is working on: the active run's or, with no run, a draft."""
+
+from dataclasses import dataclass
+
+from ...engine import Rule
+from ..blender.context import Context
+from ..run import scenarios
+from .active_run import active_run
+from .state import WindowState
+
+
+@dataclass
+class RuleDraft(WindowState):
+    text: str = "4555"
+
+
+def current_rule(context: Context) -> Rule:
+    run = active_run(context)
+    return scenarios.typed_rule(run) if run else Rule.parse(RuleDraft.get().text)

@@ -1,0 +1,158 @@
+"""A history as the rows of a mesh, in chunks of time, so that a frame reads only its own chunk.
+
+A row is a lifetime while it keeps one kind, within one chunk: it serves the generations from
+`since` up to `until`. So exactly one row speaks for a lifetime at any time, even after its death.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from ..analysis.kinds import Spans
+from ..errors import LifeError
+from ..history import History
+from ..lattices import Array, Vector, vector
+from ..pattern import Pattern
+from ..world import World
+
+MAX_REACH = 2**23  # from the run's origin; beyond it, Blender's floats cannot tell half a site
+FOREVER = 2**30
+CHUNK_ROWS = 4096
+
+
+class Header(IntEnum):
+    """Places in the `index` column. Vectors take three, and each generation two: its first row and its end."""
+
+    LAST = 0  # generation
+    DECAY = 1
+    EVEN = 2  # 1 on the FCC lattice
+    NEIGHBOURS = 3  # bit 9(z + 1) + 3(y + 1) + x + 1 is set for each neighbour's offset
+    BONDS = 4  # the same, for one of each opposite pair of touching cells
+    CROWD = 5  # the neighbour count at the end of the colour ramp
+    LOW = 6  # around the bulk of the cells
+    HIGH = 9
+    WRAP_LOW = 12  # a torus's sites, or far more than the run's
+    WRAP_HIGH = 15
+    ENTRIES = 18
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`site` is float32 sites less `origin`, and `part` float32; all other columns are int32."""
+
+    origin: Vector
+    site: Array
+    lifetime: Array
+    birth: Array
+    death: Array
+    since: Array
+    until: Array
+    kind: Array
+    part: Array
+    index: Array
+
+    @property
+    def generations(self) -> int:
+        return int(self.index[Header.LAST])
+
+    def rows(self, generation: int) -> Array:
+        """The row of each cell of a generation, found without reading the rest of the run."""
+        start, stop = self.index[Header.ENTRIES + 2 * generation :][:2]
+        ends = np.minimum(self.until[start:stop], self.death[start:stop] + self.index[Header.DECAY])
+        rows: Array = start + np.flatnonzero(ends > generation)
+        return rows
+
+    def cells(self, generation: int) -> Pattern:
+        """A generation, read from its own chunk of the run."""
+        rows = self.rows(generation)
+        states = np.maximum(generation + 2 - self.death[rows], 1)
+        return Pattern(self.site[rows].astype(np.int64) + self.origin, states if (states > 1).any() else None)
+
+    @cached_property
+    def kinds(self) -> list[int]:
+        """Each `Behaviour` that occurs anywhere in the run."""
+        kinds: list[int] = np.flatnonzero(np.bincount(self.kind)).tolist()
+        return kinds
+
+    @cached_property
+    def history(self) -> History:
+        rows = np.empty(self.lifetime.max(initial=-1) + 1, np.intp)
+        rows[self.lifetime] = np.arange(len(self.lifetime), dtype=np.int64)
+        sites = self.site.take(rows, axis=0).astype(np.int64) + self.origin
+        return History(sites, self.birth[rows], self.death[rows], self.generations, int(self.index[Header.DECAY]))
+
+
+def tabulate(history: History, world: World, origin: Vector, spans: Spans, parts: Array) -> Table:
+    """`spans` give every lifetime its kinds, and `parts` one number each."""
+    places = np.empty((len(history.births), 3), np.float32)
+    for axis in range(3):
+        np.subtract(history.sites[:, axis], origin[axis], out=places[:, axis], casting="unsafe")
+    if max(places.max(initial=0), -places.min(initial=0)) > MAX_REACH:
+        raise LifeError(f"Blender can show cells up to {MAX_REACH:,} sites from a run's centre, and these lie further")
+
+    final = spans.until == history.deaths.take(spans.lifetime)
+    since = np.maximum(spans.since, 0)
+    # A cell is still shrinking on the way to the generation in which it is gone.
+    stop = spans.until + final * np.int32(history.decay + 1)
+    rows, starts, stops, entries = _chunks(since, stop, len(history))
+    lifetime = spans.lifetime.take(rows)
+    death, until = history.deaths.take(lifetime), stop.take(rows)
+    carried = until > stops
+    np.putmask(until, until > death, FOREVER)
+    np.copyto(until, stops, where=carried)
+    table = Table(
+        origin=origin,
+        site=places.take(lifetime, axis=0),
+        lifetime=lifetime.astype(np.int32, copy=False),
+        birth=history.births.take(lifetime),
+        death=death,
+        since=np.maximum(since.take(rows), starts, dtype=np.int32),
+        until=until.astype(np.int32, copy=False),
+        kind=spans.kind.take(rows).astype(np.int32),
+        part=parts.take(lifetime) if parts.any() else np.zeros(len(rows), np.float32),
+        index=np.concatenate([_header(history, world, origin, places), entries]).astype(np.int32),
+    )
+    vars(table)["history"] = history
+    return table
+
+
+def _chunks(since: Array, stop: Array, length: int) -> tuple[Array, Array, Array, Array]:
+    """Each row's span, its chunk's first generation and its end; and the generations' index entries."""
+    # numpy sorts 16-bit integers by radix, in linear time.
+    order = np.argsort(since.astype(np.uint16) if length < 2**16 else since, kind="stable")
+    begun = np.cumsum(np.bincount(since, minlength=length), dtype=np.int64)
+    shown = begun - np.cumsum(np.bincount(np.minimum(stop, length), minlength=length), dtype=np.int64)[:length]
+    entries = np.empty((length, 2), np.int64)
+    chunks, edges, carried, offset, taken = [], [0], order[:0], 0, 0
+    limits = np.maximum(4 * shown, CHUNK_ROWS).tolist()
+    counts = begun.tolist()
+    for generation in range(1, length + 1):
+        if generation == length or len(carried) + counts[generation] - taken > limits[generation]:
+            span = slice(edges[-1], generation)
+            entries[span, 0], entries[span, 1] = offset, offset + len(carried) + begun[span] - taken
+            chunk = np.concatenate([carried, order[taken : counts[generation - 1]]])
+            chunks.append(chunk)
+            edges.append(generation)
+            carried, offset, taken = chunk[stop[chunk] > generation], offset + len(chunk), counts[generation - 1]
+    sizes, bounds = [len(chunk) for chunk in chunks], np.array(edges, np.int32)
+    return np.concatenate(chunks), bounds[:-1].repeat(sizes), bounds[1:].repeat(sizes), entries.ravel()
+
+
+def _header(history: History, world: World, origin: Vector, places: Array) -> list[int]:
+    rule, offsets = world.rule, world.rule.lattice.offsets
+    touching = [step for step in offsets if not all(step)] or offsets
+    masks = [
+        sum(1 << 9 * z + 3 * y + x + 13 for x, y, z in steps)
+        for steps in (offsets, [step for step in touching if step > (0, 0, 0)])
+    ]
+    crowd = min(len(offsets), 2 * max(rule.survive | rule.birth, default=1) or 1)
+    sample = places[:: 1 + len(places) // 20_000] if len(places) else np.zeros((1, 3))
+    low, high = np.percentile(sample, (0.5, 99.5), axis=0, method="nearest")
+    wrap = [-2 * MAX_REACH] * 3 + [2 * MAX_REACH] * 3
+    if world.space.wraps:
+        wrap = [-at for at in origin] + [(side or 0) - at for side, at in zip(world.space.sides, origin, strict=True)]
+    return [history.generations, history.decay, rule.lattice.is_fcc, *masks, crowd, *vector(low), *vector(high), *wrap]
