@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from ...engine import LifeError, presets
+from ...engine.analysis.objects import splitting
 from ...engine.analysis.recognition import LIMIT, check_limit
-from ...engine.analysis.tally import HEADING, census_rows
+from ...engine.analysis.tally import CENSUS_COLUMNS, census_rows
 from ...engine.formats.saving import write_csv
-from ...engine.seeds.lifting import splitting_between
 from ..console import Report, table, with_progress
 from ..output import add_output, output_of
 from ..source import add_source, scenario_of
@@ -27,14 +27,14 @@ def execute(args: Namespace) -> Report:
     if args.generations is None and args.source not in presets.names() and not args.source.lower().endswith(".toml"):
         generation = 0
     pattern = with_progress("Running", world.advancing(scenario.pattern, generation))
-    objects = with_progress("Counting", splitting_between(pattern, world, scenario.barriers, args.limit))
+    objects = with_progress("Counting", splitting(pattern, world, args.limit, barriers=scenario.barriers))
     rows, population = census_rows(objects), sum(len(found.pattern) for found in objects)
     if output:
-        write_csv(output, HEADING, rows)
+        write_csv(output, CENSUS_COLUMNS, rows)
     text = f"{scenario.title}, rule {world.rule}: {population:,} cells at generation {generation:,}"
     text += ", besides the barriers" * (population < len(pattern))
     data = {"rule": str(world.rule), "generation": generation, "population": population}
     return Report(
-        f"{text}\n{table([name.title() for name in HEADING], rows)}" if rows else text,
-        data | {"species": [dict(zip(HEADING, row, strict=True)) for row in rows]},
+        f"{text}\n{table([name.title() for name in CENSUS_COLUMNS], rows)}" if rows else text,
+        data | {"species": [dict(zip(CENSUS_COLUMNS, row, strict=True)) for row in rows]},
     )

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
+from ...engine.analysis.layers import layers
 from ...engine.analysis.objects import splitting
-from ...engine.analysis.recognition import LIMIT
-from ...engine.seeds.lifting import Layer, identifying_layers, layers
+from ...engine.analysis.recognition import LIMIT, identifying
 from ..console import Report, table, with_progress
 from ..source import add_source, scenario_of
 
@@ -18,12 +18,11 @@ def execute(args: Namespace) -> Report:
     scenario, start = scenario_of(args), args.generations or 0
     world = scenario.world
     pattern = with_progress("Running", world.advancing(scenario.pattern, start))
-    stack = layers(pattern, world, scenario.barriers)
-    if scenario.pattern == scenario.barriers:  # then they are what is asked about
-        stack = [Layer(pattern, world)]
-    found = with_progress("Identifying", identifying_layers(stack, args.limit))
+    # Barriers with nothing between them are themselves what is asked about.
+    barriers = None if scenario.pattern == scenario.barriers else scenario.barriers
+    found = with_progress("Identifying", identifying(pattern, world, args.limit, barriers=barriers))
     objects = []
-    for layer in stack if found.period else ():
+    for layer in layers(pattern, world, barriers) if found.period else ():
         settled = with_progress("Settling", layer.world.advancing(layer.pattern, found.settles))
         objects += with_progress("Naming", splitting(settled, layer.world, min(found.period, args.limit)))
     name = objects[0].species.name if len(objects) == 1 else ""

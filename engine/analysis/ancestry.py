@@ -14,7 +14,7 @@ from ..world import World
 _BATCH = 20_000
 
 
-def tracing(history: History, world: World, parts: Sequence[Pattern]) -> Job[Array]:
+def ancestry_job(history: History, world: World, parts: Sequence[Pattern]) -> Job[Array]:
     """A number for each lifetime: 0 for cells of the first part, 1 for the last, and evenly between.
 
     A newborn cell has the mean of the live neighbours that caused it, so parts blend where they meet.

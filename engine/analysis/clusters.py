@@ -55,7 +55,7 @@ def ranges(starts: Array, counts: Array) -> Array:
     return joined
 
 
-def connect(count: int, a: Array, b: Array) -> Array:
+def connected_components(count: int, a: Array, b: Array) -> Array:
     """Labels 0, 1, 2, ... for `count` things, equal where the links from `a` to `b` join them."""
     parents = np.arange(count, dtype=np.int64)
     downward = True
@@ -109,7 +109,7 @@ def clusters(cells: Cells, reach: int, space: Space, joined: Array | None = None
         hits = np.flatnonzero(padded.take(found) - wanted <= spans[first : first + batch])
         a.append(owners.take(hits % len(keys) if batch > 1 else hits))
         b.append(owners.take(found.take(hits)))
-    merged: Array = connect(int(labels.max()) + 1, np.concatenate(a), np.concatenate(b))[labels]
+    merged: Array = connected_components(int(labels.max()) + 1, np.concatenate(a), np.concatenate(b))[labels]
     return merged
 
 
@@ -218,7 +218,7 @@ def bonds(cells: Cells, world: World, links: tuple[Array, Array] | None = None) 
     while True:
         joins = np.flatnonzero(fresh[site])
         a, b = np.append(a, source[joins]), np.append(b, leader[site[joins]])
-        labels = connect(int(labels.max()) + 1, labels[a], labels[b])[labels]
+        labels = connected_components(int(labels.max()) + 1, labels[a], labels[b])[labels]
         # A group is not free if, alone, it would cause a birth that its neighbours now crowd out.
         rest = np.flatnonzero(~contested[site])
         shares = np.sort(site[rest] * count + labels[source[rest]])

@@ -29,6 +29,7 @@ from .clusters import SHARING, TOUCHING, Cells, Shapes, clusters, ranges
 from .objects import members
 from .recognition import Motion, alone
 from .sightings import Flight, Pieces, flight, flying, intervals, recurrence
+from .spans import Spans
 from .species import nameable
 
 LARGEST = 2000  # cells in a shape that is tried alone
@@ -54,18 +55,6 @@ class Behaviour(IntEnum):
 
 
 _BY_PERIOD = np.array([0, 1, 2, 3, 4, 4, 4, 4, 5], np.int8)
-
-
-class Spans(NamedTuple):
-    """Row `lifetime` of a history has the `Behaviour` `kind` from generation `since` up to, not in, `until`.
-
-    Sorted by lifetime, then by generation. A lifetime's spans cover it exactly.
-    """
-
-    lifetime: Array
-    since: Array
-    until: Array
-    kind: Array
 
 
 def behaviour_of(motion: Motion) -> Behaviour:

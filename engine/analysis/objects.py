@@ -4,7 +4,7 @@ An object is judged as it is now. A glider is a glider up to the generation befo
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from ..pattern import Pattern
 from ..spaces import Finite
 from ..world import World
 from .clusters import SHARING, Cells, Shapes, bonds, clusters
+from .layers import layers
 from .recognition import AT_REST, EFFORT, LIMIT, Kind, alone, check_limit, generations, identify, recurrences
 from .species import Species
 
@@ -44,19 +45,34 @@ class Member(NamedTuple):
     sites: Array
 
 
-def census(pattern: Pattern, world: World, limit: int = LIMIT) -> Counter[Species]:
+def census(pattern: Pattern, world: World, limit: int = LIMIT, *, barriers: Pattern | None = None) -> Counter[Species]:
     """How many objects there are of each species with a period up to `limit`."""
-    return Counter(found.species for found in split(pattern, world, limit))
+    return Counter(found.species for found in split(pattern, world, limit, barriers=barriers))
 
 
-def split(pattern: Pattern, world: World, limit: int = LIMIT) -> list[Located]:
-    """The objects of a pattern. Each cell is in exactly one."""
-    return finish(splitting(pattern, world, limit))
+def split(pattern: Pattern, world: World, limit: int = LIMIT, *, barriers: Pattern | None = None) -> list[Located]:
+    """The objects of a pattern. Each cell is in exactly one.
+
+    While the cells of `barriers` are all there, they are left out, and each object is judged in its own layer.
+    """
+    return finish(splitting(pattern, world, limit, barriers=barriers))
 
 
-def splitting(pattern: Pattern, world: World, limit: int = LIMIT) -> Job[list[Located]]:
+def splitting(
+    pattern: Pattern, world: World, limit: int = LIMIT, *, barriers: Pattern | None = None
+) -> Job[list[Located]]:
     """`split` as a job."""
     check_limit(limit)
+    objects: list[Located] = []
+    for layer in layers(pattern, world, barriers):
+        found = yield from _split_layer_job(layer.pattern, layer.world, limit)
+        if layer.floor:
+            found = [replace(one, pattern=one.pattern.shift(0, 0, layer.floor)) for one in found]
+        objects += found
+    return objects
+
+
+def _split_layer_job(pattern: Pattern, world: World, limit: int) -> Job[list[Located]]:
     world.check(pattern)
     search = _Search(pattern, world, limit)
     yield from subtask(search.apart(), 0, 0.4)

@@ -5,17 +5,19 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from hashlib import blake2b
+from math import lcm
 from numbers import Integral
 
 import numpy as np
 
 from ..errors import BudgetError, LifeError
-from ..jobs import Job, finish
+from ..jobs import Job, finish, subtask
 from ..lattices import Array, Vector, vector
 from ..pattern import Pattern
 from ..spaces import Box, Slab
 from ..world import World
 from .clusters import Cells, Shapes
+from .layers import layers
 
 LIMIT = 256  # generations to wait for a repeat
 MAX_LIMIT = 1_000_000
@@ -71,14 +73,43 @@ def kind_of(period: int, displacement: Vector) -> Kind:
     return Kind.GLIDER if any(displacement) else Kind.STILL if period == 1 else Kind.OSCILLATOR
 
 
-def identify(pattern: Pattern, world: World, limit: int = LIMIT) -> Identity:
-    """What the whole pattern is, or becomes, if it dies or repeats within `limit` generations."""
-    return finish(identifying(pattern, world, limit))
+def identify(pattern: Pattern, world: World, limit: int = LIMIT, *, barriers: Pattern | None = None) -> Identity:
+    """What the whole pattern is, or becomes, if it dies or repeats within `limit` generations.
+
+    While the cells of `barriers` are all there, they are left out, and taken to be endless.
+    """
+    return finish(identifying(pattern, world, limit, barriers=barriers))
 
 
-def identifying(pattern: Pattern, world: World, limit: int = LIMIT) -> Job[Identity]:
+def identifying(
+    pattern: Pattern, world: World, limit: int = LIMIT, *, barriers: Pattern | None = None
+) -> Job[Identity]:
     """`identify` as a job."""
     check_limit(limit)
+    stack, identities = layers(pattern, world, barriers), []
+    for number, layer in enumerate(stack):
+        job = _identify_layer_job(layer.pattern, layer.world, limit)
+        identities.append((yield from subtask(job, number / len(stack), (number + 1) / len(stack))))
+    return _as_one(identities)
+
+
+def _as_one(identities: list[Identity]) -> Identity:
+    """What some layers are as one pattern. They repeat together only if they travel together."""
+    settles = max(one.settles for one in identities)
+    lasting = [one for one in identities if one.kind is not Kind.EXTINCT]
+    if not lasting:
+        return Identity(Kind.EXTINCT, settles=settles)
+    if any(one.kind is Kind.UNRESOLVED for one in lasting):
+        return Identity(Kind.UNRESOLVED)
+    period = lcm(*(one.period for one in lasting))
+    moves = {vector(step * period // one.period for step in one.displacement) for one in lasting}
+    if len(moves) > 1:
+        return Identity(Kind.UNRESOLVED)
+    (move,) = moves
+    return Identity(kind_of(period, move), period, move, settles)
+
+
+def _identify_layer_job(pattern: Pattern, world: World, limit: int) -> Job[Identity]:
     seen: dict[bytes, tuple[int, Array]] = {}
     for generation, frame in enumerate(generations(pattern, world, limit)):
         if not frame:

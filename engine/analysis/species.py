@@ -126,7 +126,7 @@ def _forms(rule: Rule, population: int) -> dict[bytes, str]:
 @cache
 def known(rule: Rule) -> dict[str, Pattern]:
     """One phase of each named object of a rule."""
-    return {name: drawn(entry) for name, entry in _library().get(rule, {}).items()}
+    return {name: pattern_from_table(entry) for name, entry in _library().get(rule, {}).items()}
 
 
 @cache
@@ -142,7 +142,7 @@ def named(name: str, rule: Rule) -> Pattern:
     return nameable(rule)[name]
 
 
-def drawn(entry: Mapping[str, Any]) -> Pattern:
+def pattern_from_table(entry: Mapping[str, Any]) -> Pattern:
     """The cells of a TOML table: its list of `cells`, or its `rows` of `.` and `O` with the top one first."""
     if "rows" not in entry:
         return Pattern(entry["cells"], entry.get("states"))

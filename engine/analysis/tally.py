@@ -7,7 +7,7 @@ from typing import Any
 from .objects import Located
 from .species import Species
 
-HEADING = ("count", "name", "kind", "period", "population", "speed", "code")
+CENSUS_COLUMNS = ("count", "name", "kind", "period", "population", "speed", "code")
 
 
 def tally(objects: Iterable[Located]) -> list[tuple[Species, int]]:
@@ -17,7 +17,7 @@ def tally(objects: Iterable[Located]) -> list[tuple[Species, int]]:
 
 
 def census_rows(objects: Iterable[Located]) -> list[tuple[Any, ...]]:
-    """The `tally` in the columns of `HEADING`."""
+    """The `tally` in the columns of `CENSUS_COLUMNS`."""
     return [
         (count, str(species), str(species.kind), species.period, species.population, species.speed, species.code)
         for species, count in tally(objects)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis.ancestry import tracing
-from ..analysis.kinds import Behaviour, Spans, classifying, lifetimes_of
+from ..analysis.ancestry import ancestry_job
+from ..analysis.kinds import Behaviour, classifying, lifetimes_of
+from ..analysis.spans import Spans
 from ..errors import LifeError
 from ..history import History
 from ..jobs import Job, subtask
@@ -53,7 +54,7 @@ def bake_job(
             np.arange(len(history.births), dtype=np.int64), history.births, history.deaths, _barriers(history, barriers)
         )
     if traced:
-        parts = yield from subtask(tracing(history, world, living), classified, 0.9)
+        parts = yield from subtask(ancestry_job(history, world, living), classified, 0.9)
     else:
         parts = np.zeros(len(history.births), np.float32)
     yield 0.9

@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..analysis.kinds import Spans
+from ..analysis.spans import Spans
 from ..errors import LifeError
 from ..history import History
 from ..lattices import Array, Vector, vector

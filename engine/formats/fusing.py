@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.clusters import connect
+from ..analysis.clusters import connected_components
 from ..errors import LifeError
 from ..jobs import Job, finish
 from ..lattices import CUBIC, FCC, Array, Lattice
@@ -80,7 +80,7 @@ def _pieces(places: Array) -> int:
     holder[places] = cells
     others = holder[places]
     apart = others != cells
-    labels = connect(len(cells), np.broadcast_to(cells, others.shape)[apart], others[apart])
+    labels = connected_components(len(cells), np.broadcast_to(cells, others.shape)[apart], others[apart])
     return int(np.count_nonzero(np.bincount(labels)))
 
 

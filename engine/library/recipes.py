@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..analysis.species import drawn, named
+from ..analysis.species import named, pattern_from_table
 from ..barriers import lift, sandwich
 from ..errors import LifeError
 from ..lattices import vector
@@ -107,7 +107,7 @@ def made(recipe: Mapping[str, Any], world: World) -> Part:
         elif "barriers" in recipe:
             pattern = sandwich(**recipe["barriers"])
         else:
-            pattern = named(recipe["species"], rule) if "species" in recipe else drawn(recipe)
+            pattern = named(recipe["species"], rule) if "species" in recipe else pattern_from_table(recipe)
         if "phase" in recipe:
             pattern = World(rule).advance(pattern, recipe["phase"])
         if lifted:

@@ -2,18 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
-from math import lcm
-from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.objects import Located, splitting
-from ..analysis.recognition import LIMIT, Identity, Kind, check_limit, generations, identifying, kind_of
+from ..analysis.recognition import LIMIT, check_limit, generations
 from ..barriers import MAX_SIDE, RIM, lift, sandwich, valid_side
 from ..errors import LifeError
 from ..jobs import Job, subtask
-from ..lattices import vector
 from ..pattern import Pattern
 from ..scenario import Part, Scenario
 from ..spaces import BARRIER_RULE, CONWAY, UNBOUNDED, Slab
@@ -97,54 +92,3 @@ def _enclosing(universes: Sequence[Scenario], length: int) -> Job[Pattern]:
             " shorten it, or use endless ones"
         )
     return sandwich(width, height, GAP, len(universes)).shift(low - (RIM, RIM, 0))
-
-
-class Layer(NamedTuple):
-    """Cells, and the world that they behave as if they were in. That world's z = 0 lies at `floor`."""
-
-    pattern: Pattern
-    world: World
-    floor: int = 0
-
-
-def layers(pattern: Pattern, world: World, barriers: Pattern) -> list[Layer]:
-    """The cells between each two barriers, then those outside. Broken barriers hold nothing, and count as cells."""
-    if not barriers or world != World(BARRIER_RULE) or not barriers <= pattern:
-        return [Layer(pattern, world)]
-    levels, counts = np.unique(barriers.cells[:, 2], return_counts=True)
-    sheets = levels[2 * counts > counts.max()].tolist()  # the other planes hold only rims
-    rest, found = pattern - barriers, []
-    (left, front, _), (right, back, _) = barriers.bounds
-    for floor, ceiling in pairwise(sheets):
-        inside = ((left, front, floor + 2) <= rest.cells) & (rest.cells <= (right, back, ceiling - 2))
-        if layer := rest.where(np.all(inside, axis=1)):
-            rest -= layer
-            slab = World(BARRIER_RULE, Slab(ceiling - floor - 1))
-            found.append(Layer(layer.shift(0, 0, -floor - 2), slab, floor + 2))
-    return [*found, Layer(rest, world)]
-
-
-def splitting_between(pattern: Pattern, world: World, barriers: Pattern, limit: int = LIMIT) -> Job[list[Located]]:
-    """The objects other than `barriers`, each judged in the layer that holds it."""
-    found = []
-    for cells, holder, floor in layers(pattern, world, barriers):
-        objects = yield from splitting(cells, holder, limit)
-        found += [replace(thing, pattern=thing.pattern.shift(0, 0, floor)) for thing in objects] if floor else objects
-    return found
-
-
-def identifying_layers(stack: Sequence[Layer], limit: int = LIMIT) -> Job[Identity]:
-    """What the layers are as one pattern. They repeat together only if they travel together."""
-    found = []
-    for number, layer in enumerate(stack):
-        share = number / len(stack), (number + 1) / len(stack)
-        found.append((yield from subtask(identifying(layer.pattern, layer.world, limit), *share)))
-    settles, lasting = max(one.settles for one in found), [one for one in found if one.kind != Kind.EXTINCT]
-    if not lasting:
-        return Identity(Kind.EXTINCT, settles=settles)
-    period = lcm(*(one.period for one in lasting))
-    moves = {vector(step * period // one.period for step in one.displacement) for one in lasting if period}
-    if len(moves) != 1:
-        return Identity(Kind.UNRESOLVED)
-    (move,) = moves
-    return Identity(kind_of(period, move), period, move, settles)

@@ -4,10 +4,23 @@ from dataclasses import replace
 
 import pytest
 
-from life3d.engine import LifeError, Pattern, Rule, Slab, Torus, World, barrier, presets, sandwich, soup
+from life3d.engine import (
+    LifeError,
+    Pattern,
+    Rule,
+    Slab,
+    Torus,
+    World,
+    barrier,
+    identify,
+    presets,
+    sandwich,
+    soup,
+    split,
+)
 from life3d.engine.barriers import lift, project, sheet
 from life3d.engine.jobs import finish
-from life3d.engine.seeds.lifting import breaking, lifting, splitting_between
+from life3d.engine.seeds.lifting import breaking, lifting
 
 OPEN = World(Rule.parse("5766"))
 
@@ -73,7 +86,7 @@ def test_a_stack_of_universes_and_its_census():
     walls, end = stack.parts[-1].pattern, stack.world.advance(stack.pattern, stack.generations)
     layers = (lift(flat.world.advance(flat.pattern, 40)).shift(0, 0, 5 * k) for k, flat in enumerate(universes))
     assert end == Pattern.union(layers) | walls
-    objects = finish(splitting_between(end, stack.world, walls))
+    objects = split(end, stack.world, barriers=walls)
     assert {str(found.species) for found in objects} == {
         "Pulsar",
         "Lightweight spaceship",
@@ -81,6 +94,17 @@ def test_a_stack_of_universes_and_its_census():
         "Glider",
     }
     assert Pattern.union(found.pattern for found in objects) == end - walls
+
+
+def test_layers_repeat_as_one_only_if_they_travel_together():
+    def identity(*names):
+        stack = finish(lifting([conway(name, 30) for name in names]))
+        found = identify(stack.pattern, stack.world, barriers=stack.barriers)
+        return found.kind, found.period
+
+    assert identity("lwss") == ("glider", 4)
+    assert identity("pulsar", "toad") == ("oscillator", 6)
+    assert identity("pulsar", "lwss") == ("unresolved", 0)
 
 
 def test_what_cannot_be_lifted():

@@ -10,7 +10,7 @@ import pytest
 from life3d.engine import SQUARE, Box, Pattern, Rule, World, presets, soup
 from life3d.engine.analysis.objects import census
 from life3d.engine.analysis.recognition import identify
-from life3d.engine.analysis.species import drawn, known, named
+from life3d.engine.analysis.species import known, named, pattern_from_table
 from life3d.engine.barriers import lift
 from life3d.engine.jobs import finish
 from life3d.engine.seeds.lifting import breaking
@@ -60,13 +60,13 @@ def test_theorem_2_birth_on_ten_or_more_never_leaves_its_box(rule):
 
 @pytest.mark.parametrize("lowest", [1, 2, 3, 4])
 def test_theorem_3_birth_on_four_or_fewer_grows_at_the_speed_of_light(lowest):
-    seed = drawn({"rows": {1: "O", 2: "OO", 3: "OOO", 4: "OO OO"}[lowest]})
+    seed = pattern_from_table({"rows": {1: "O", 2: "OO", 3: "OOO", 4: "OO OO"}[lowest]})
     for survive, highest in product([(), (4, 5), range(27)], (lowest, 6, 26)):
         assert World(Rule(survive, range(lowest, highest + 1))).advance(seed, 8).size[2] == 17
 
 
 def test_theorem_3_needs_a_line_when_birth_is_exactly_three():
-    assert not World(Rule.parse("4533")).advance(drawn({"rows": "OO OO"}))
+    assert not World(Rule.parse("4533")).advance(pattern_from_table({"rows": "OO OO"}))
 
 
 def test_theorem_7():
@@ -93,7 +93,7 @@ def test_theorem_9_also_needs_no_dead_site_with_five_neighbours():
 
 
 def test_corollary_10_has_exceptions_that_only_die():
-    assert not W4555.advance(lift(drawn({"rows": "OO"})))
+    assert not W4555.advance(lift(pattern_from_table({"rows": "OO"})))
     for name in ("Blinker", "Toad", "Clock", "Glider"):
         cells = named(name, LIFE.rule)
         assert W4555.advance(lift(cells)) != lift(LIFE.advance(cells))

@@ -10,7 +10,7 @@ from life3d.engine import Pattern, Rule, Torus, World, presets, sandwich, soup
 from life3d.engine.analysis import kinds
 from life3d.engine.analysis.kinds import Behaviour, classify
 from life3d.engine.analysis.objects import split
-from life3d.engine.analysis.species import drawn, known, named
+from life3d.engine.analysis.species import known, named, pattern_from_table
 
 CONWAY, R4555, R5766 = map(Rule.parse, ("B3/S23", "4555", "5766"))
 LIFE = World(CONWAY)
@@ -84,7 +84,7 @@ def test_neighbours_keep_their_own_behaviours():
 
 def test_a_still_life_rests_through_many_windows_and_is_woken():
     block = named("Block", CONWAY).shift(60, -60, 0)
-    history = LIFE.run(drawn({"rows": ".O. ..O OOO"}) | block, 260)
+    history = LIFE.run(pattern_from_table({"rows": ".O. ..O OOO"}) | block, 260)
     spans = classify(history, LIFE)
     for generation in range(0, 220, 7):
         assert cells_of(Behaviour.STILL, spans, history, generation) == block

@@ -14,7 +14,7 @@ from life3d.engine import Box, LifeError, Pattern, Rule, Slab, Torus, World, pre
 from life3d.engine.analysis import species
 from life3d.engine.analysis.clusters import Cells, clusters
 from life3d.engine.analysis.objects import census, split
-from life3d.engine.analysis.species import drawn, known, named
+from life3d.engine.analysis.species import known, named, pattern_from_table
 
 CONWAY, R4555, R5766 = map(Rule.parse, ("B3/S23", "4555", "5766"))
 LIFE = World(CONWAY)
@@ -73,12 +73,12 @@ def test_each_known_object_is_one_object_with_its_name_in_every_phase(rule):
 
 def test_near_neighbours_that_are_independent():
     assert names(conway("Block") | conway("Block", 3, 0)) == {"Block": 2}
-    assert names(LIFE.advance(drawn({"rows": "OOO .O."}), 10)) == {"Blinker": 4}
+    assert names(LIFE.advance(pattern_from_table({"rows": "OOO .O."}), 10)) == {"Blinker": 4}
     assert names(conway("Block") | conway("Blinker", 3, -2)) == {"Block": 1, "Blinker": 1}
 
 
 def test_islands_that_need_each_other():
-    assert names(drawn({"rows": "OO.. OO.. .... OOOO O..O"})) == {"10-cell still life": 1}
+    assert names(pattern_from_table({"rows": "OO.. OO.. .... OOOO O..O"})) == {"10-cell still life": 1}
 
 
 def test_oscillators_that_work_together_are_one():
@@ -88,7 +88,7 @@ def test_oscillators_that_work_together_are_one():
 
 
 def test_a_glider_is_one_until_it_hits():
-    glider, block = drawn({"rows": ".O. ..O OOO"}), conway("Block", 6, -6)
+    glider, block = pattern_from_table({"rows": ".O. ..O OOO"}), conway("Block", 6, -6)
     for generation in range(40):
         both = LIFE.advance(glider | block, generation + 1)
         if both != LIFE.advance(glider, generation + 1) | block:
@@ -106,9 +106,9 @@ def test_across_the_seams_of_a_torus(name):
 
 
 def test_what_only_a_wall_or_a_seam_holds_up():
-    (ring,) = census(drawn({"rows": "OOOOOO"}), World(Rule.parse("B1/S2"), Torus(6, 9)))
+    (ring,) = census(pattern_from_table({"rows": "OOOOOO"}), World(Rule.parse("B1/S2"), Torus(6, 9)))
     assert (ring.kind, ring.population) == ("still", 6)
-    table = drawn({"rows": "O..O OOOO"})
+    table = pattern_from_table({"rows": "O..O OOOO"})
     assert names(table.shift(3, 0, 0), World(CONWAY, Box(12, 12))) == {"6-cell still life": 1}
     assert names(conway("Blinker"), World(CONWAY, Box(12, 12))) == {"3 active cells": 1}
 

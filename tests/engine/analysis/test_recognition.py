@@ -11,7 +11,7 @@ from strategies import scenes
 from life3d.engine import FCC, SYMMETRIES, Box, LifeError, Pattern, Rule, Slab, Torus, World, cubic
 from life3d.engine.analysis.objects import census
 from life3d.engine.analysis.recognition import Kind, Motion, identify
-from life3d.engine.analysis.species import drawn, named
+from life3d.engine.analysis.species import named, pattern_from_table
 
 LIFE = World(Rule.parse("B3/S23"))
 R4555, R5766 = Rule.parse("4555"), Rule.parse("5766")
@@ -31,7 +31,7 @@ REFERENCE = Path(__file__).parents[4] / "shared" / "reference" / "objects.json"
     ],
 )
 def test_each_kind(rows, kind, period, displacement, settles):
-    found = identify(drawn({"rows": rows}), LIFE)
+    found = identify(pattern_from_table({"rows": rows}), LIFE)
     assert (found.kind, found.period, found.displacement, found.settles) == (kind, period, displacement, settles)
 
 

@@ -6,8 +6,6 @@ import pytest
 
 from life3d.engine import LifeError, Pattern, presets
 from life3d.engine.analysis.objects import split
-from life3d.engine.jobs import finish
-from life3d.engine.seeds.lifting import splitting_between
 
 HEAD = 'format = 1\nrule = "5766"\ngenerations = 8\n'
 PART = '[[parts]]\nspecies = "Glider"\n'
@@ -40,7 +38,7 @@ def test_a_preset_does_what_it_expects(name):
         assert history.populations.max() == expect.pop("peak")
     if "census" in expect:
         barriers = Pattern.union(part.pattern for part in preset.scenario.parts if part.barrier)
-        objects = finish(splitting_between(history[-1], world, barriers))
+        objects = split(history[-1], world, barriers=barriers)
         assert Counter(str(found.species) for found in objects) == expect.pop("census")
     assert not expect, "these keys are not checked"
     if impact := preset.view.get("impact"):
