@@ -16,8 +16,7 @@ from ..addon.render.filming import filming
 from ..addon.render.job import QUALITIES, VIDEOS, RenderJob
 from ..addon.render.process import working
 from ..engine import LifeError, archive
-from ..engine.film.view import View
-from ..engine.hints import CHOICES
+from ..engine.hints import CHOICES, ViewHints
 from ..engine.scenario import Scenario
 from . import blender
 from .console import with_progress
@@ -65,8 +64,7 @@ def with_film_options(scenario: Scenario, args: Namespace) -> Scenario:
     """The scenario with the view options that were given, such as `--look`, over its own."""
     options = {name: getattr(args, name) for name in (*CHOICES, *_NUMBERS, *_SWITCHES)}
     given = {name: value for name, value in options.items() if value is not None}
-    scenario = replace(scenario, view={**scenario.view, **given})
-    View.of(scenario)
+    scenario = replace(scenario, view=ViewHints.of(scenario.view.stated() | given))
     if args.stack and not scenario.world.rule.lattice.flat:
         raise LifeError(f"--stack is for 2D rules, and {scenario.world.rule} is not one")
     return scenario

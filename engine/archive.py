@@ -5,6 +5,7 @@ from io import BytesIO
 
 import numpy as np
 
+from .hints import ViewHints
 from .pattern import Pattern
 from .region import Region
 from .rules import Rule
@@ -21,7 +22,7 @@ def pack(scenario: Scenario) -> bytes:
     facts = {name: getattr(scenario, name) for name in _PLAIN} | {
         "rule": str(scenario.world.rule),
         "space": space.encode() if isinstance(space, Region) else str(space),
-        "view": dict(scenario.view),
+        "view": scenario.view.stated(),
         "parts": [[part.name, part.barrier, part.pattern.bounds[0]] for part in scenario.parts],
     }
     arrays = []
@@ -44,4 +45,6 @@ def unpack(data: bytes) -> Scenario:
         )
     space = Region.decode(facts["space"]) if facts["space"].startswith("region") else Space.parse(facts["space"])
     world = World(Rule.from_stored(facts["rule"]), space)
-    return Scenario(parts=parts, world=world, view=facts["view"], **{name: facts[name] for name in _PLAIN})
+    return Scenario(
+        parts=parts, world=world, view=ViewHints.of(facts["view"]), **{name: facts[name] for name in _PLAIN}
+    )

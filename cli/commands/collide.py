@@ -9,7 +9,7 @@ from typing import Any
 from ...addon.render.job import VIDEOS
 from ...engine import LifeError, Pattern, Rule, World, presets
 from ...engine.document import Document
-from ...engine.film.view import View
+from ...engine.hints import ViewHints
 from ...engine.lab.encounters import ORDERS, Collision, Outcome, colliding, grouped
 from ...engine.lab.encounters.named_bodies import named_bodies
 from ...engine.lab.encounters.search import BUDGET, PATIENCE
@@ -81,7 +81,7 @@ def execute(args: Namespace) -> Report:
 def _refuse_film_options(args: Namespace, in_preset: bool) -> None:
     """With no film to make, only a preset can keep any of them: those that are part of its view."""
     add_film_options(parser := ArgumentParser())
-    kept = {field.name for field in fields(View)} if in_preset else set()
+    kept = {field.name for field in fields(ViewHints)} if in_preset else set()
     unused = {name: default for name, default in vars(parser.parse_args([])).items() if name not in kept}
     refuse_unused(args, unused, "Nothing is filmed without -o FILE.mp4, .webm or .png, so there is no use for")
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from ...engine.seeds.lifting import BARRIERS, breaking, lifting
+from ...engine.seeds.lifting import BARRIERS, breakout_job, lift_job
 from ..console import Report, with_progress
 from ..output import add_output, output_of
 from ..searching import SAVED_AS, check_saving, save_scenario
@@ -26,10 +26,10 @@ def execute(args: Namespace) -> Report:
     universes = [flat, *(load_source(source, args.rule) for source in args.above)]
     if args.generations is not None:
         universes = [replace(universe, generations=args.generations) for universe in universes]
-    lifted = with_progress("Lifting", lifting(universes, args.barriers))
+    lifted = with_progress("Lifting", lift_job(universes, args.barriers))
     breaks = None
     if args.barriers == "none":
-        breaks = with_progress("Lifting", breaking(flat.pattern, max(lifted.generations, 1)))
+        breaks = with_progress("Lifting", breakout_job(flat.pattern, max(lifted.generations, 1)))
     if output:
         save_scenario(output, lifted)
     text = f"{lifted.title}, {lifted.world.space}: {len(lifted.pattern):,} cells. {lifted.story}"

@@ -41,8 +41,7 @@ def bake_job(
     stepped = 0.4 if colour in ("kind", "part") else 0.8  # the share of the progress bar
     history = yield from subtask(world.running(scenario.pattern, scenario.generations, budget), 0, stepped)
     analysed = frozenset(name for name in ("kind", "part") if name == colour or len(history.births) <= FEW_LIFETIMES)
-    barriers = Pattern.union(part.pattern for part in scenario.parts if part.barrier)
-    living = [part.pattern for part in scenario.parts if not part.barrier]
+    barriers, living = scenario.barriers, [part.pattern for part in scenario.living_parts]
     traced = "part" in analysed and len(living) > 1
     classified = stepped if "kind" not in analysed else (stepped + 0.9) / 2 if traced else 0.9
     if "kind" in analysed:

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..centring import centred
 from ..document import Document
 from ..errors import LifeError
 from ..lattices import CUBIC, Array
 from ..pattern import Pattern
 from ..rules import Rule
-from ..seeds.placing import centred
 from ..spaces import CONWAY
 from .limits import check_population
 from .plane import Plane, is_solid_rule, stated_rule, with_stated_rule

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..centring import centred
 from ..document import Document
 from ..errors import LifeError
 from ..lattices import SQUARE, Array
 from ..pattern import Pattern
 from ..rules import Rule
-from ..seeds.placing import centred, with_rule
+from ..seeds.placing import with_rule
 from ..spaces import CONWAY, Box, Finite, Torus
 from .text import at, described, line
 

@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
+from ..centring import centred
 from ..document import Document
 from ..errors import LifeError
 from ..lattices import CUBIC, Array
 from ..rules import Rule
-from ..seeds.placing import centred
 from ..spaces import Torus
 from . import extras, header, runs
 from .plane import stated_rule, with_states

@@ -69,7 +69,7 @@ def recomposed(scenario: Scenario, parts: list[Part], bodies: list[Body | None])
     if not foreseeable(scenario, bodies):
         return scenario
     impact = _impact([body for body in bodies if body], scenario.world.rule, scenario.generations)
-    return scenario if impact is None else replace(scenario, view={**scenario.view, "impact": impact})
+    return scenario if impact is None else replace(scenario, view=replace(scenario.view, impact=impact))
 
 
 def foreseeable(scenario: Scenario, bodies: list[Body | None]) -> bool:

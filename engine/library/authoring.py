@@ -36,12 +36,13 @@ def as_toml(scenario: Scenario, group: str = GROUP, expect: Mapping[str, Any] | 
         lines = ["[[parts]]", *_lines({"name": name} | ({"barrier": True} if barrier else {}))]
         lines += _array("cells", pattern.cells.tolist(), 6)
         tables.append(lines + (_array("states", pattern.states.tolist(), 24) if pattern.top_state > 1 else []))
-    tables += [[f"[{name}]", *_lines(keys)] for name, keys in (("view", scenario.view), ("expect", expect)) if keys]
+    optional = {"view": scenario.view.stated(), "expect": expect}
+    tables += [[f"[{name}]", *_lines(table)] for name, table in optional.items() if table]
     return "\n\n".join("\n".join(lines) for lines in tables) + "\n"
 
 
-def _lines(keys: Mapping[str, Any]) -> list[str]:
-    return [f"{key} = {_value(value)}" for key, value in keys.items()]
+def _lines(table: Mapping[str, Any]) -> list[str]:
+    return [f"{key} = {_value(value)}" for key, value in table.items()]
 
 
 def _array(key: str, values: list[Any], width: int) -> list[str]:
@@ -58,7 +59,7 @@ def own_presets(folder: Path) -> list[Path]:
     return sorted(folder.glob("*.toml"))
 
 
-def keep(scenario: Scenario, folder: Path) -> Path:
+def add_preset(scenario: Scenario, folder: Path) -> Path:
     """Add a preset to a folder, in a new file named after its title. No file there is replaced."""
     # The prefix keeps clear of the built-in presets, and of the names that Windows reserves.
     stem = "-".join(["my", *re.findall(r"\w+", scenario.title.lower()[:40])])

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import LifeError
+from ..hints import ViewHints
 from ..pattern import Pattern
 from ..rules import Rule
 from ..scenario import Scenario
@@ -45,7 +46,7 @@ class Preset:
     space: Space | None
     generations: int
     recipes: list[Mapping[str, Any]] = field(repr=False)
-    view: Mapping[str, Any] = field(repr=False)
+    view: ViewHints = field(repr=False)
     expect: Mapping[str, Any] = field(repr=False)
 
     @cached_property
@@ -110,6 +111,7 @@ def parse(text: str, name: str) -> Preset:
             check_recipe(recipe)
         space = Space.parse(data.get("space", ""))
         world = World(_rule(str(data["rule"]), data["parts"], space), space)
+        view = ViewHints.of(data.get("view", {}))
     except LifeError as error:
         raise LifeError(f'Preset "{name}": {error}') from None
     return Preset(
@@ -122,7 +124,7 @@ def parse(text: str, name: str) -> Preset:
         space=world.space if "space" in data else None,
         generations=data["generations"],
         recipes=data["parts"],
-        view=data.get("view", {}),
+        view=view,
         expect=data.get("expect", {}),
     )
 

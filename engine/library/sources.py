@@ -10,7 +10,7 @@ from ..formats.reading import contents
 from ..formats.text import decoded
 from ..rules import Rule
 from ..scenario import Scenario
-from ..seeds.placing import rehoused, scenario_from, with_rule
+from ..seeds.placing import scenario_from, with_rule
 from ..spaces import Slab, Space
 from . import presets
 
@@ -37,14 +37,14 @@ def as_scenario(source: Document | Scenario, rule: Rule | str | None = None, spa
             return _without_a_rule(source, rule, space)
         document = with_rule(source)
         source, notes = scenario_from(document), document.notes
-    changed = rehoused(source, source.parse_rule(rule) if isinstance(rule, str) else rule, space)
+    changed = source.with_world(source.parse_rule(rule) if isinstance(rule, str) else rule, space)
     note = "" if isinstance(space, Slab) else source.note_on(changed.world.rule)  # barriers keep it 2D
     return changed, (*notes, note) if note else notes
 
 
 def _without_a_rule(source: Document, rule: Rule | str, space: Space | None) -> Opened:
     document = with_typed_rule(source, rule) if isinstance(rule, str) else with_rule(source, rule)
-    scenario, notes = rehoused(scenario_from(document), None, space), document.notes
+    scenario, notes = scenario_from(document).with_world(space=space), document.notes
     if source.pattern.size[2] == 1 and len(source.pattern) > 1 and not scenario.world.rule.lattice.flat:
         notes += (f"The pattern is one plane thick, and runs in three dimensions under {scenario.world.rule}",)
     return scenario, notes

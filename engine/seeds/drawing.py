@@ -11,7 +11,6 @@ import numpy as np
 from ..lattices import Array, Lattice, Vector, vector
 from ..pattern import Pattern
 from ..scenario import Part, Scenario
-from .placing import untold
 
 REACH = 10_000  # sites; a ray that meets a plane further off than this only grazes it
 
@@ -98,4 +97,4 @@ def from_generation(scenario: Scenario, pattern: Pattern, generation: int) -> Sc
 
 
 def reseeded(scenario: Scenario, parts: Iterable[Part]) -> Scenario:
-    return replace(untold(scenario), parts=tuple(parts))
+    return replace(scenario.without_story(), parts=tuple(parts))

@@ -24,7 +24,7 @@ BARRIERS = {
 }
 
 
-def breaking(flat: Pattern, limit: int = LIMIT) -> Job[int | None]:
+def breakout_job(flat: Pattern, limit: int = LIMIT) -> Job[int | None]:
     """The first generation, up to `limit`, in which a lifted pattern with no barriers is not Conway's; or None.
 
     It follows the first in which a live cell has five neighbours or a dead one six (Bays's Theorem 7).
@@ -37,7 +37,7 @@ def breaking(flat: Pattern, limit: int = LIMIT) -> Job[int | None]:
     return None
 
 
-def lifting(universes: Sequence[Scenario], barriers: str = "finite") -> Job[Scenario]:
+def lift_job(universes: Sequence[Scenario], barriers: str = "finite") -> Job[Scenario]:
     """Runs of Conway's Life as one run of 5766. Several make a stack, the first at the bottom."""
     if barriers not in BARRIERS:
         raise LifeError(f'Barriers are {", ".join(BARRIERS)}, not "{barriers}"')
@@ -58,7 +58,7 @@ def lifting(universes: Sequence[Scenario], barriers: str = "finite") -> Job[Scen
     if barriers == "finite":
         parts.append(Part("Barriers", (yield from _enclosing(universes, length)), barrier=True))
     elif barriers == "none":
-        broken = yield from breaking(first.pattern, max(length, 1))
+        broken = yield from breakout_job(first.pattern, max(length, 1))
         story = f"Without barriers it stops being Conway's Life at generation {broken}."
         if broken is None:
             story = f"It needs no barriers: 5766 follows Conway's Life for all {length:,} generations."
@@ -70,7 +70,7 @@ def lifting(universes: Sequence[Scenario], barriers: str = "finite") -> Job[Scen
         title=f"{first.title} in 5766" if len(universes) == 1 else "Parallel Universes",
         story=story,
         credit="; ".join(dict.fromkeys(universe.credit for universe in universes if universe.credit)),
-        view={key: value for key, value in first.view.items() if key not in ("stack", "shape")},
+        view=replace(first.view, stack=None, shape=None),
     )
 
 

@@ -20,7 +20,7 @@ MAX_CROSSINGS = 30_000_000  # of rays and triangles, along one axis
 _BATCH = 1 << 19  # about the most crossings that are found at once
 
 
-class Solid(NamedTuple):
+class Voxels(NamedTuple):
     """The centre of site (x, y, z) of the mask lies at `origin + pitch * (x, y, z)` among the triangles."""
 
     mask: Array
@@ -28,7 +28,7 @@ class Solid(NamedTuple):
     pitch: float
     lattice: Lattice
 
-    def shell(self, thickness: int = 1) -> "Solid":
+    def shell(self, thickness: int = 1) -> "Voxels":
         """Only the sites within `thickness` of the outside."""
         core = self.mask
         for _ in range(min(thickness, max(core.shape))):
@@ -42,7 +42,7 @@ class Solid(NamedTuple):
         return Pattern.from_grid(grid)
 
 
-def voxelise(triangles: Array, resolution: int, lattice: Lattice = CUBIC, depth: int = 1) -> Solid:
+def voxelise(triangles: Array, resolution: int, lattice: Lattice = CUBIC, depth: int = 1) -> Voxels:
     """The inside of an (n, 3, 3) array of triangles, with `resolution` sites along its longest side.
 
     Small holes, overlaps and flipped faces do no harm, and parts thinner than a site are kept.
@@ -51,7 +51,7 @@ def voxelise(triangles: Array, resolution: int, lattice: Lattice = CUBIC, depth:
     return finish(voxelising(triangles, resolution, lattice, depth))
 
 
-def voxelising(triangles: Array, resolution: int, lattice: Lattice = CUBIC, depth: int = 1) -> Job[Solid]:
+def voxelising(triangles: Array, resolution: int, lattice: Lattice = CUBIC, depth: int = 1) -> Job[Voxels]:
     """`voxelise` as a job."""
     if not (1 <= resolution <= MAX_RESOLUTION and 1 <= depth <= MAX_RESOLUTION):
         raise LifeError(f"The resolution and the depth are from 1 to {MAX_RESOLUTION}")
@@ -64,17 +64,17 @@ def voxelising(triangles: Array, resolution: int, lattice: Lattice = CUBIC, dept
         axis = int(shape.argmin())
         mask = mask.repeat(depth, axis)
         origin[axis] -= pitch * (depth - 1) / 2
-    return Solid(mask, origin, pitch, lattice)
+    return Voxels(mask, origin, pitch, lattice)
 
 
-def enclosing(triangles: Array, lattice: Lattice) -> Job[Solid]:
+def voxelise_in_place_job(triangles: Array, lattice: Lattice) -> Job[Voxels]:
     """Like `voxelising`, for triangles in the coordinates of sites. The origin is a site of the lattice."""
     points, low, high = _measured(triangles, lattice)
     origin = np.floor(low / 2) * 2
     shape = np.ceil(high) + 1 - origin
     if shape.max() > MAX_RESOLUTION:
         raise LifeError(f"The shape is {shape.max():,.0f} sites across, and the limit is {MAX_RESOLUTION}")
-    return Solid((yield from _filling(points - origin[:, None, None], shape.astype(np.int64))), origin, 1.0, lattice)
+    return Voxels((yield from _filling(points - origin[:, None, None], shape.astype(np.int64))), origin, 1.0, lattice)
 
 
 def _measured(triangles: Array, lattice: Lattice) -> tuple[Array, Array, Array]:

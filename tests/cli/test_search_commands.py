@@ -69,7 +69,7 @@ def test_a_saved_collision_keeps_its_look(tmp_path):
     assert main(["collide", "4555-glider", "blinker", *options, "-o", str(path)]) == 0
     saved = presets.parse(path.read_text("utf-8"), "hit")
     assert str(saved.rule) == "4555"
-    assert saved.view.items() >= {"look": "neon", "trails": 3, "bonds": True}.items()
+    assert saved.view.stated().items() >= {"look": "neon", "trails": 3, "bonds": True}.items()
 
 
 @pytest.mark.parametrize(

@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 from strategies import scenes
 
 from life3d.engine import SQUARE, Pattern, Region, Rule, Torus, World, archive, presets
+from life3d.engine.hints import ViewHints
 from life3d.engine.scenario import Part, Scenario
 
 
 def contents(scenario):
     texts = scenario.title, scenario.story, scenario.credit
-    return scenario.parts, scenario.world, scenario.generations, texts, dict(scenario.view)
+    return scenario.parts, scenario.world, scenario.generations, texts, scenario.view
 
 
 def check_round_trip(scenario):
@@ -31,7 +32,9 @@ def check_round_trip(scenario):
 def test_any_scenario_comes_back(scene, text, barrier):
     world, pattern = scene
     parts = Part(text, pattern, barrier), Part("Empty", Pattern())
-    check_round_trip(Scenario(parts=parts, world=world, generations=7, title=text, story=text, view={"frames": 0.5}))
+    check_round_trip(
+        Scenario(parts=parts, world=world, generations=7, title=text, story=text, view=ViewHints(frames=0.5))
+    )
 
 
 @pytest.mark.parametrize("name", ["parallel-universes", "gun-in-slab", "figure-10", "445"])
@@ -48,7 +51,7 @@ def test_the_smallest_integer_that_is_used_holds_every_cell_and_state(span, stat
 
 def test_a_region_and_numpy_numbers_come_back():
     scenario = Scenario(parts=(), world=World("4555", Region.of(np.indices((3, 4, 5)).sum(0) % 3 > 0)), generations=3)
-    check_round_trip(replace(scenario, generations=np.int64(3), view={"impact": np.int64(2)}))
+    check_round_trip(replace(scenario, generations=np.int64(3), view=ViewHints(impact=np.int64(2))))
 
 
 def test_what_release_1_0_0_wrote_keeps_its_meaning():
@@ -61,5 +64,5 @@ def test_what_release_1_0_0_wrote_keeps_its_meaning():
         World(Rule([5], [4, 5], SQUARE), Torus(8, 8)),
         9,
         ("Old", "", ""),
-        {"look": "neon"},
+        ViewHints(look="neon"),
     )

@@ -20,7 +20,7 @@ from life3d.engine import (
 )
 from life3d.engine.barriers import lift, project, sheet
 from life3d.engine.jobs import finish
-from life3d.engine.seeds.lifting import breaking, lifting
+from life3d.engine.seeds.lifting import breakout_job, lift_job
 
 OPEN = World(Rule.parse("5766"))
 
@@ -64,8 +64,8 @@ def test_lift_and_project():
 @pytest.mark.parametrize("name", ["gosper-gun", "r-pentomino", "hwss"])
 def test_a_lifted_run_is_conways(name, barriers):
     flat = conway(name, 150)
-    lifted = finish(lifting([flat], barriers))
-    walls = Pattern.union(part.pattern for part in lifted.parts if part.barrier)
+    lifted = finish(lift_job([flat], barriers))
+    walls = lifted.barriers
     assert bool(walls) == (barriers == "finite")
     for generation in (1, 77, 150):
         assert (
@@ -75,14 +75,14 @@ def test_a_lifted_run_is_conways(name, barriers):
 
 
 def test_without_barriers_it_tells_when_it_breaks():
-    assert finish(breaking(presets.load("gosper-gun").pattern)) == 1
-    assert "at generation 1." in finish(lifting([conway("gosper-gun", 30)], "none")).story
-    assert "needs no barriers" in finish(lifting([conway("conway-glider", 30)], "none")).story
+    assert finish(breakout_job(presets.load("gosper-gun").pattern)) == 1
+    assert "at generation 1." in finish(lift_job([conway("gosper-gun", 30)], "none")).story
+    assert "needs no barriers" in finish(lift_job([conway("conway-glider", 30)], "none")).story
 
 
 def test_a_stack_of_universes_and_its_census():
     universes = [conway("pulsar", 10), conway("lwss", 40), conway("gosper-gun", 20)]
-    stack = finish(lifting(universes))
+    stack = finish(lift_job(universes))
     walls, end = stack.parts[-1].pattern, stack.world.advance(stack.pattern, stack.generations)
     layers = (lift(flat.world.advance(flat.pattern, 40)).shift(0, 0, 5 * k) for k, flat in enumerate(universes))
     assert end == Pattern.union(layers) | walls
@@ -98,7 +98,7 @@ def test_a_stack_of_universes_and_its_census():
 
 def test_layers_repeat_as_one_only_if_they_travel_together():
     def identity(*names):
-        stack = finish(lifting([conway(name, 30) for name in names]))
+        stack = finish(lift_job([conway(name, 30) for name in names]))
         found = identify(stack.pattern, stack.world, barriers=stack.barriers)
         return found.kind, found.period
 
@@ -117,4 +117,4 @@ def test_what_cannot_be_lifted():
         ([glider], "thick", "finite, endless, none"),
     ]:
         with pytest.raises(LifeError, match=message):
-            finish(lifting(universes, barriers))
+            finish(lift_job(universes, barriers))

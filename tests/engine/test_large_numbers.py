@@ -15,13 +15,13 @@ from life3d.engine.analysis.kinds import Behaviour, classify
 from life3d.engine.analysis.objects import census, split
 from life3d.engine.analysis.recognition import identify
 from life3d.engine.analysis.species import named
+from life3d.engine.centring import centred
 from life3d.engine.formats import parse, read, write
 from life3d.engine.formats.fusing import fuse
 from life3d.engine.jobs import finish
 from life3d.engine.lab.bodies import Body
 from life3d.engine.lab.encounters.hits import Entrant
 from life3d.engine.lattices import CUBIC, SYMMETRIES
-from life3d.engine.seeds.placing import centred
 from life3d.engine.steppers.keys import Keys
 from life3d.engine.steppers.tiles import Tiles
 

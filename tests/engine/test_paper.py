@@ -13,7 +13,7 @@ from life3d.engine.analysis.recognition import identify
 from life3d.engine.analysis.species import known, named, pattern_from_table
 from life3d.engine.barriers import lift
 from life3d.engine.jobs import finish
-from life3d.engine.seeds.lifting import breaking
+from life3d.engine.seeds.lifting import breakout_job
 
 LIFE, W4555, W5766 = (World(Rule.parse(text)) for text in ("B3/S23", "4555", "5766"))
 RING = [(x, y, 0) for x, y in product((-1, 0, 1), repeat=2) if x or y]
@@ -76,7 +76,7 @@ def test_theorem_7():
         history = LIFE.run(seed, 8)
         offences = (g + 1 for g in range(8) for live, dead in [counts(history[g])] if 5 in live or 6 in dead)
         broken = next(offences, None)
-        assert finish(breaking(seed, 8)) == broken
+        assert finish(breakout_job(seed, 8)) == broken
         last = (broken or 9) - 1
         assert W5766.advance(lift(seed), last) == lift(history[last])
         answers.add(broken)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...analysis.species import Species
+from ...hints import ViewHints
 from ...lattices import Symmetry, Vector, vector
 from ...pattern import Pattern
 from ...scenario import Part, Scenario
@@ -151,7 +152,7 @@ class Collision:
             title=f"{first} and {second}",
             story=story,
             credit="Found by Life3D's collision search",
-            view={"impact": back + self.impact},
+            view=ViewHints(impact=back + self.impact),
         )
 
 

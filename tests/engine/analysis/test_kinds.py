@@ -61,7 +61,7 @@ def test_gliders_are_gliders_all_the_way_round_a_torus(rule):
 @pytest.mark.parametrize("name", ["figure-6", "figure-10", "4555-collision", "5766-collision", "fcc-collision"])
 def test_a_glider_is_one_from_when_it_forms_until_it_hits(name):
     preset = presets.load(name)
-    history, impact = preset.world.run(preset.pattern, preset.generations), preset.view["impact"]
+    history, impact = preset.world.run(preset.pattern, preset.generations), preset.view.impact
     spans = classify(history, preset.world)
     gliders = Pattern.union(part.pattern for part in preset.scenario.parts if part.name == "Glider")
     for generation in range(impact):

@@ -166,8 +166,8 @@ def test_order_place_and_orientation_of_the_two_change_nothing():
 def test_a_film_has_a_run_up_and_an_aftermath():
     hit = hits_of("4555", "Glider", "Blinker")[0]
     film = hit.scenario()
-    lead = film.view["impact"] - hit.impact
-    assert film.view["impact"] >= 16
+    lead = film.view.impact - hit.impact
+    assert film.view.impact >= 16
     assert film.world.advance(film.pattern, lead) == hit.start
     assert film.generations >= lead + hit.settled + 20
     assert [part.name for part in film.parts] == ["Glider", "Blinker"]

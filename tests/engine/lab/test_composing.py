@@ -59,5 +59,5 @@ def test_the_foreseen_impact_is_the_oracles(shift):
     moved = recomposed(scenario, parts, [body_of(part.pattern, scenario.world.rule) for part in parts])
     whole, *apart = (oracle.run(seed, scenario.world, 24) for seed in (moved.pattern, *(p.pattern for p in parts)))
     clashes = (g for g, (a, b) in enumerate(zip(*apart, strict=True)) if whole[g] != a | b or a.keys() & b.keys())
-    assert moved.view.get("impact") == next(clashes, None)
+    assert moved.view.impact == next(clashes, None)
     assert not moved.story

@@ -37,11 +37,11 @@ def test_a_preset_does_what_it_expects(name):
     if "peak" in expect:
         assert history.populations.max() == expect.pop("peak")
     if "census" in expect:
-        barriers = Pattern.union(part.pattern for part in preset.scenario.parts if part.barrier)
+        barriers = preset.scenario.barriers
         objects = split(history[-1], world, barriers=barriers)
         assert Counter(str(found.species) for found in objects) == expect.pop("census")
     assert not expect, "these keys are not checked"
-    if impact := preset.view.get("impact"):
+    if impact := preset.view.impact:
         for generation, free in ((impact - 1, True), (impact, False)):
             apart = Pattern.union(world.advance(part.pattern, generation) for part in preset.scenario.parts)
             assert (history[generation] == apart) == free

@@ -22,7 +22,7 @@ def test_each_rule_has_its_collisions():
 @pytest.mark.parametrize("name", FOUND)
 def test_the_parts_fly_free_until_the_impact(name):
     preset = presets.load(name)
-    impact, bodies = preset.view["impact"], [Body.of(part.pattern, preset.world) for part in preset.scenario.parts]
+    impact, bodies = preset.view.impact, [Body.of(part.pattern, preset.world) for part in preset.scenario.parts]
     history = preset.world.run(preset.pattern, impact)
     before, after = (Pattern.union(body.at(g) for body in bodies) for g in (impact - 1, impact))
     assert history[impact - 1] == before

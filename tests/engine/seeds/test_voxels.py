@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from life3d.engine import FCC, SQUARE, LifeError, soup
 from life3d.engine.jobs import finish
 from life3d.engine.seeds import voxels
-from life3d.engine.seeds.voxels import enclosing, voxelise
+from life3d.engine.seeds.voxels import voxelise, voxelise_in_place_job
 
 _QUADS = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 CUBE = np.array(list(product((0.0, 1.0), repeat=3)))[[t for a, b, c, d in _QUADS for t in ((a, b, c), (a, c, d))]]
@@ -42,7 +42,7 @@ def test_untidy_meshes_fill_like_clean_ones(faulty):
 
 
 def test_a_shape_among_sites_encloses_those_sites():
-    solid = finish(enclosing(CUBE * 5 - 2.7, FCC))
+    solid = finish(voxelise_in_place_job(CUBE * 5 - 2.7, FCC))
     block = soup(5, 1, lattice=FCC).shift(-2, -2, -2)
     assert solid.pattern().shift(solid.origin) == block
 
