@@ -1,4 +1,4 @@
-"""The script that a background Blender runs for `render.process`. It loads this copy of Life3D, for its `errands`."""
+"""The script that a background Blender runs for `render.process`. It loads this copy of Life3D, and does a task."""
 
 import sys
 from importlib import import_module
@@ -27,4 +27,4 @@ def _package() -> str:
 
 
 if __name__ == "__main__":
-    import_module(f"{_package()}.addon.errands").main(*sys.argv[sys.argv.index("--") + 1 :])
+    import_module(f"{_package()}.addon.worker_tasks").main(*sys.argv[sys.argv.index("--") + 1 :])

@@ -17,20 +17,21 @@ from .render import frames, snapshot, video
 from .render.job import VIDEOS, RenderJob
 from .render.process import Parent
 from .scene.new_scene import create_scene, go_to, show_scene
+from .scene.settings import scene_settings
 
 
-def main(folder: str, errand: str, *arguments: str) -> None:
+def main(folder: str, task: str, *arguments: str) -> None:
     parent = Parent(Path(folder))
     if not hasattr(bpy.types.Object, "life3d"):  # the user's preferences may have enabled the extension
         registration.register(lambda _: 1)
-    errands: dict[str, Callable[..., Job[None]]] = {
+    tasks: dict[str, Callable[..., Job[None]]] = {
         "stage": _staging,
         "film": _filming,
         "encode": _encoding,
         "export": _exporting,
     }
     try:
-        finish(errands[errand](parent, *arguments), lambda done: parent.tell(done=done))
+        finish(tasks[task](parent, *arguments), lambda done: parent.tell(done=done))
     except (LifeError, OSError, RuntimeError) as error:  # Blender's own failures are RuntimeErrors
         parent.tell(error=" ".join(str(error).removeprefix("Error: ").split()))
     except MemoryError:
@@ -49,7 +50,7 @@ def _staging(_parent: Parent, source: str, blend: str, width: str, height: str, 
     bpy.ops.wm.read_homefile(use_empty=True)
     empty = list(bpy.data.scenes)
     scene = create_scene(bake, (int(width), int(height)))
-    if note := scene.life3d.note:
+    if note := scene_settings(scene).note:
         raise LifeError(note)
     go_to(scene, None if generation == "best" else int(generation))
     context = current_context()
@@ -60,18 +61,18 @@ def _staging(_parent: Parent, source: str, blend: str, width: str, height: str, 
 
 def _exporting(parent: Parent, *arguments: str) -> Job[None]:
     bpy.ops.wm.read_homefile(use_empty=True)
-    return animations.writing(parent, *arguments)
+    return animations.writing_job(parent, *arguments)
 
 
 def _filming(parent: Parent, output: str, conditions: str) -> Job[None]:
-    order, (trusted, failed_card) = RenderJob.resumed(Path(output)), json.loads(conditions)
-    scene = snapshot.load(order, trusted)
+    render_job, (trusted, failed_card) = RenderJob.resumed(Path(output)), json.loads(conditions)
+    scene = snapshot.load(render_job, trusted)
     bpy.app.handlers.render_stats.append(lambda *_: parent.stop_if_gone())  # one frame can take an hour
     context = current_context()
     with context.temp_override(window=context.window_manager.windows[0]):
-        yield from subtask(frames.rendering(scene, order, parent, failed_card), 0, 0.97)
-    if order.suffix in VIDEOS and video.can_encode():
-        video.encode(order)
+        yield from subtask(frames.rendering(scene, render_job, parent, failed_card), 0, 0.97)
+    if render_job.suffix in VIDEOS and video.can_encode():
+        video.encode(render_job)
 
 
 def _encoding(_parent: Parent, output: str) -> Job[None]:

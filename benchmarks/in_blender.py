@@ -14,11 +14,13 @@ from typing import Any
 import addon_utils
 import bpy
 import numpy as np
-from bl_ext.user_default.life3d.addon import storage, timing
-from bl_ext.user_default.life3d.addon.actions import runs, scenes
-from bl_ext.user_default.life3d.addon.bake import baking
-from bl_ext.user_default.life3d.addon.panels.base import Sidebar
+from bl_ext.user_default.life3d.addon.run import Run, timing
+from bl_ext.user_default.life3d.addon.scene.new_scene import create_scene, show_scene
+from bl_ext.user_default.life3d.addon.scene.runs import add_run
+from bl_ext.user_default.life3d.addon.ui.panels import Sidebar
 from bl_ext.user_default.life3d.engine import Pattern, Rule, Torus, World, presets, soup
+from bl_ext.user_default.life3d.engine.film.bake import bake_job
+from bl_ext.user_default.life3d.engine.hints import ViewHints
 from bl_ext.user_default.life3d.engine.jobs import finish
 from bl_ext.user_default.life3d.engine.scenario import Part, Scenario
 
@@ -40,12 +42,12 @@ def _clear() -> None:
 def _soup(rule: str, side: int, generations: int, density: float = 0.2, **view: Any) -> Scenario:
     world = World(Rule.parse(rule), Torus(side, side, side))
     seed = soup(side, density, 1, world.rule.lattice)
-    return Scenario(parts=(Part("Soup", seed),), world=world, generations=generations, view=view)
+    return Scenario(parts=(Part("Soup", seed),), world=world, generations=generations, view=ViewHints.of(view))
 
 
 def _add(scenario: Scenario, **options: Any) -> Any:
     """What the Add button does, and the first frame."""
-    run = runs.add(bpy.context, finish(baking(scenario, **options)))
+    run = add_run(bpy.context, finish(bake_job(scenario, **options))).object
     bpy.context.scene.frame_set(1)
     return run
 
@@ -87,9 +89,9 @@ def _shown(offset: Sequence[int]) -> Pattern:
 
 def clicks() -> Iterator[Row]:
     def new_scene(scenario: Scenario) -> Any:
-        scene = scenes.create(finish(baking(scenario)))
+        scene = create_scene(finish(bake_job(scenario)))
         scene.frame_set(1)
-        return storage.table(scene.view_layers[0].objects.active).history[-1]
+        return Run(scene.view_layers[0].objects.active).table.history[-1]
 
     scenario = _soup("4555", 100, 200)
     grid = scenario.pattern.grid((0, 0, 0), (100, 100, 100))
@@ -105,7 +107,7 @@ def preset_clicks() -> Iterator[Row]:
         bpy.ops.life3d.new_scene(preset=name)
         bpy.data.scenes[presets.load(name).title].frame_set(1)
 
-    light = [name for name in presets.names() if not presets.load(name).view.get("heavy")]
+    light = [name for name in presets.names() if not presets.load(name).view.heavy]
     times = {name: _fresh(partial(click, name), 1).seconds for name in light}
     slowest = max(light, key=times.__getitem__)
     yield limit(f"New Scene: the median of {len(light)} presets not marked heavy", median(times.values()), 0.5)
@@ -143,7 +145,7 @@ def objects() -> Iterator[Row]:
         seconds, run = _fresh(build, times)
         frame, size = _frame_time(range(2, 52, 4)), _file_size()
         bpy.context.scene.frame_set(12)
-        return Timing(seconds, _shown(storage.origin(run) if run else (0, 0, 0))), frame, size
+        return Timing(seconds, _shown(Run(run).origin if run else (0, 0, 0))), frame, size
 
     built, frame, size = measure(partial(_add, scenario), 3)
     again = timed(partial(_add, scenario)).seconds
@@ -163,8 +165,8 @@ def frames() -> Iterator[Row]:
         _clear()
         run = _add(scenario, budget=20_000_000)
         generations = np.linspace(0.3 * scenario.generations, scenario.generations - 1, 60).astype(int).tolist()
-        seconds = _frame_time([timing.frame_of(run, generation) + 1 for generation in generations])
-        return seconds, int(storage.table(run).history.populations[generations].mean())
+        seconds = _frame_time([timing.frame_of(Run(run), generation) + 1 for generation in generations])
+        return seconds, int(Run(run).table.history.populations[generations].mean())
 
     # This soup never settles on a torus, so its population holds steady.
     (long, cells), (short, _) = (playing(_soup("FCC 3333", 24, length, frames=4)) for length in (5000, 200))
@@ -201,10 +203,10 @@ def drawing() -> None:
             bpy.utils.unregister_class(panel)
         Sidebar.draw = clocked(Sidebar.draw)
         for panel in sorted(panels, key=lambda cls: hasattr(cls, "bl_parent_id")):
-            panel.bl_options = set()
+            panel.bl_options = getattr(panel, "bl_options", set()) - {"DEFAULT_CLOSED"}
             bpy.utils.register_class(panel)
         window = bpy.context.window_manager.windows[0]
-        scenes.show(scenes.create(finish(baking(_soup("4555", 50, 100)))), window)
+        show_scene(create_scene(finish(bake_job(_soup("4555", 50, 100)))), window)
         area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
         area.spaces.active.show_region_ui, area.spaces.active.show_object_viewport_mesh = True, False
         yield 0.5
@@ -233,9 +235,9 @@ def drawing() -> None:
 def million() -> Iterator[Row]:
     """The peak memory of a Blender that renders a saved scene, as a farm would."""
     _clear()
-    bake = finish(baking(_soup("Clouds", 127, 10, density=0.5)))
-    scene = scenes.create(bake, (640, 360))
-    scenes.show(scene, bpy.context.window)
+    bake = finish(bake_job(_soup("Clouds", 127, 10, density=0.5)))
+    scene = create_scene(bake, (640, 360))
+    show_scene(scene, bpy.context.window)
     scene.cycles.samples = 4
     with tempfile.TemporaryDirectory() as folder:
         bpy.ops.wm.save_as_mainfile(filepath=f"{folder}/million.blend", copy=True)

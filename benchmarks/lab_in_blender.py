@@ -7,8 +7,9 @@ from time import perf_counter
 from typing import Any
 
 import bpy
-from bl_ext.user_default.life3d.addon import parts
-from bl_ext.user_default.life3d.addon.actions import composing, runs
+from bl_ext.user_default.life3d.addon.run import composition
+from bl_ext.user_default.life3d.addon.run.parts import parts_of
+from bl_ext.user_default.life3d.addon.ui.active_run import selected_run
 
 from .harness import Row, limit, timed
 
@@ -31,7 +32,7 @@ def lab() -> Iterator[Row]:
     for preset, most in (("figure-10", 0.1), ("4555-implosion", 0.5), ("4555-fireworks", 1)):
         operators.new_scene(preset=preset)
         yield limit(f"Edit Parts, {preset}", _once(operators.edit_parts), 1)
-        run = runs.active(blender.context)
-        parts.of(run)[0].location.x += 1
-        yield limit(f"Noticing a moved part, {preset}", timed(partial(composing.state, run)).seconds, 0.016)
+        run = selected_run(blender.context)
+        parts_of(run)[0].location.x += 1
+        yield limit(f"Noticing a moved part, {preset}", timed(partial(composition.state, run)).seconds, 0.016)
         yield limit(f"Simulating moved parts, {preset}", _once(operators.simulate_parts), most)

@@ -3,9 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..engine.formats.saving import check_writable
-
-HOW_TO_OVERWRITE = "replace it with --force"
+from ..engine import LifeError
 
 
 def add_output(parser: ArgumentParser, what: str) -> None:
@@ -16,6 +14,8 @@ def add_output(parser: ArgumentParser, what: str) -> None:
 def output_of(args: Namespace) -> Path | None:
     """Call it before the work, so that a bad path costs none."""
     path: Path | None = args.output
-    if path:
-        check_writable(path, args.force, HOW_TO_OVERWRITE)
+    if path and path.exists() and not args.force:
+        raise LifeError(f"{path} exists. Add --force to replace it")
+    if path and not path.parent.is_dir():
+        raise LifeError(f"There is no folder {path.parent}")
     return path

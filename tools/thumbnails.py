@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import bpy
-from bl_ext.user_default.life3d.addon import compat
-from bl_ext.user_default.life3d.addon.actions import scenes
-from bl_ext.user_default.life3d.addon.staging import stage
+from bl_ext.user_default.life3d.addon.blender import compat
+from bl_ext.user_default.life3d.addon.scene import staging
+from bl_ext.user_default.life3d.addon.scene.new_scene import go_to
+from bl_ext.user_default.life3d.addon.scene.staging import staged_run
 from bl_ext.user_default.life3d.engine import presets
 
 SIDE = 192
@@ -18,11 +19,11 @@ def render(folder: str, missing_only: bool) -> None:
         bpy.ops.wm.read_homefile(use_empty=True)
         bpy.ops.life3d.new_scene(preset=name)
         scene = bpy.context.scene
-        scenes.go_to(scene)
+        go_to(scene)
         # A film of one frame, so that the camera fits this moment alone.
         scene.frame_start = scene.frame_end = scene.frame_current
         scene.render.resolution_x = scene.render.resolution_y = SIDE
-        stage.refresh(stage.star(scene), camera_too=True)
+        staging.refresh(staged_run(scene), camera_too=True)
         scene.cycles.samples = 32
         compat.set_file_format(scene, "WEBP")
         scene.render.image_settings.color_mode, scene.render.image_settings.quality = "RGB", 82

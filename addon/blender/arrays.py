@@ -7,7 +7,7 @@ slower. On Windows `np.int32` has the letter of C's long, so only `np.intc` will
 from typing import Any
 
 import numpy as np
-from bpy.types import Mesh
+from bpy.types import Image, Mesh
 from numpy.typing import DTypeLike
 
 from ...engine.lattices import Array
@@ -44,3 +44,8 @@ def read(items: Any, field: str, shape: tuple[int, ...], dtype: DTypeLike) -> Ar
 def write(items: Any, field: str, values: Array, dtype: DTypeLike) -> None:
     # Converting leaves the letter alone where the two types are the same size, and the view changes it.
     items.foreach_set(field, np.ascontiguousarray(values, dtype).view(dtype).ravel())
+
+
+def write_pixels(image: Image, pixels: Array) -> None:
+    floats: Any = image.pixels  # its stubs say that it is one number
+    floats.foreach_set(np.ascontiguousarray(pixels, np.float32).ravel())

@@ -1,9 +1,12 @@
 """Everything that differs between Blender 4.3 and 5.3."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
 
 import bpy
-from bpy.types import Scene, UILayout
+from bpy.types import ID, AnimData, FCurve, Material, NlaStrip, NodesModifier, NodeTree, UILayout, World
+
+InputValue: TypeAlias = str | float | Sequence[float] | ID | None
 
 EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
 _LAYERED_ACTIONS = bpy.app.version >= (4, 4)
@@ -24,12 +27,12 @@ def _input(modifier: Any, name: str) -> tuple[Any, str]:
     return modifier, f'["{identifier}"]'
 
 
-def get_input(modifier: Any, name: str) -> Any:
+def get_input(modifier: NodesModifier, name: str) -> Any:
     holder, path = _input(modifier, name)
     return holder.value if path == "value" else holder.get(path[2:-2])
 
 
-def set_inputs(modifier: Any, values: dict[str, Any]) -> None:
+def set_inputs(modifier: NodesModifier, values: Mapping[str, InputValue]) -> None:
     for name, value in values.items():
         holder, path = _input(modifier, name)
         if path == "value":
@@ -39,7 +42,7 @@ def set_inputs(modifier: Any, values: dict[str, Any]) -> None:
     modifier.id_data.update_tag()
 
 
-def draw_input(layout: UILayout, modifier: Any, name: str, choices: str = "") -> None:
+def draw_input(layout: UILayout, modifier: NodesModifier, name: str, choices: str = "") -> None:
     """`choices` names the collection of `bpy.data` that a datablock input picks from."""
     if choices:
         layout.prop_search(*_input(modifier, name), bpy.data, choices, text=name)
@@ -47,19 +50,22 @@ def draw_input(layout: UILayout, modifier: Any, name: str, choices: str = "") ->
         layout.prop(*_input(modifier, name), text=name)
 
 
-def input_path(modifier: Any, name: str) -> str:
+def input_path(modifier: NodesModifier, name: str) -> str:
     """The path by which the modifier's object animates an input."""
     holder, path = _input(modifier, name)
     return str(holder.path_from_id(path) if path == "value" else holder.path_from_id() + path)
 
 
-def fcurves(block: Any) -> Any:
-    """The F-curves that animate a datablock: a collection, or an empty tuple."""
-    return fcurves_of(block.animation_data)
+def fcurves(data: AnimData | NlaStrip | None) -> list[FCurve]:
+    """Those of the action that a datablock's animation data, or a strip of the NLA, plays."""
+    return list(_fcurve_collection(data))
 
 
-def fcurves_of(data: Any) -> Any:
-    """The same for whatever has an action: a datablock's animation data, or a strip of the NLA."""
+def remove_fcurve(data: AnimData, fcurve: FCurve) -> None:
+    _fcurve_collection(data).remove(fcurve)
+
+
+def _fcurve_collection(data: Any) -> Any:
     if not data or not data.action:
         return ()
     if not _LAYERED_ACTIONS:
@@ -69,26 +75,28 @@ def fcurves_of(data: Any) -> Any:
     return bag.fcurves if bag else ()
 
 
-def new_group(name: str, kind: Any) -> Any:
-    return bpy.data.node_groups.new(name, kind)
+def new_group(name: str, tree_type: Any) -> NodeTree:
+    return bpy.data.node_groups.new(name, tree_type)
 
 
-def node_tree(block: Any) -> Any:
+def node_tree(block: Material | World) -> NodeTree:
     """The emptied shader tree of a material or world."""
     if not _FIVE:
         block.use_nodes = True
+    assert block.node_tree
     block.node_tree.nodes.clear()
     return block.node_tree
 
 
-def compositor(scene: Scene) -> Any:
-    """The scene's compositor tree, or None. Of several effects, the first."""
+def compositor(scene: Any) -> NodeTree | None:
+    """The scene's compositor tree. Of several effects, the first."""
     if _COMPOSITOR_EFFECTS:
         return next((effect.node_group for effect in scene.compositor_effects if effect.node_group), None)
-    return scene.compositing_node_group if _FIVE else scene.node_tree
+    tree: NodeTree | None = scene.compositing_node_group if _FIVE else scene.node_tree
+    return tree
 
 
-def compositor_trees() -> list[Any]:
+def compositor_trees() -> list[NodeTree]:
     """All of the file's, whichever scene, effect or group uses them."""
     groups = [group for group in bpy.data.node_groups if group.type == "COMPOSITING"]
     return groups if _FIVE else [*groups, *filter(None, map(compositor, bpy.data.scenes))]
@@ -99,11 +107,11 @@ def scripts_allowed() -> bool | None:
     return getattr(bpy.app, "autoexec", None)
 
 
-def add_bloom(scene: Scene) -> None:
+def add_bloom(scene: Any) -> NodeTree:
     """Give a scene with no compositor tree one that makes bright things glow."""
     scene.render.compositor_device = "CPU"  # the other crashes a Blender that has no OpenGL, as on a farm
     if _FIVE:
-        tree = new_group("Life3D Bloom", "CompositorNodeTree")
+        tree: Any = new_group("Life3D Bloom", "CompositorNodeTree")
         tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
         if _COMPOSITOR_EFFECTS:
             scene.compositor_effects.new("Bloom").node_group = tree
@@ -114,7 +122,7 @@ def add_bloom(scene: Scene) -> None:
         tree = scene.node_tree
         tree.nodes.clear()
     kinds = "CompositorNodeRLayers", "CompositorNodeGlare", "NodeGroupOutput" if _FIVE else "CompositorNodeComposite"
-    nodes: list[Any] = [tree.nodes.new(kind) for kind in kinds]
+    nodes = [tree.nodes.new(kind) for kind in kinds]
     layers, glare, output = nodes
     layers.scene, glare.location.x, output.location.x = scene, 320, 560
     tree.links.new(layers.outputs["Image"], glare.inputs["Image"])
@@ -128,18 +136,35 @@ def add_bloom(scene: Scene) -> None:
             glare.inputs[name].default_value = value
     else:
         glare.threshold, glare.mix, glare.size = 0.4, -0.6, 8
+    made: NodeTree = tree
+    return made
 
 
-def set_file_format(scene: Scene, file_format: str) -> None:
+def set_engine(scene: Any, engine: str) -> None:
+    """The stubs know only the engine that needs no add-on."""
+    scene.render.engine = engine
+
+
+def set_view_transform(scene: Any, name: str) -> None:
+    """The stubs know none, as they come from the colour configuration."""
+    scene.view_settings.view_transform = name
+
+
+def set_file_format(scene: Any, file_format: str) -> None:
     settings = scene.render.image_settings
     if _FIVE:
         settings.media_type = "VIDEO" if file_format == "FFMPEG" else "IMAGE"
     settings.file_format = file_format
 
 
-def strips(scene: Scene) -> Any:
+def strips(scene: Any) -> Any:
     editor = scene.sequence_editor_create()
     return editor.strips if _LAYERED_ACTIONS else editor.sequences
+
+
+def is_rendering() -> bool:
+    app: Any = bpy.app  # its stubs say that this call returns nothing
+    return bool(app.is_job_running("RENDER"))
 
 
 def has_denoiser() -> bool:

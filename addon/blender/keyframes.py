@@ -1,54 +1,57 @@
 """Keyframes that we may write again, until the user has changed them."""
 
-from collections.abc import Sequence
-from typing import Any
 from zlib import crc32
 
 import numpy as np
-from bpy.types import FCurve
+from bpy.types import FCurve, Object
 
+from ...engine.lattices import Array
 from . import compat, ownership
+from .context import required
+from .objects import is_shared
 
 
-def curve(block: Any, path: str, index: int = 0) -> Any:
-    return next((c for c in compat.fcurves(block) if (c.data_path, c.array_index) == (path, index)), None)
+def curve(block: Object, path: str, index: int = 0) -> FCurve | None:
+    curves = compat.fcurves(block.animation_data)
+    return next((fcurve for fcurve in curves if (fcurve.data_path, fcurve.array_index) == (path, index)), None)
 
 
-def write(block: Any, name: str, path: str, frames: Any, values: Any, index: int = -1, smooth: bool = False) -> None:
-    """Replace one property's keys. `name` identifies it to `untouched`, since paths change."""
+def write(
+    block: Object, name: str, path: str, frames: Array, values: Array, index: int = -1, smooth: bool = False
+) -> None:
+    """Replace one property's keyframes. `name` identifies it to `are_ours`, since paths change."""
     own_action(block)
     block.keyframe_insert(path, index=index)
-    fcurve = curve(block, path, max(index, 0))
+    fcurve = required(curve(block, path, max(index, 0)))
     points = fcurve.keyframe_points
     points.clear()
     points.add(len(frames))
     for point, frame, value in zip(points, frames, values, strict=True):
-        point.co = frame, value
+        point.co.x, point.co.y = frame, value
         point.interpolation = "BEZIER" if smooth else "LINEAR"
         point.handle_left_type = point.handle_right_type = "AUTO_CLAMPED"
     fcurve.update()
     ownership.record(block, name, _digest(fcurve))
 
 
-def own_action(block: Any) -> None:
-    """Call this before changing keys, which must not reach another user of the action."""
+def own_action(block: Object) -> None:
+    """Call this before changing keyframes, which must not reach another user of the action."""
     data = block.animation_data
-    if data and data.action and (data.action.users > 1 + data.action.use_fake_user or data.action.library):
+    if data and data.action and is_shared(data.action):
         data.action = data.action.copy()
 
 
-def are_ours(block: Any, name: str, path: str, index: int = 0) -> bool:
-    """Whether a property's keys are as `write` left them, or nobody has written any."""
+def are_ours(block: Object, name: str, path: str, index: int = 0) -> bool:
+    """Whether a property's keyframes are as `write` left them, or nobody has written any."""
     fcurve = curve(block, path, index)
     if ownership.recorded(block, name) is None:
         return not fcurve
-    return bool(fcurve) and ownership.is_ours(block, name, _digest(fcurve))
+    return fcurve is not None and ownership.is_ours(block, name, _digest(fcurve))
 
 
 def _digest(fcurve: FCurve) -> str:
-    shape: Sequence[Any] = [
-        (*point.co, point.interpolation, point.handle_left_type, point.handle_right_type)
-        for point in fcurve.keyframe_points
-    ]
-    numbers = np.array([key[:2] for key in shape], "<f4").tobytes()
-    return str(crc32(numbers + repr([key[2:] for key in shape] + [len(fcurve.modifiers)]).encode()))
+    """Files hold it, so it must never change."""
+    points = fcurve.keyframe_points
+    places = np.array([point.co[:] for point in points], "<f4").tobytes()
+    easing = [(point.interpolation, point.handle_left_type, point.handle_right_type) for point in points]
+    return str(crc32(places + repr([*easing, len(fcurve.modifiers)]).encode()))

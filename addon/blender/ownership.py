@@ -1,16 +1,16 @@
 """Life3D writes only what it wrote before and the user has not changed since.
 
-Each datablock keeps a record of what we last put in it, by name: a value, or a digest of keys. Where the present
+Each datablock keeps a record of what we last put in it, by name: a value, or a digest of keyframes. Where the present
 value differs from the record, it is the user's, and only a command that asks for it by name replaces it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from math import isclose
 from typing import Any, TypeAlias
 
-from bpy.types import ID, NodesModifier, NodeTree, bpy_struct
+from bpy.types import ID, Node, NodesModifier, NodeTree, bpy_struct
 
 from . import compat
 from .tags import tags
@@ -46,14 +46,14 @@ def claim(block: ID, name: str, present: Value, wanted: Value, always: bool = Fa
     return not _recording_only.get()
 
 
-def write(holder: Any, values: dict[str, Value], label: str = "", always: bool = False) -> None:
+def write(holder: bpy_struct, values: Mapping[str, Value], label: str = "", always: bool = False) -> None:
     """Set each property that is ours. `label` tells the holder from others like it in the same datablock."""
     for name, value in values.items():
         if claim(_block(holder), label + name, getattr(holder, name), value, always):
             setattr(holder, name, value)
 
 
-def write_inputs(modifier: NodesModifier, values: dict[str, Value], always: bool = False) -> None:
+def write_inputs(modifier: NodesModifier, values: Mapping[str, Value], always: bool = False) -> None:
     """The same for the inputs of a Geometry Nodes modifier."""
     for name, value in values.items():
         if claim(_block(modifier), f"input {name}", compat.get_input(modifier, name), value, always):
@@ -68,7 +68,7 @@ def write_sockets(tree: NodeTree, node_type: str, values: dict[str, Value]) -> N
             write(socket, {"default_value": values[socket.identifier]}, f"{node_type} {socket.identifier} ")
 
 
-def first_node(tree: NodeTree, node_type: str) -> Any:
+def first_node(tree: NodeTree, node_type: str) -> Node | None:
     """Ours, since the user's come later. If ours was deleted, the values of this one are not as we left them."""
     return next((node for node in tree.nodes if node.type == node_type), None)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-updates_are_off = ContextVar("is_quiet", default=False)
+updates_are_off = ContextVar("updates_are_off", default=False)
 
 
 @contextmanager

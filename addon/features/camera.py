@@ -1,15 +1,12 @@
-"""`Scene.life3d`: how a staged scene is shot, and how any scene is filmed."""
+"""How a staged scene is shot: its move, its frame, its guide and its captions."""
 
-from typing import Any
-
-import bpy
-from bpy.props import BoolProperty, IntVectorProperty, StringProperty
-from bpy.types import Scene, UILayout
+from bpy.props import BoolProperty
+from bpy.types import PropertyGroup, Scene, UILayout
 
 from ...engine import LifeError
 from ...engine.hints import CHOICES
-from ..blender.context import Context, main_window
-from ..render.job import QUALITIES
+from ..blender.context import Context, main_window, required
+from ..blender.settings import Settings
 from ..scene import camera, guide, staging
 from ..scene.new_scene import create_scene_for, show_scene
 from ..scene.settings import scene_settings
@@ -33,34 +30,31 @@ def _choose_guide(scene: Scene) -> None:
 
 
 def _switch_captions(scene: Scene) -> None:
-    staging.caption(scene, always=True)
+    staging.update_captions(scene, always=True)
 
 
-def _redirect(scene: Scene) -> None:
+def _choose_move(scene: Scene) -> None:
     if run := staged_run(scene):
         staging.refresh(run, camera_too=True)
 
 
-def _get_aspect(stored: Any) -> int:
-    render = stored.id_data.render
+def _get_aspect(settings: PropertyGroup) -> int:
+    render = settings.id_data.render
     return 1 + int(render.resolution_x < render.resolution_y) - int(render.resolution_x > render.resolution_y)
 
 
-def _set_aspect(stored: Any, value: int) -> None:
-    render = stored.id_data.render
+def _set_aspect(settings: PropertyGroup, value: int) -> None:
+    render = settings.id_data.render
     shorter = min(render.resolution_x, render.resolution_y)
     render.resolution_x, render.resolution_y = (
         2 * round(shorter * side / 18) for side in list(_ASPECTS.values())[value]
     )
 
 
-class SceneSettings(bpy.types.PropertyGroup):
-    staged: BoolProperty(options={"HIDDEN"}, description="Life 3D made this scene")
-    fitted: IntVectorProperty(size=2, options={"HIDDEN"}, description="In format 1, the frame range as Life 3D set it")
-    note: StringProperty(options={"HIDDEN"}, description="Why the scene cannot be as asked")
-    output: StringProperty(options={"HIDDEN"}, description="Where the latest film went")
+class CameraSettings(Settings):
+    OWNER = Scene
 
-    camera: choice("Move", "Replace the camera's keys with this move", CHOICES["camera"], **on_change(_redirect))
+    camera: choice("Move", "Replace the camera's keys with this move", CHOICES["camera"], **on_change(_choose_move))
     aspect: choice(
         "Frame",
         "The picture's shape",
@@ -82,23 +76,6 @@ class SceneSettings(bpy.types.PropertyGroup):
         name="Captions", description="Show the title, the rule and the generation", **on_change(_switch_captions)
     )
 
-    quality: choice("Quality", "How long to spend on a frame", QUALITIES, default="good")
-    format: bpy.props.EnumProperty(
-        name="Format",
-        description="What to write",
-        items=[
-            ("mp4", "MP4", "H.264 video, which plays anywhere"),
-            ("webm", "WebM", "VP9 video, which can be transparent"),
-            ("frames", "PNG Frames", "A folder with a picture for each frame"),
-            ("still", "Still", "A PNG of the current frame"),
-        ],
-        options=set(),
-    )
-    transparent: BoolProperty(name="Transparent", description="Leave out the backdrop and the guide", options=set())
-
-
-ATTACHED = (bpy.types.Scene, "life3d", SceneSettings)
-
 
 class LIFE3D_OT_frame(Action):
     """Replace the camera's keys with a move that fits the run and the picture as they are now"""
@@ -112,7 +89,7 @@ class LIFE3D_OT_frame(Action):
             raise LifeError("Only a scene made by New Scene has a camera of ours")
 
     def act(self, context: Context) -> None:
-        staging.refresh(staged_run(context.scene), camera_too=True)
+        staging.refresh(required(staged_run(context.scene)), camera_too=True)
 
 
 class LIFE3D_OT_stage(Action):
@@ -123,7 +100,7 @@ class LIFE3D_OT_stage(Action):
 
     @classmethod
     def ready(cls, context: Context) -> None:
-        changeable_run(context).table
+        changeable_run(context).check_readable()
 
     def act(self, context: Context) -> None:
         show_scene(create_scene_for(changeable_run(context)), main_window(context))
@@ -131,7 +108,7 @@ class LIFE3D_OT_stage(Action):
 
 class LIFE3D_PT_camera(RunPanel):
     bl_label = "Camera"
-    bl_parent_id = "LIFE3D_PT_film"
+    bl_parent_id = "LIFE3D_PT_video"
     bl_options = {"DEFAULT_CLOSED"}
 
     def fill(self, context: Context, layout: UILayout) -> None:
@@ -151,4 +128,4 @@ class LIFE3D_PT_camera(RunPanel):
         layout.operator("life3d.frame", icon="VIEW_CAMERA")
 
 
-CLASSES = (LIFE3D_OT_frame, LIFE3D_OT_stage, LIFE3D_PT_camera, SceneSettings)
+CLASSES = (LIFE3D_OT_frame, LIFE3D_OT_stage, LIFE3D_PT_camera, CameraSettings)

@@ -1,16 +1,28 @@
-"""TODO"""
+"""Finding out what a seed does, and whether it has a name."""
 
-from ...engine import LifeError, Pattern
+from dataclasses import dataclass
+
+from bpy.types import UILayout
+
+from ...engine import LifeError
+from ...engine.analysis.objects import Located, splitting
 from ...engine.analysis.recognition import LIMIT, Kind, identifying
 from ...engine.analysis.tally import tally
 from ...engine.jobs import Job, subtask
 from ...engine.scenario import Scenario
-from ...engine.seeds.lifting import splitting_between
 from ..blender.context import Context
-from ..ui.active_run import changeable_run
+from ..ui.active_run import active_run, changeable_run
+from ..ui.panels import Section, paragraph
+from ..ui.state import WindowState
 from ..ui.tasks import Task
 
-identities: dict[str, str] = {}  # the latest answer, by the stamp of its run
+_NAMED = 4  # species
+
+
+@dataclass
+class LastAnswer(WindowState):
+    stamp: str = ""  # of the simulation that was asked about
+    text: str = ""
 
 
 def _naming_job(scenario: Scenario) -> Job[str]:
@@ -18,21 +30,26 @@ def _naming_job(scenario: Scenario) -> Job[str]:
     found = yield from subtask(identifying(seed, world), 0, 0.5)
     if found.kind == Kind.EXTINCT:
         return f"Dies out at generation {found.settles:,}"
+    settled = world.advance(seed, found.settles)
+    objects = yield from subtask(splitting(settled, world, barriers=scenario.barriers), 0.5, 1)
+    names = _names(objects)
+    if found.kind == Kind.UNRESOLVED:
+        fate = f"Does not repeat as a whole within {LIMIT} generations"
+        return f"{fate}. It holds: {names}" if names else fate
     fate = (
         f"Becomes a {found.description} at generation {found.settles:,}" if found.settles else f"A {found.description}"
     )
-    barriers = Pattern.union(part.pattern for part in scenario.parts if part.barrier)
-    objects = yield from subtask(splitting_between(world.advance(seed, found.settles), world, barriers), 0.5, 1)
+    return f"{fate}: {names}" if names else fate
+
+
+def _names(objects: list[Located]) -> str:
     known = [
         f"{count} x {species}" if count > 1 else str(species) for species, count in tally(objects) if species.period
     ]
-    names = ", ".join(known[:4]) + " and more" * (len(known) > 4)
-    if found.kind == Kind.UNRESOLVED:
-        return f"Does not repeat as a whole within {LIMIT} generations" + f". It holds: {names}" * bool(known)
-    return fate + f": {names}" * bool(known)
+    return ", ".join(known[:_NAMED]) + (" and more" if len(known) > _NAMED else "")
 
 
-class LIFE3D_OT_identify_seed(Task):
+class LIFE3D_OT_identify_seed(Task[str]):
     """Find out whether the seed dies, stands, oscillates or travels, and whether it has a name"""
 
     bl_idname = "life3d.identify_seed"
@@ -50,10 +67,24 @@ class LIFE3D_OT_identify_seed(Task):
         self._stamp = run.settings.stamp
         return _naming_job(run.scenario)
 
-    def finish(self, _context: Context, answer: str) -> None:
-        identities.clear()
-        identities[self._stamp] = answer
+    def finish(self, context: Context, answer: str) -> None:
+        last = LastAnswer.get()
+        last.stamp, last.text = self._stamp, answer
         self.report({"INFO"}, answer)
 
 
-CLASSES = (LIFE3D_OT_identify_seed,)
+class LIFE3D_PT_identify(Section):
+    bl_label = "Identify"
+    bl_parent_id = "LIFE3D_PT_seed"
+    bl_order = 4
+
+    def fill(self, context: Context, layout: UILayout) -> None:
+        layout.operator("life3d.identify_seed", icon="VIEWZOOM")
+        if (run := active_run(context)) and run.settings.stamp == LastAnswer.get().stamp:
+            paragraph(context, layout, LastAnswer.get().text)
+
+
+CLASSES = (
+    LIFE3D_PT_identify,
+    LIFE3D_OT_identify_seed,
+)

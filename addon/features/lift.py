@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 from bpy.types import OperatorProperties, UILayout
 
@@ -10,7 +9,7 @@ from ...engine import LifeError
 from ...engine.film.bake import Bake, bake_job
 from ...engine.jobs import Job, subtask
 from ...engine.scenario import Scenario
-from ...engine.seeds.lifting import BARRIERS, lifting
+from ...engine.seeds.lifting import BARRIERS, lift_job
 from ...engine.spaces import CONWAY
 from ..blender.context import Context
 from ..run import Run, styling
@@ -22,21 +21,21 @@ from ..ui.properties import choice
 from ..ui.tasks import Task
 
 
-def universes(context: Context) -> list[Any]:
+def universes(context: Context) -> list[Run]:
     """The active run, then the other selected runs of Conway's Life."""
     run = changeable_run(context)
     if run.scenario.world.rule != CONWAY:
         raise LifeError("Only a run of Conway's Life can be lifted")
-    others = (other for other in context.view_layer.objects.selected if other != run and Run.of(other))
-    return [run, *(other for other in others if other.scenario.world.rule == CONWAY)]
+    selected = Run.among(context.view_layer.objects.selected)
+    return [run, *(other for other in selected if other != run and other.scenario.world.rule == CONWAY)]
 
 
-def _lift_job(flat: Sequence[Scenario], barriers: str, budget: int) -> Job[Bake]:
-    lifted = yield from subtask(lifting(flat, barriers), 0, 0.2)
+def _lift_and_bake_job(flat: Sequence[Scenario], barriers: str, budget: int) -> Job[Bake]:
+    lifted = yield from subtask(lift_job(flat, barriers), 0, 0.2)
     return (yield from subtask(bake_job(lifted, budget=budget), 0.2, 1))
 
 
-class LIFE3D_OT_lift(Task):
+class LIFE3D_OT_lift(Task[Bake]):
     """Make a scene in which this run of Conway's Life is two planes thick, and runs under 5766"""
 
     bl_idname = "life3d.lift"
@@ -45,7 +44,7 @@ class LIFE3D_OT_lift(Task):
     barriers: choice("Barriers", "What holds the pattern in its two planes", BARRIERS)
 
     @classmethod
-    def tooltip(cls, _context: Context, properties: OperatorProperties) -> str:
+    def tooltip(cls, context: Context, properties: OperatorProperties) -> str:
         return f"{cls.__doc__}.\n{BARRIERS[properties.barriers]}"
 
     @classmethod
@@ -55,7 +54,7 @@ class LIFE3D_OT_lift(Task):
 
     def start(self, context: Context) -> Job[Bake]:
         chosen = universes(context)[: None if self.barriers == "finite" else 1]
-        return _lift_job([styling.as_shown(run) for run in chosen], self.barriers, chosen[0].settings.budget)
+        return _lift_and_bake_job([styling.as_shown(run) for run in chosen], self.barriers, chosen[0].settings.budget)
 
     def finish(self, context: Context, bake: Bake) -> str:
         present_bake(context, bake, staged=True)
@@ -69,9 +68,9 @@ class LIFE3D_PT_lift(RunPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
-    def poll(cls, context: Context) -> bool:
+    def shown(cls, context: Context) -> bool:
         with suppress(LifeError):
-            return super().poll(context) and bool(universes(context))
+            return super().shown(context) and bool(universes(context))
         return False
 
     def fill(self, context: Context, layout: UILayout) -> None:

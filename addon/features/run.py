@@ -1,39 +1,77 @@
-"""Starting a run from a preset, and simulating one again."""
+"""The active run's rule, space, length and pace, and simulating it again."""
 
-from bpy.types import UILayout
+from bpy.props import FloatProperty, IntProperty, StringProperty
+from bpy.types import Object, UILayout
 
 from ...engine import LifeError
-from ...engine.film.bake import Bake
+from ...engine.film.bake import MAX_GENERATIONS, Bake
 from ...engine.jobs import Job
+from ...engine.world import CELL_BUDGET
 from ..blender import ownership
-from ..blender.context import Context
+from ..blender.context import Context, is_playing
+from ..blender.settings import Settings
 from ..blender.updates import without_updates
 from ..run import Run, scenarios, timing
 from ..run.timing import PACE, record_pace
 from ..scene import staging
 from ..ui.active_run import active_run, changeable_run, updater
 from ..ui.operators import Action
-from ..ui.panels import RunPanel, Sidebar, paragraph
+from ..ui.panels import RunPanel, paragraph
+from ..ui.properties import on_run_change, rule_field
 from ..ui.tasks import Task
 
 
-def retime(run: Run) -> None:
+def _retime(run: Run) -> None:
     """Follow Start Frame and Frames Each. A value that cannot be followed is put back."""
-    run.check_changeable()
-    stored = run.settings
-    start, frames = ownership.recorded(run.object, PACE) or (stored.start, stored.frames)
+    settings = run.settings
+    start, frames = ownership.recorded(run.object, PACE) or (settings.start, settings.frames)
     try:
-        if stored.start != start and not timing.has_our_keys(run):
-            timing.shift_keys(run, stored.start)
+        if settings.start != start and not timing.has_our_keyframes(run):
+            timing.shift_keyframes(run, settings.start)
         staging.refresh(run)
     except LifeError:
         with without_updates():
-            stored.start, stored.frames = int(start), frames
+            settings.start, settings.frames = int(start), frames
         raise
     record_pace(run)
 
 
-class LIFE3D_OT_simulate(Task):
+class SimulationSettings(Settings):
+    OWNER = Object
+
+    # These wait for Simulate.
+    rule: rule_field("A rule's name, or any notation: 4555, FCC 3333, B3/S23, 3D4,5/5, 4/4/5/M")
+    space: StringProperty(name="Space", description="unbounded, box 40x40x20, torus 64, or slab 4 for endless barriers")
+    generations: IntProperty(
+        name="Generations", description="How many to simulate", min=0, max=MAX_GENERATIONS, soft_max=2000, options=set()
+    )
+    budget: IntProperty(
+        name="Cell Budget",
+        description="Stop once this many cells have lived. Each million takes about 200 MB",
+        default=CELL_BUDGET,
+        min=1000,
+        max=100_000_000,
+        soft_max=4 * CELL_BUDGET,
+        options=set(),
+    )
+
+    # These act at once.
+    frames: FloatProperty(
+        name="Frames Each",
+        description="Frames per generation. Below 1, each frame skips generations",
+        default=6,
+        min=0.001,
+        max=1000,
+        soft_min=1,
+        soft_max=24,
+        step=100,
+        precision=2,
+        **on_run_change(_retime),
+    )
+    start: IntProperty(name="Start Frame", description="The frame of generation 0", default=1, **on_run_change(_retime))
+
+
+class LIFE3D_OT_simulate(Task[Bake]):
     """Compute the run again with these settings, keeping your materials and keys"""
 
     bl_idname = "life3d.simulate"
@@ -48,7 +86,7 @@ class LIFE3D_OT_simulate(Task):
         self._update, self._note = updater(run), run.scenario.note_on(scenarios.typed_rule(run))
         return scenarios.rebake_job(run, scenarios.edited(run))
 
-    def finish(self, _context: Context, bake: Bake) -> str:
+    def finish(self, context: Context, bake: Bake) -> str:
         self._update(bake)
         return bake.note or self._note
 
@@ -67,40 +105,38 @@ class LIFE3D_OT_reset_timing(Action):
         staging.refresh(changeable_run(context), timing_too=True)
 
 
-class LIFE3D_PT_run(Sidebar):
+class LIFE3D_PT_run(RunPanel):
     bl_label = "Run"
     bl_order = 10
 
     @classmethod
-    def poll(cls, context: Context) -> bool:
+    def shown(cls, context: Context) -> bool:
+        """For a run of a newer format too, to say so."""
         return bool(active_run(context))
 
-    def fill(self, context: Context, layout: UILayout) -> None:
-        run = active_run(context)
+    def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
         run.check_changeable()
-        stored, playing = run.settings, context.screen.is_animation_playing
+        settings, playing = run.settings, is_playing(context)
         column = layout.column()
-        column.prop(stored, "rule")
-        column.prop(stored, "generations")
-        if timing.has_our_keys(run) or not run.modifier:
-            column.prop(stored, "frames")
+        column.prop(settings, "rule")
+        column.prop(settings, "generations")
+        if timing.has_our_keyframes(run) or not run.modifier:
+            column.prop(settings, "frames")
         else:
             column.operator("life3d.reset_timing", icon="KEYFRAME")
         row = layout.row(align=True)
         row.operator("life3d.simulate", icon="FILE_REFRESH")
         row.operator("screen.animation_play", text="Pause" if playing else "Play", icon="PAUSE" if playing else "PLAY")
-        run.table
+        run.check_readable()
         edited, scenario = scenarios.edited(run), run.scenario
         if not run.modifier:
             paragraph(context, layout, "The run's modifier is gone. Simulate to restore it", "ERROR")
         elif (edited.world, edited.generations) != (scenario.world, scenario.generations):
             paragraph(context, layout, "Simulate to see the change", "INFO")
-            if edited.world.rule.lattice.flat != scenario.world.rule.lattice.flat:
-                paragraph(
-                    context, layout, f"{edited.world.rule} is a {3 - edited.world.rule.lattice.flat}D rule", "INFO"
-                )
-        elif stored.note:
-            paragraph(context, layout, stored.note, "ERROR")
+            if (rule := edited.world.rule).lattice.flat != scenario.world.rule.lattice.flat:
+                paragraph(context, layout, f"{rule} is a {'2D' if rule.lattice.flat else '3D'} rule", "INFO")
+        elif settings.note:
+            paragraph(context, layout, settings.note, "ERROR")
 
 
 class LIFE3D_PT_space(RunPanel):
@@ -109,8 +145,7 @@ class LIFE3D_PT_space(RunPanel):
     bl_options = {"DEFAULT_CLOSED"}
     bl_order = 90
 
-    def fill(self, context: Context, layout: UILayout) -> None:
-        run = active_run(context)
+    def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
         run.check_changeable()
         for name in ("space", "budget"):
             layout.prop(run.settings, name)
@@ -120,4 +155,4 @@ class LIFE3D_PT_space(RunPanel):
             paragraph(context, layout, credit).active = False
 
 
-CLASSES = (LIFE3D_OT_simulate, LIFE3D_OT_reset_timing, LIFE3D_PT_run, LIFE3D_PT_space)
+CLASSES = (SimulationSettings, LIFE3D_OT_simulate, LIFE3D_OT_reset_timing, LIFE3D_PT_run, LIFE3D_PT_space)

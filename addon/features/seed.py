@@ -1,4 +1,4 @@
-"""Where a seed comes from: a file, the clipboard, an object or the mouse."""
+"""The Seed panel, in which each source of seeds has a section, and starting from a later generation."""
 
 from dataclasses import replace
 
@@ -8,18 +8,14 @@ from ...engine import LifeError
 from ...engine.film.bake import Bake
 from ...engine.jobs import Job
 from ...engine.seeds.drawing import from_generation
-from ...engine.seeds.placing import rehoused
 from ..blender.context import Context
 from ..run import scenarios, timing
-from ..ui.active_run import active_run, changeable_run, updater
-from ..ui.panels import Sidebar, paragraph
+from ..ui.active_run import changeable_run, updater
+from ..ui.panels import Section, Sidebar
 from ..ui.tasks import Task
-from .draw.brush import draw_brush
-from .draw.operators import DrawTool
-from .identify import identities
 
 
-class LIFE3D_OT_take_generation(Task):
+class LIFE3D_OT_take_generation(Task[Bake]):
     """Make the generation on screen this run's seed"""
 
     bl_idname = "life3d.take_generation"
@@ -36,7 +32,7 @@ class LIFE3D_OT_take_generation(Task):
         scenario = from_generation(run.scenario, pattern, generation)
         # What has been typed in the sidebar applies to the new seed.
         edited = scenarios.edited(run)
-        scenario = rehoused(scenario, edited.world.rule, edited.world.space)
+        scenario = scenario.with_world(edited.world.rule, edited.world.space)
         return scenarios.rebake_job(run, replace(scenario, generations=edited.generations))
 
     def finish(self, context: Context, bake: Bake) -> str:
@@ -51,26 +47,16 @@ class LIFE3D_PT_seed(Sidebar):
     bl_order = 60
 
     def fill(self, context: Context, layout: UILayout) -> None:
-        grid = layout.grid_flow(columns=2, even_columns=True, align=True)
-        grid.operator("life3d.import_pattern", text="Import", icon="IMPORT")
-        grid.operator("life3d.paste", text="Paste", icon="PASTEDOWN")
-        grid.operator("life3d.export_pattern", text="Export", icon="EXPORT")
-        grid.operator("life3d.copy", text="Copy", icon="COPYDOWN")
-        column = layout.column(align=True)
-        column.operator("life3d.seed_from_object", icon="MONKEY")
-        column.operator("life3d.bound_by_object", icon="MESH_ICOSPHERE")
+        """All of it is sections."""
+
+
+class LIFE3D_PT_take_generation(Section):
+    bl_label = "Take Generation"
+    bl_parent_id = "LIFE3D_PT_seed"
+    bl_order = 2
+
+    def fill(self, context: Context, layout: UILayout) -> None:
         layout.operator("life3d.take_generation", icon="REW")
 
-        tool = context.workspace.tools.from_space_view3d_mode(context.mode)
-        drawing = bool(tool) and tool.idname == DrawTool.bl_idname
-        row = layout.row(align=True)
-        row.operator("life3d.draw", icon="GREASEPENCIL", depress=drawing)
-        row.operator("life3d.draw", text="", icon="FILE_NEW").blank = True
-        if drawing:
-            draw_brush(layout.column(), context)
-        layout.operator("life3d.identify_seed", icon="VIEWZOOM")
-        if (run := active_run(context)) and (answer := identities.get(run.settings.stamp)):
-            paragraph(context, layout, answer)
 
-
-CLASSES = (LIFE3D_OT_take_generation, LIFE3D_PT_seed)
+CLASSES = (LIFE3D_PT_take_generation, LIFE3D_OT_take_generation, LIFE3D_PT_seed)

@@ -1,17 +1,13 @@
-"""A run from the soup maker's settings."""
+"""Random soups."""
 
-from typing import Any
-
-import bpy
 from bpy.props import (
     BoolProperty,
     EnumProperty,
     FloatProperty,
     IntProperty,
     IntVectorProperty,
-    StringProperty,
 )
-from bpy.types import OperatorProperties, UILayout
+from bpy.types import OperatorProperties, UILayout, WindowManager
 
 from ...engine import Box, Pattern, Rule, Torus, World
 from ...engine.film.bake import MAX_GENERATIONS, Bake, bake_job
@@ -20,10 +16,11 @@ from ...engine.scenario import Part, Scenario
 from ...engine.seeds.soups import DENSITY, MAX_STIRRING, MIRRORS, lively_density, soup_job
 from ...engine.world import CELL_BUDGET
 from ..blender.context import Context
+from ..blender.settings import Settings
 from ..scene.new_scene import present_bake
 from ..ui.operators import check_object_mode
 from ..ui.panels import Sidebar
-from ..ui.properties import choice, named_rules
+from ..ui.properties import choice, rule_field
 from ..ui.tasks import Task
 
 _SPACES = {
@@ -33,13 +30,12 @@ _SPACES = {
 }
 
 
-class SoupSettings(bpy.types.PropertyGroup):
-    rule: StringProperty(
-        name="Rule",
-        description="A rule's name, or any notation",
+class SoupSettings(Settings):
+    OWNER, ATTRIBUTE = WindowManager, "life3d_soup"
+
+    rule: rule_field(
+        "A rule's name, or any notation",
         default="4555",
-        search=named_rules,
-        search_options={"SUGGESTION"},
     )
     size: IntVectorProperty(
         name="Size",
@@ -83,31 +79,27 @@ class SoupSettings(bpy.types.PropertyGroup):
     )
 
 
-ATTACHED = (bpy.types.WindowManager, "life3d_soup", SoupSettings)
-
-
-def _soup_bake_job(chosen: Any) -> Job[Bake]:
+def _soup_bake_job(chosen: SoupSettings) -> Job[Bake]:
     """The settings are read at once, so the job holds nothing of Blender's."""
     rule = Rule.parse(chosen.rule)
     width, height, depth = chosen.size
     sides = [width, height, 1 if rule.lattice.flat else depth]
     room = [side + side % 2 * rule.lattice.is_fcc for side in sides]  # an FCC torus needs even sides
     world = World(rule, {"open": None, "box": Box(*sides), "torus": Torus(*room)}[chosen.space])
-    density = (
-        round(chosen.density / 100, 6) if not chosen.automatic else None if chosen.stirring else lively_density(rule)
-    )
+    density: float | None = round(chosen.density / 100, 6)
+    if chosen.automatic:
+        density = None if chosen.stirring else lively_density(rule)
     seed = soup_job(sides, density, chosen.seed, rule.lattice, chosen.symmetry, chosen.stirring, CELL_BUDGET)
     return _bake_seed_job(seed, world, chosen.generations, f"Soup {chosen.seed}")
 
 
 def _bake_seed_job(seed: Job[Pattern], world: World, generations: int, title: str) -> Job[Bake]:
     parts = (Part("Soup", (yield from subtask(seed, 0, 0.1))),)
-    return (
-        yield from subtask(bake_job(Scenario(parts=parts, world=world, generations=generations, title=title)), 0.1, 1)
-    )
+    scenario = Scenario(parts=parts, world=world, generations=generations, title=title)
+    return (yield from subtask(bake_job(scenario), 0.1, 1))
 
 
-class LIFE3D_OT_soup(Task):
+class LIFE3D_OT_soup(Task[Bake]):
     """Make a run from a random soup"""
 
     bl_idname = "life3d.soup"
@@ -116,7 +108,7 @@ class LIFE3D_OT_soup(Task):
     staged: BoolProperty(name="New Scene", description="Make a scene for it, rather than add it to this one")
 
     @classmethod
-    def tooltip(cls, _context: Context, properties: OperatorProperties) -> str:
+    def tooltip(cls, context: Context, properties: OperatorProperties) -> str:
         return (
             "Make a scene for this soup, with camera and lights"
             if properties.staged
@@ -128,7 +120,7 @@ class LIFE3D_OT_soup(Task):
         check_object_mode(context)
 
     def start(self, context: Context) -> Job[Bake]:
-        return _soup_bake_job(context.window_manager.life3d_soup)
+        return _soup_bake_job(SoupSettings.of(context.window_manager))
 
     def finish(self, context: Context, bake: Bake) -> str:
         check_object_mode(context)
@@ -137,11 +129,11 @@ class LIFE3D_OT_soup(Task):
 
 class LIFE3D_PT_soup(Sidebar):
     bl_label = "Random Soup"
-    bl_parent_id = "LIFE3D_PT_start"
+    bl_parent_id = "LIFE3D_PT_presets"
     bl_options = {"DEFAULT_CLOSED"}
 
     def fill(self, context: Context, layout: UILayout) -> None:
-        chosen, column = context.window_manager.life3d_soup, layout.column()
+        chosen, column = SoupSettings.of(context.window_manager), layout.column()
         for name in ("rule", "size"):
             column.prop(chosen, name)
         column.column(heading="Density").prop(chosen, "automatic")

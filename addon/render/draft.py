@@ -5,10 +5,13 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy.types import Material, Scene
+from mathutils import Vector
 
 from ...engine import LifeError
 from ...engine.film.looks import LOOKS, Look, linear
-from ..blender import compat
+from ..blender import arrays, compat
+from ..blender.context import required
+from ..blender.nodes import Tree
 from ..run import Run
 from ..run.materials import surface
 from ..scene import guide, lighting, roles
@@ -25,25 +28,27 @@ _LIGHTS = (
 
 
 def prepare(scene: Scene) -> None:
-    scene.render.engine, scene.render.use_persistent_data = "BLENDER_WORKBENCH", True
-    shading = scene.display.shading
+    compat.set_engine(scene, "BLENDER_WORKBENCH")
+    scene.render.use_persistent_data = True
+    display = required(scene.display)
+    shading = required(display.shading)
     shading.light, shading.color_type, shading.shadow_intensity = "STUDIO", "TEXTURE", 0.35
     _light(bpy.context.preferences)
     runs = Run.among(scene.objects)
     for run in runs:
         surface.match_swatches(run)
         run.set_inputs({"Render Limit": _DETAILED})
-    cells = sum(map(_most, runs))
-    shading.show_shadows, scene.display.render_aa = cells < _SHADOWED, "5" if cells < _DETAILED else "FXAA"
-    key = roles.find(scene, lighting.SUNS[0])
-    x, y, z = key.matrix_world.col[2].xyz.normalized() if key else (-0.35, -0.35, 0.87)
-    scene.display.light_direction = x, z, -y  # Workbench takes it with Y up
-    star, nodes = staged_run(scene), roles.nodes_of(roles.find(scene, guide.GUIDE))
-    if star and nodes and (floor := compat.get_input(nodes, "Floor")):
-        _fade(floor, LOOKS[star.settings.look])
+    cells = sum(map(_most_cells, runs))
+    shading.show_shadows, display.render_aa = cells < _SHADOWED, "5" if cells < _DETAILED else "FXAA"
+    key_light = roles.find(scene, lighting.SUNS[0])
+    x, y, z = key_light.matrix_world.col[2].xyz.normalized()[:] if key_light else (-0.35, -0.35, 0.87)
+    display.light_direction = Vector((x, z, -y))  # Workbench takes it with Y up
+    staged, modifier = staged_run(scene), roles.modifier_of(roles.find(scene, guide.GUIDE))
+    if staged and modifier and (floor := compat.get_input(modifier, "Floor")):
+        _fade(floor, LOOKS[staged.settings.look])
 
 
-def _most(run: Run) -> int:
+def _most_cells(run: Run) -> int:
     try:
         populations = run.table.history.populations
     except LifeError:  # a run that we cannot read may still play
@@ -67,6 +72,6 @@ def _fade(floor: Material, look: Look, side: int = 128) -> None:
     outward = outward**2 * (3 - 2 * outward)
     image = bpy.data.images.new("Floor", side, side, float_buffer=True)
     pixels = (1 - outward) * linear(look.floor) + outward * linear(look.corner)
-    image.pixels.foreach_set(pixels.astype(np.float32).ravel())  # type: ignore[attr-defined]
-    node = floor.node_tree.nodes.active = floor.node_tree.nodes.new("ShaderNodeTexImage")
-    node.image, node.extension = image, "EXTEND"
+    arrays.write_pixels(image, pixels)
+    nodes = required(floor.node_tree)
+    nodes.nodes.active = Tree(nodes).add("ShaderNodeTexImage", image=image, extension="EXTEND").node

@@ -1,4 +1,4 @@
-"""Takes a saved order to its end: the frames that it lacks, the video, and the delivery. Needs no Blender."""
+"""Takes a render job to its end: the frames that it lacks, the video, and the delivery. Needs no Blender."""
 
 import json
 import os
@@ -13,18 +13,18 @@ from .process import News, working
 _COLOUR_CONFIGS = ("OCIO", "BLENDER_OCIO")
 
 
-def filming(blender: str, order: RenderJob, trusted: bool, announce: Callable[[str], None]) -> Job[Path]:
-    """The order must be locked. `trusted` lets the scene's scripts run. `announce` is told what is rendering."""
-    if not order.delivering.exists():
-        if not order.is_rendered():
-            yield from _rendering(blender, order, trusted, announce)
-        if order.suffix in VIDEOS and not order.video.exists():
-            yield from subtask(_encoding(blender, order), 0.97, 1)
-    order.deliver()
-    return order.output
+def filming(blender: str, render_job: RenderJob, trusted: bool, announce: Callable[[str], None]) -> Job[Path]:
+    """It must be locked. `trusted` lets the scene's scripts run. `announce` is told what is rendering."""
+    if not render_job.delivering.exists():
+        if not render_job.is_rendered():
+            yield from _rendering(blender, render_job, trusted, announce)
+        if render_job.suffix in VIDEOS and not render_job.video.exists():
+            yield from subtask(_encoding(blender, render_job), 0.97, 1)
+    render_job.deliver()
+    return render_job.output
 
 
-def _rendering(blender: str, order: RenderJob, trusted: bool, announce: Callable[[str], None]) -> Job[None]:
+def _rendering(blender: str, render_job: RenderJob, trusted: bool, announce: Callable[[str], None]) -> Job[None]:
     """A graphics card can fail by taking its Blender with it, so a second Blender goes on without the card."""
     latest = News()
 
@@ -35,8 +35,8 @@ def _rendering(blender: str, order: RenderJob, trusted: bool, announce: Callable
         latest = news
 
     def attempt(failed_card: str) -> Job[None]:
-        arguments = "film", str(order.output), json.dumps([trusted, failed_card])
-        return subtask(working(blender, order.folder, *arguments, factory=False, hear=hear), latest.done, 1)
+        arguments = "film", str(render_job.output), json.dumps([trusted, failed_card])
+        return subtask(working(blender, render_job.folder, *arguments, factory=False, hear=hear), latest.done, 1)
 
     try:
         yield from attempt("")
@@ -46,7 +46,7 @@ def _rendering(blender: str, order: RenderJob, trusted: bool, announce: Callable
         yield from attempt(latest.card)
 
 
-def _encoding(blender: str, order: RenderJob) -> Job[None]:
+def _encoding(blender: str, render_job: RenderJob) -> Job[None]:
     """In a Blender with its own colour configuration, the only one that is sure to leave a frame as it is."""
     environment = {name: value for name, value in os.environ.items() if name not in _COLOUR_CONFIGS}
-    return working(blender, order.folder, "encode", str(order.output), factory=True, environment=environment)
+    return working(blender, render_job.folder, "encode", str(render_job.output), factory=True, environment=environment)

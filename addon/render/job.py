@@ -14,6 +14,7 @@ from pathlib import Path
 from uuid import UUID, uuid4
 
 from ...engine import LifeError
+from ...engine.formats.saving import would_overwrite
 from . import locks
 
 QUALITIES = {
@@ -51,7 +52,7 @@ class RenderJob:
     overwrite: bool = False
     scale: float = 1.0  # of the scene's resolution
     scene: str = ""  # its name; empty for the file's active scene
-    recipe: str = ""  # equal for two orders only if their scenes are equal; empty if that is unknown
+    recipe: str = ""  # equal for two jobs only if their scenes are equal; empty if that is unknown
     take: str = field(default_factory=lambda: uuid4().hex, compare=False)
 
     @property
@@ -88,9 +89,7 @@ class RenderJob:
 
     def check_output_is_free(self) -> None:
         if self._would_replace():
-            raise LifeError(
-                f"{self.output} exists. Choose another name, or replace it with --force or Replace Existing"
-            )
+            raise would_overwrite(self.output, "replace it with --force or Replace Existing")
 
     def _would_replace(self) -> bool:
         return not self.overwrite and (self.output.is_file() or bool(rendered(self.output)))
@@ -137,16 +136,16 @@ class RenderJob:
     def unfinished(output: Path) -> RenderJob | None:
         try:
             saved = json.loads((RenderJob(output, "").folder / "order.json").read_text("utf-8"))
-            order = replace(RenderJob(**saved), output=output, take=UUID(str(saved["take"])).hex)
-            return order if order.blend.is_file() else None
+            render_job = replace(RenderJob(**saved), output=output, take=UUID(str(saved["take"])).hex)
+            return render_job if render_job.blend.is_file() else None
         except (OSError, ValueError, TypeError, KeyError):
             return None
 
     @staticmethod
     def resumed(output: Path) -> RenderJob:
-        if not (order := RenderJob.unfinished(output)):
+        if not (render_job := RenderJob.unfinished(output)):
             raise LifeError(f"There is no unfinished render of {output}")
-        return order
+        return render_job
 
     def plan(self) -> Plan | None:
         """None until a Blender has opened the scene."""

@@ -7,9 +7,10 @@ from typing import Any
 
 import bpy
 from _bpy import _driver_secure_code_test  # type: ignore[import-not-found]
-from bpy.types import Scene
+from bpy.types import FCurve, Scene
 
 from ..blender import compat
+from ..blender.context import required
 
 _NEEDS_TRUST = "int(frame).bit_length() * 0 + 1"  # harmless, but only a trusted file's driver may call a method
 
@@ -52,9 +53,11 @@ def _runs_a_script() -> bool:
     scene: Scene = bpy.data.scenes.new("Trial")
     try:
         scene["ran"] = 0.0
-        scene.driver_add('["ran"]').driver.expression = _NEEDS_TRUST
+        curve = scene.driver_add('["ran"]')
+        assert isinstance(curve, FCurve)
+        required(curve.driver).expression = _NEEDS_TRUST
         layer = scene.view_layers[0]
         layer.update()
-        return bool(scene.evaluated_get(layer.depsgraph)["ran"])
+        return bool(scene.evaluated_get(required(layer.depsgraph))["ran"])
     finally:
         bpy.data.scenes.remove(scene)

@@ -13,6 +13,8 @@ from bpy.types import Image, Scene
 
 from ...engine import LifeError
 from ...engine.jobs import Job
+from ...engine.lattices import Array
+from ..blender import arrays
 from ..blender.context import current_context
 from . import scripts
 from .job import RenderJob
@@ -28,48 +30,50 @@ class _Extras:
     driver_names: list[str] = field(default_factory=list)
 
 
-def saving(order: RenderJob, trusted: bool) -> Job[None]:
+def saving(render_job: RenderJob, trusted: bool) -> Job[None]:
     """Reads Blender's data only before it first yields, and changes none."""
     painted = [image for image in bpy.data.images if image.is_dirty and image.users and image.source != "VIEWER"]
     for number, image in enumerate(painted):
-        np.save(order.frames / f"image-{number}.npy", _pixels(image))
+        np.save(render_job.frames / f"image-{number}.npy", _pixels(image))
     names = [image.name_full for image in painted]
     context = current_context()
     extras = _Extras(context.view_layer.name, names, trusted, sorted(scripts.driver_names()))
-    (order.frames / _EXTRAS).write_text(json.dumps(asdict(extras)), "utf-8")
+    (render_job.frames / _EXTRAS).write_text(json.dumps(asdict(extras)), "utf-8")
     try:
-        bpy.ops.wm.save_as_mainfile(filepath=str(order.blend), copy=True)  # a `compress` would stay with the open file
+        bpy.ops.wm.save_as_mainfile(
+            filepath=str(render_job.blend), copy=True
+        )  # a `compress` would stay with the open file
     except RuntimeError as error:
-        raise LifeError(f"Cannot write in {order.output.parent}: {str(error).strip()}") from None
+        raise LifeError(f"Cannot write in {render_job.output.parent}: {str(error).strip()}") from None
     if bpy.data.filepath:
-        yield from _copying(_disk_cache(Path(bpy.data.filepath)), _disk_cache(order.blend))
+        yield from _copying(_disk_cache(Path(bpy.data.filepath)), _disk_cache(render_job.blend))
 
 
-def load(order: RenderJob, trusted: bool) -> Scene:
+def load(render_job: RenderJob, trusted: bool) -> Scene:
     """Open the copy in place of this Blender's file, and show the scene to be filmed."""
-    path = order.frames / _EXTRAS
+    path = render_job.frames / _EXTRAS
     extras = _Extras(**json.loads(path.read_text("utf-8"))) if path.exists() else _Extras()
     if extras.scripts_ran and not trusted:
         raise LifeError("This film runs scripts, so it can be finished only where it began: same sidebar, same folder")
-    bpy.ops.wm.open_mainfile(filepath=str(order.blend), load_ui=True, use_scripts=trusted)
+    bpy.ops.wm.open_mainfile(filepath=str(render_job.blend), load_ui=True, use_scripts=trusted)
     images = {image.name_full: image for image in bpy.data.images}
     for number, name in enumerate(extras.painted):
         if name in images:
-            _paint(images[name], np.load(order.frames / f"image-{number}.npy"))
+            _paint(images[name], np.load(render_job.frames / f"image-{number}.npy"))
     if lacking := set(extras.driver_names).difference(bpy.app.driver_namespace):
         raise LifeError(
             f"A driver uses {min(lacking)}, which the saved file does not define. "
             "Tick Text > Register for the script that does, and allow the file's scripts to run"
         )
     context = current_context()
-    scene: Scene = bpy.data.scenes[order.scene] if order.scene else context.scene
+    scene: Scene = bpy.data.scenes[render_job.scene] if render_job.scene else context.scene
     window = context.window_manager.windows[0]
     window.scene = scene
     window.view_layer = scene.view_layers.get(extras.view_layer) or window.view_layer
     return scene
 
 
-def _pixels(image: Any) -> np.ndarray[Any, Any]:
+def _pixels(image: Any) -> Array:
     if image.source in ("SEQUENCE", "MOVIE") or len(image.tiles) > 1:  # Python can read only one of their pictures
         raise LifeError(f"Save the image {image.name} first: a film cannot take unsaved tiles or frames")
     width, height = image.size
@@ -78,12 +82,12 @@ def _pixels(image: Any) -> np.ndarray[Any, Any]:
     return pixels if image.is_float else np.rint(pixels * 255).astype(np.uint8)
 
 
-def _paint(image: Image, pixels: np.ndarray[Any, Any]) -> None:
+def _paint(image: Image, pixels: Array) -> None:
     height, width, _ = pixels.shape
     if tuple(image.size) != (width, height):
         image.scale(width, height)
     floats = pixels / np.float32(255) if pixels.dtype == np.uint8 else pixels
-    image.pixels.foreach_set(floats.ravel())  # type: ignore[attr-defined]
+    arrays.write_pixels(image, floats)
     image.update()
 
 

@@ -24,22 +24,22 @@ def can_encode() -> bool:
     return all(Path(os.environ.get(name) or own) == own for name in ("OCIO", "BLENDER_OCIO"))
 
 
-def encode(order: RenderJob) -> None:
-    plan = order.plan()
-    if not plan or order.missing(plan):
-        raise LifeError(f"Some frames of {order.output.name} are missing. Resume the render to make them")
-    scene = _slide_show([order.frame(number) for number in plan.frames])
+def encode(render_job: RenderJob) -> None:
+    plan = render_job.plan()
+    if not plan or render_job.missing(plan):
+        raise LifeError(f"Some frames of {render_job.output.name} are missing. Resume the render to make them")
+    scene = _slide_show([render_job.frame(number) for number in plan.frames])
     render = scene.render
     render.fps, render.fps_base = plan.fps, plan.fps_base
     render.pixel_aspect_x, render.pixel_aspect_y = plan.pixel_aspect
     compat.set_file_format(scene, "FFMPEG")
-    render.ffmpeg.format, render.ffmpeg.codec = _FORMATS[order.suffix]
-    render.ffmpeg.constant_rate_factor = "PERC_LOSSLESS" if order.quality == "final" else "HIGH"
-    render.image_settings.color_mode = "RGBA" if order.transparent else "RGB"
-    partial = order.video.with_stem("partial")
+    render.ffmpeg.format, render.ffmpeg.codec = _FORMATS[render_job.suffix]
+    render.ffmpeg.constant_rate_factor = "PERC_LOSSLESS" if render_job.quality == "final" else "HIGH"
+    render.image_settings.color_mode = "RGBA" if render_job.transparent else "RGB"
+    partial = render_job.video.with_stem("partial")
     # Blender reads # and {} in an output path as templates, so the user's path is never given to it.
     with TemporaryDirectory() as folder:
-        render.filepath, render.use_file_extension = str(Path(folder, order.video.name)), False
+        render.filepath, render.use_file_extension = str(Path(folder, render_job.video.name)), False
         bpy.ops.render.render(animation=True, scene=scene.name)
         clip = bpy.data.movieclips.load(render.filepath)
         if clip.frame_duration != scene.frame_end:
@@ -48,7 +48,7 @@ def encode(order: RenderJob) -> None:
         shutil.copyfile(render.filepath, partial)
     if not compat.TAGS_VIDEO_COLOURS:
         colour_tags.tag_as_bt601(partial)
-    partial.replace(order.video)
+    partial.replace(render_job.video)
 
 
 def _slide_show(frames: list[Path]) -> Any:
@@ -63,5 +63,5 @@ def _slide_show(frames: list[Path]) -> Any:
     render.resolution_x, render.resolution_y = width - width % 2, height - height % 2
     strip.transform.filter = "NEAREST"
     render.resolution_percentage, render.dither_intensity = 100, 0
-    scene.view_settings.view_transform = "Standard"  # the frames have been through the scene's already
+    compat.set_view_transform(scene, "Standard")  # the frames have been through the scene's already
     return scene

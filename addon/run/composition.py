@@ -2,7 +2,8 @@
 
 from enum import Enum, auto
 from hashlib import blake2b
-from typing import Any
+
+from bpy.types import Object
 
 from ...engine import LifeError
 from ...engine.film.bake import Bake
@@ -13,7 +14,6 @@ from . import Run, parts, scenarios
 from .parts import part_settings, parts_of
 
 MAX_PARTS = 500
-_CLEARANCE = 5  # sites between a new part and the rest
 
 
 class PartsState(Enum):
@@ -24,7 +24,7 @@ class PartsState(Enum):
 
 
 def state(run: Run) -> PartsState:
-    objects, marks = parts_of(run), part_settings(run)
+    objects, marks = parts_of(run), part_settings(run.object)
     if not objects:
         return PartsState.CLOSED
     # The stamp changes with every simulation, and spares reading the seed until then.
@@ -33,7 +33,7 @@ def state(run: Run) -> PartsState:
     return PartsState.CURRENT if marks.layout == layout(objects) else PartsState.MOVED
 
 
-def layout(objects: list[Any]) -> str:
+def layout(objects: list[Object]) -> str:
     """A digest of all that the objects say of the seed."""
     digest = blake2b(digest_size=12)
     for part in objects:
@@ -49,21 +49,21 @@ def _seed_digest(scenario: Scenario) -> str:
     return digest.hexdigest()
 
 
-def _mark(run: Run, arrangement: str) -> None:
-    marks = part_settings(run)
+def mark_as_current(run: Run, arrangement: str) -> None:
+    marks = part_settings(run.object)
     marks.stamp, marks.seed, marks.layout = run.settings.stamp, _seed_digest(run.scenario), arrangement
 
 
-def open_parts(run: Run) -> list[Any]:
+def open_parts(run: Run) -> list[Object]:
     """An object for each part of the seed, in place of any that are out of date."""
     scenario = run.scenario
     wanted = [part for part in scenario.parts if part.pattern]
     if not 0 < len(wanted) <= MAX_PARTS:
         raise LifeError(f"Only a seed of 1 to {MAX_PARTS} parts can be rearranged, and this has {len(wanted):,}")
     close_parts(run)
-    made = [parts.create(run, part, scenario.world.rule, order) for order, part in enumerate(wanted)]
-    _mark(run, layout(made))
-    return made
+    objects = [parts.create(run, part, scenario.world.rule, order) for order, part in enumerate(wanted)]
+    mark_as_current(run, layout(objects))
+    return objects
 
 
 def close_parts(run: Run) -> None:
@@ -79,7 +79,7 @@ def snap(run: Run) -> None:
 
 
 def bake_parts_job(run: Run) -> tuple[Job[Bake], str]:
-    """The job that simulates the parts as they lie, and the layout to give `update` with its result."""
+    """The job that simulates the parts as they lie, and the layout to give `mark_as_current` with its result."""
     objects = parts_of(run)
     placed, bodies = zip(*map(parts.placed, objects), strict=True)
     return scenarios.rebake_job(run, recomposed(run.scenario, list(placed), list(bodies))), layout(objects)

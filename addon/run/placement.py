@@ -5,77 +5,53 @@ but not its `site` attribute. Four vertices that span a box, the anchors, tell w
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from bpy.types import Mesh, Object
+from bpy.types import FloatVectorAttribute, Mesh, Object
 from mathutils import Matrix
 
+from ...engine.film import anchors
 from ...engine.lattices import Array
+from ..blender.tags import tags
 
 SITE = "site"
-ANCHORS = 4  # a corner of the box, and its neighbours along X, Y and Z
-_SLACK, _ROUNDING = 0.05, 1e-5  # of a site, and of a coordinate
+_NOTED = "life3d_placement"
 
 
-def anchors_around(sites: Array) -> Array:
-    """A wide box tells the turn and the scale more exactly than a small one."""
-    low, high = np.transpose([(line.min(), line.max()) if len(line) else (0, 0) for line in sites.T])
-    anchors: Array = low - 0.5 + np.vstack([np.zeros(3), np.diag(high - low + 1.0)])
-    return anchors
-
-
-def read(mesh: Mesh, anchors: Sequence[int]) -> Matrix:
-    """From sites to the object's own space. `anchors` are the indices of those vertices."""
-    column: Any = mesh.attributes[SITE]
-    sites = [column.data[index].vector for index in anchors]
-    places = [mesh.vertices[index].co for index in anchors]
-    if places == sites:
+def read(mesh: Mesh, anchor_vertices: Sequence[int]) -> Matrix:
+    """From sites to the object's own space."""
+    sites, positions = _sites_and_positions(mesh, anchor_vertices)
+    if sites == positions:
         return Matrix.Identity(4)
-    corner, place = np.array(sites[0], dtype=float), np.array(places[0], dtype=float)
-    axes = (np.array(places[1:], dtype=float) - place).T / (np.diag(sites[1:]) - corner)
-    return matrix_of(axes, place - axes @ corner)
+    return Matrix(anchors.from_anchors(np.array(sites, float), np.array(positions, float)).tolist())
 
 
 def holds_for(mesh: Mesh, matrix: Matrix, vertices: Sequence[int]) -> bool:
     """Whether some vertices have all moved as a matrix says. If not, the mesh was edited."""
-    column: Any = mesh.attributes[SITE]
-    sites = np.array([column.data[index].vector for index in vertices], float)
-    return agree(sites, np.array([mesh.vertices[index].co for index in vertices], float), matrix)
+    sites, positions = _sites_and_positions(mesh, vertices)
+    return anchors.agree(np.array(sites, float), np.array(positions, float), as_array(matrix))
 
 
-def agree(sites: Array, places: Array, matrix: Matrix) -> bool:
-    slack = _SLACK * matrix.median_scale + _ROUNDING * np.abs(places).max(initial=0)
-    return bool(np.abs(moved(sites, matrix) - places).max(initial=0) <= slack)
+def _sites_and_positions(mesh: Mesh, vertices: Sequence[int]) -> tuple[list[tuple[float, ...]], ...]:
+    sites = mesh.attributes[SITE]
+    assert isinstance(sites, FloatVectorAttribute)
+    return [sites.data[index].vector[:] for index in vertices], [mesh.vertices[index].co[:] for index in vertices]
 
 
-def world_matrix(block: Object) -> Matrix:
-    """Blender keeps `matrix_world` up only for the objects that it evaluates, and so not for disabled ones."""
-    if block.constraints or block.rigid_body or block.parent_type != "OBJECT":
-        return block.matrix_world
-    above = world_matrix(block.parent) @ block.matrix_parent_inverse if block.parent else Matrix.Identity(4)
-    return above @ block.matrix_basis
+def noted(block: Object) -> Matrix:
+    numbers = tags(block).get(_NOTED)
+    return Matrix([numbers[at : at + 4] for at in range(0, 16, 4)]) if numbers else Matrix.Identity(4)
 
 
-def fit(sites: Array, places: Array) -> Matrix:
-    """The map that takes sites to places. Across a flat set of sites, it keeps to the scale along them."""
-    centre, spread = sites.mean(axis=0), sites - sites.mean(axis=0)
-    axes = np.linalg.lstsq(spread, places - places.mean(axis=0), rcond=None)[0].T
-    left, scales, right = np.linalg.svd(axes)
-    if (rank := np.linalg.matrix_rank(spread)) < 3:
-        scales[rank:] = scales[:rank].mean() if rank else 1
-        left[:, 2] *= np.sign(np.linalg.det(left @ right))
-        axes = left * scales @ right
-    return matrix_of(axes, places.mean(axis=0) - axes @ centre)
+def note(block: Object, matrix: Matrix) -> None:
+    """Keep a placement on the object, for when its mesh has been edited and can no longer tell."""
+    if matrix != noted(block):
+        block[_NOTED] = as_array(matrix).ravel().tolist()
 
 
-def matrix_of(axes: Array, shift: Array) -> Matrix:
-    return Matrix([*np.column_stack([axes, shift]).tolist(), (0, 0, 0, 1)])
+def as_array(matrix: Matrix) -> Array:
+    return np.array(matrix, float)
 
 
 def moved(points: Array, matrix: Matrix) -> Array:
-    if matrix.is_identity:
-        return points
-    numbers = np.array(matrix, dtype=float)
-    result: Array = points @ numbers[:3, :3].T + numbers[:3, 3]
-    return result
+    return anchors.moved(points, as_array(matrix))

@@ -17,7 +17,8 @@ from ...engine.film.table import Table
 from ...engine.lattices import Vector, vector
 from ...engine.scenario import Scenario
 from ..blender import compat, ownership
-from . import storage
+from ..blender.objects import data_of, is_shared, world_matrix
+from . import placement, storage
 from .instancing.modifier import find_modifier
 from .settings import RunSettings, run_settings
 
@@ -43,8 +44,7 @@ class Run:
 
     @property
     def mesh(self) -> Mesh:
-        assert isinstance(self.object.data, Mesh)
-        return self.object.data
+        return data_of(self.object, Mesh)
 
     @property
     def settings(self) -> RunSettings:
@@ -75,14 +75,13 @@ class Run:
     @property
     def to_local(self) -> Matrix:
         """From sites, less `origin`, to the object's own space: the identity, until a transform is applied."""
-        if self.object.mode == "EDIT":
-            return Matrix.Identity(4)
-        return storage.read_placement(self.mesh, self.settings.vertices)
+        noted = placement.noted(self.object)
+        return noted if self.object.mode == "EDIT" else storage.read_placement(self.mesh, self.settings.vertices, noted)
 
     @property
     def to_world(self) -> Matrix:
         """From sites, less `origin`, to the scene."""
-        return self.object.matrix_world @ self.to_local
+        return world_matrix(self.object) @ self.to_local
 
     def check_readable(self) -> None:
         if self.object.mode == "EDIT":
@@ -99,13 +98,17 @@ class Run:
             raise LifeError("Switch to Object Mode first")
 
     def store(self, bake: Bake) -> None:
-        """Replace the cells. The mesh keeps its materials and placement, and other users of it keep their cells."""
-        placement, settings = self.to_local, self.settings
-        if (shared := self.mesh).users > 1 + shared.use_fake_user or shared.library:
-            self.object.data = bpy.data.meshes.new(shared.name)
-            for material in shared.materials:
+        """Replace the cells. The mesh keeps its materials and placement, and other users of it keep their cells.
+
+        Shape keys hold the old vertices, and so stay with the old mesh.
+        """
+        to_local, settings, old = self.to_local, self.settings, self.mesh
+        self.object.add_rest_position_attribute = True
+        if is_shared(old) or old.shape_keys:
+            self.object.data = bpy.data.meshes.new(old.name)
+            for material in old.materials:
                 self.mesh.materials.append(material)
-        settings.vertices = storage.write_table(self.mesh, bake.table, placement)
+        settings.vertices = storage.write_table(self.mesh, bake.table, to_local)
         settings.format, settings.stamp = storage.FORMAT, uuid4().hex
         settings.scenario, settings.origin = archive.pack(bake.scenario), " ".join(map(str, bake.table.origin))
         settings.analysed, settings.note = set(bake.analysed), bake.note

@@ -1,13 +1,11 @@
-"""TODO"""
+"""A run's scenario as the sidebar has it now, and simulating a scenario for a run."""
 
 from dataclasses import replace
-from typing import Any
 
 from ...engine import Rule, Space
 from ...engine.film.bake import Bake, bake_job
 from ...engine.jobs import Job
 from ...engine.scenario import Scenario
-from ...engine.seeds.placing import rehoused
 from . import Run
 
 TYPED = ("rule", "space", "generations")  # the settings that wait for Simulate
@@ -15,9 +13,9 @@ TYPED = ("rule", "space", "generations")  # the settings that wait for Simulate
 
 def edited(run: Run) -> Scenario:
     """The run's scenario, with the rule, space and generations that the sidebar shows now."""
-    scenario, stored = run.scenario, run.settings
-    space = None if stored.space == str(scenario.world.space) else Space.parse(stored.space)
-    scenario = replace(rehoused(scenario, typed_rule(run), space), generations=stored.generations)
+    scenario, settings = run.scenario, run.settings
+    space = None if settings.space == str(scenario.world.space) else Space.parse(settings.space)
+    scenario = replace(scenario.with_world(typed_rule(run), space), generations=settings.generations)
     first = run.original
     if first and first.world.rule == scenario.world.rule and _same_seed(first, scenario):
         return replace(scenario, parts=first.parts, story=first.story, view=first.view)
@@ -34,15 +32,15 @@ def _same_seed(first: Scenario, second: Scenario) -> bool:
 
 def keep_original(run: Run, coming: Scenario) -> None:
     """Barriers, a story and an impact hold under one rule only. They are kept for when the user comes back to it."""
-    stored = run.settings
+    settings = run.settings
     first = run.original or run.scenario
     if first.world.rule == coming.world.rule or not _same_seed(first, coming):
-        stored.original = b""
-    elif not stored.original and (first.story or first.view or any(part.barrier for part in first.parts)):
-        stored.original = stored.scenario
+        settings.original = b""
+    elif not settings.original and (first.story or first.view.stated() or first.barriers):
+        settings.original = settings.scenario
 
 
-def typed_values(run: Run) -> dict[str, Any]:
+def typed_values(run: Run) -> dict[str, str | int]:
     return {name: getattr(run.settings, name) for name in TYPED}
 
 

@@ -9,12 +9,13 @@ from bpy.types import Mesh
 from mathutils import Matrix
 
 from ...engine import History, LifeError
+from ...engine.film.anchors import ANCHORS, with_anchors
 from ...engine.film.table import Header, Table
 from ...engine.lattices import Array, Vector
 from ...engine.scenario import Scenario
 from ..blender import arrays
 from . import placement
-from .placement import ANCHORS, SITE
+from .placement import SITE
 from .settings import RunSettings
 
 T = TypeVar("T")
@@ -23,6 +24,7 @@ FORMAT = 2
 _COLUMNS = dict.fromkeys(("lifetime", "birth", "death", "since", "until", "kind", "index"), "INT") | {"part": "FLOAT"}
 _OPTIONAL = {"kind", "part"}  # left out if all zeros, which is how nodes read a missing attribute
 _CHECKED_GENERATIONS = 4  # enough for the cells to reach into every direction that they ever will
+_SAMPLE = 64  # vertices that must agree with the anchors
 _CACHED = 6
 _cache: dict[tuple[str, str], Any] = {}
 
@@ -36,7 +38,8 @@ def write_table(mesh: Mesh, table: Table, to_local: Matrix) -> int:
     """Returns how many vertices that took, less the anchors."""
     mesh.clear_geometry()
     size = max(len(table.lifetime), len(table.index))
-    write_sites(mesh, table.site, size, to_local)
+    sites = with_anchors(table.site, size)
+    write_vertices(mesh, sites, placement.moved(sites, to_local))
     for name, data_type in _COLUMNS.items():
         values = getattr(table, name)
         if name not in _OPTIONAL or values.any():
@@ -44,13 +47,10 @@ def write_table(mesh: Mesh, table: Table, to_local: Matrix) -> int:
     return size
 
 
-def write_sites(mesh: Mesh, sites: Array, size: int, to_local: Matrix) -> None:
-    """Give a mesh `size` vertices, the first of them at the sites, and the anchors after them."""
-    padding = np.zeros((size - len(sites), 3), np.float32)
-    sites = np.concatenate([sites, padding, placement.anchors_around(sites)], dtype=np.float32)
+def write_vertices(mesh: Mesh, sites: Array, positions: Array) -> None:
     mesh.vertices.add(len(sites) - len(mesh.vertices))
     arrays.write_attribute(mesh, SITE, "FLOAT_VECTOR", sites)
-    arrays.write_attribute(mesh, "position", "FLOAT_VECTOR", placement.moved(sites, to_local))
+    arrays.write_attribute(mesh, "position", "FLOAT_VECTOR", positions)
     mesh.update()
 
 
@@ -60,10 +60,13 @@ def is_whole(mesh: Mesh, size: int) -> bool:
     return len(mesh.vertices) == vertices and all(name in mesh.attributes for name in _COLUMNS.keys() - _OPTIONAL)
 
 
-def read_placement(mesh: Mesh, size: int) -> Matrix:
+def read_placement(mesh: Mesh, size: int, noted: Matrix) -> Matrix:
+    """Once the mesh has been edited it cannot tell, and the last that was `noted` holds."""
     if SITE not in mesh.attributes or len(mesh.vertices) != size + ANCHORS:
-        return Matrix.Identity(4)
-    return placement.read(mesh, range(size, size + ANCHORS))
+        return noted
+    matrix = placement.read(mesh, range(size, size + ANCHORS))
+    sample = range(0, size, 1 + size // _SAMPLE)
+    return matrix if matrix == noted or placement.holds_for(mesh, matrix, sample) else noted
 
 
 def read_table(mesh: Mesh, scenario: Scenario, origin: Vector) -> Table:

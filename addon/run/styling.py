@@ -1,11 +1,10 @@
-"""Making a run's modifier, materials and scenes follow its settings."""
+"""Making a run's modifier and materials follow its settings."""
 
 from dataclasses import replace
 
-import numpy as np
-
+from ...engine.film.populations import stack_height
 from ...engine.film.view import View
-from ...engine.hints import CHOICES
+from ...engine.hints import CHOICES, ViewHints
 from ...engine.scenario import Scenario
 from ..blender.updates import without_updates
 from . import Run
@@ -15,26 +14,24 @@ from .materials import surface
 _HINTED = ("shape", "colour", "palette", "look", "frames", "stack")
 _INPUTS = {"trails": int, "bonds": bool, "cutaway": float}
 
-MAX_STACKED = 2_000_000  # cells
-
 
 def take_view(run: Run, view: View) -> None:
-    stored = run.settings
-    other_palette = stored.palette != view.palette
+    settings = run.settings
+    other_palette = settings.palette != view.palette
     with without_updates():
         for name in _HINTED:
-            setattr(stored, name, getattr(view, name))
+            setattr(settings, name, getattr(view, name))
     run.set_inputs({name.title(): kind(getattr(view, name)) for name, kind in _INPUTS.items()})
-    if other_palette and stored.surface:
+    if other_palette and settings.surface:
         apply_palette(run)
 
 
 def as_shown(run: Run) -> Scenario:
     """The run's scenario, with its present looks as hints."""
-    scenario, stored = run.scenario, run.settings
-    view = {name: getattr(stored, name) for name in _HINTED}
+    scenario, settings = run.scenario, run.settings
+    view = {name: getattr(settings, name) for name in _HINTED}
     view |= {name: kind(run.input(name.title())) for name, kind in _INPUTS.items()}
-    return replace(scenario, view={**scenario.view, **view})
+    return replace(scenario, view=ViewHints.of(scenario.view.stated() | view))
 
 
 def restyle(run: Run) -> None:
@@ -51,11 +48,7 @@ def choose_shape_and_colour(run: Run, chosen: str = "") -> None:
 
 
 def update_stack(run: Run, always: bool = False) -> None:
-    layers = 0
-    if run.settings.stack:
-        populations = run.table.history.populations
-        whole = populations.sum(dtype=np.int64) <= MAX_STACKED
-        layers = len(populations) if whole else max(1, MAX_STACKED // int(populations.max()))
+    layers = stack_height(run.table.history.populations) if run.settings.stack else 0
     run.set_owned_inputs({"Stack": layers}, always)
 
 

@@ -2,56 +2,45 @@
 
 from itertools import pairwise
 from math import ceil, floor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from bpy.types import FCurve, Scene
+from bpy.types import FCurve, NlaStrip, Scene
 
-from ...engine import LifeError, Pattern, identify
+from ...engine import Pattern
+from ...engine.film import pacing
 from ...engine.film.pacing import Pace, check_end
 from ..blender import compat, keyframes, ownership
+from ..blender.context import required
 from . import Run
 
-_KEYS = "Generation"
+_GENERATION = "Generation"
 _INSTANT = 1e-4  # of a frame or a generation
 PACE = "pace"
 
 
 def loop_start(run: Run) -> int:
     """The earliest generation that looks just as the last does, but for its place."""
-    history = run.table.history
-    found = identify(history[-1], run.scenario.world)
-    if found.kind not in ("still", "oscillator", "glider"):
-        raise LifeError("Only a run that ends as one glider, or in still lifes and oscillators, can loop")
-    # Ages and trails take a while to become what they will always be.
     settled = max(run.input("Trails") + 1, ceil(run.input("Old Age")))
-    first = history.generations
-    while first - found.period >= settled and history[first - found.period].shift(found.displacement) == history[first]:
-        first -= found.period
-    # That generation's own past must repeat too.
-    if first - found.period >= settled:
-        first += ceil(settled / found.period) * found.period
-    if first >= history.generations:
-        raise LifeError(f"A loop needs a longer run: try {history.generations + settled + found.period} generations")
-    return first
+    return pacing.loop_start(run.table.history, run.scenario.world, settled)
 
 
-def write_keys(run: Run, timing: Pace) -> None:
+def write_keyframes(run: Run, timing: Pace) -> None:
     if found := run.modifier:
-        keyframes.write(run.object, _KEYS, compat.input_path(found, _KEYS), *timing)
+        keyframes.write(run.object, _GENERATION, compat.input_path(found, _GENERATION), *timing)
 
 
-def has_our_keys(run: Run) -> bool:
-    """False once the user has edited the run's Generation keys."""
+def has_our_keyframes(run: Run) -> bool:
+    """False once the user has edited the run's Generation keyframes."""
     found = run.modifier
-    return bool(found) and keyframes.are_ours(run.object, _KEYS, compat.input_path(found, _KEYS))
+    return found is not None and keyframes.are_ours(run.object, _GENERATION, compat.input_path(found, _GENERATION))
 
 
-def curve(run: Run) -> Any:
+def curve(run: Run) -> FCurve | None:
     found = run.modifier
-    return keyframes.curve(run.object, compat.input_path(found, _KEYS)) if found else None
+    return keyframes.curve(run.object, compat.input_path(found, _GENERATION)) if found else None
 
 
-class _Keys(NamedTuple):
+class _Clock(NamedTuple):
     """The curve that gives the generation. Its time 0 falls on frame `offset`, and each unit takes `scale` frames."""
 
     fcurve: FCurve
@@ -59,52 +48,52 @@ class _Keys(NamedTuple):
     scale: float = 1.0
 
 
-def _governing_keys(run: Run) -> list[_Keys | None]:
+def _clocks(run: Run) -> list[_Clock | None]:
     """All that has a say in the generation. None stands for what only Blender can work out."""
     found, data = run.modifier, run.object.animation_data
     if not found or not data:
         return []
-    path = compat.input_path(found, _KEYS)
+    path = compat.input_path(found, _GENERATION)
     if (driver := data.drivers.find(path)) and not driver.mute:
         return [None]
     if (own := curve(run)) and not own.mute and not data.use_tweak_mode:
-        return [_Keys(own) if data.action_influence == 1 and data.action_blend_type == "REPLACE" else None]
+        return [_Clock(own) if data.action_influence == 1 and data.action_blend_type == "REPLACE" else None]
     strips = [strip for track in data.nla_tracks if data.use_nla and not track.mute for strip in track.strips]
-    keyed = [(s, c) for s in strips for c in compat.fcurves_of(s) if c.data_path == path and not (s.mute or c.mute)]
-    return [_strip_keys(*pair) for pair in keyed]
+    keyed = [(s, c) for s in strips for c in compat.fcurves(s) if c.data_path == path and not (s.mute or c.mute)]
+    return [_strip_clock(*pair) for pair in keyed]
 
 
-def _strip_keys(strip: Any, fcurve: FCurve) -> _Keys | None:
+def _strip_clock(strip: NlaStrip, fcurve: FCurve) -> _Clock | None:
     if strip.repeat != 1 or strip.use_reverse or strip.use_animated_time or strip.use_animated_influence:
         return None
-    return _Keys(fcurve, strip.frame_start - strip.action_frame_start * strip.scale, strip.scale)
+    return _Clock(fcurve, strip.frame_start - strip.action_frame_start * strip.scale, strip.scale)
 
 
 def is_foreseeable(run: Run) -> bool:
     """Whether the generation on any frame can be told without going there. Not under a driver, or mixed strips."""
-    governing = _governing_keys(run)
+    governing = _clocks(run)
     return len(governing) < 2 and None not in governing
 
 
-def _keys(run: Run) -> _Keys | None:
-    return next(iter(_governing_keys(run)), None) if is_foreseeable(run) else None
+def _clock(run: Run) -> _Clock | None:
+    return next(iter(_clocks(run)), None) if is_foreseeable(run) else None
 
 
-def key_range(run: Run) -> tuple[float, float] | None:
+def keyframe_range(run: Run) -> tuple[float, float] | None:
     """The times of the first key and the last."""
-    if not (found := _keys(run)):
+    if not (found := _clock(run)):
         return None
-    first, last = (found.offset + found.scale * time for time in found.fcurve.range())
+    first, last = (found.offset + found.scale * time for time in found.fcurve.range()[:])
     return first, last
 
 
 def generation_at(run: Run, frame: float) -> float:
-    """By the run's keys, whoever made them, or else by what Blender has left in the modifier's input.
+    """By the run's keyframes, whoever made them, or else by what Blender has left in the modifier's input.
 
-    `frame` is in the keys' time, which Time Stretching sets apart from the scene's.
+    `frame` is in the keyframes' time, which Time Stretching sets apart from the scene's.
     """
-    found = _keys(run)
-    value: float = found.fcurve.evaluate((frame - found.offset) / found.scale) if found else run.input(_KEYS)
+    found = _clock(run)
+    value: float = found.fcurve.evaluate((frame - found.offset) / found.scale) if found else run.input(_GENERATION)
     return min(max(value, 0), run.table.generations)
 
 
@@ -118,13 +107,13 @@ def nearest_generation(run: Run, scene: Scene) -> int:
 
 
 def time_of(run: Run, generation: float) -> float:
-    """When the run's keys first reach a generation, or else come nearest to it."""
-    found = _keys(run)
+    """When the run's keyframes first reach a generation, or else come nearest to it."""
+    found = _clock(run)
     return found.offset + found.scale * _first_time(found.fcurve, generation) if found else 1.0
 
 
 def _first_time(fcurve: FCurve, generation: float) -> float:
-    points = [tuple(point.co) for point in fcurve.keyframe_points]
+    points = [point.co[:] for point in fcurve.keyframe_points]
     for (early, before), (late, after) in pairwise(points):
         if before == generation:
             return float(early)
@@ -134,7 +123,7 @@ def _first_time(fcurve: FCurve, generation: float) -> float:
 
 
 def _crossing(fcurve: FCurve, early: float, late: float, generation: float) -> float:
-    """By halving, since the user's keys may ease."""
+    """By halving, since the user's keyframes may ease."""
     rising = fcurve.evaluate(early) < generation
     while late - early > _INSTANT / 2:
         middle = (early + late) / 2
@@ -145,12 +134,12 @@ def _crossing(fcurve: FCurve, early: float, late: float, generation: float) -> f
 
 
 def stretch(scene: Scene) -> float:
-    """The scene's frames for each frame of the keys."""
+    """The scene's frames for each frame of the keyframes."""
     return float(scene.render.frame_map_new / scene.render.frame_map_old)
 
 
 def frame_of(run: Run, generation: float) -> int:
-    """The whole frame, in the keys' time, that is nearest to showing a generation."""
+    """The whole frame, in the keyframes' time, that is nearest to showing a generation."""
     return round(time_of(run, generation))
 
 
@@ -177,16 +166,17 @@ def _play_to(run: Run, scene: Scene, generation: int) -> None:
     scene.frame_set(min(misses, key=misses.__getitem__))
 
 
-def shift_keys(run: Run, start: int) -> None:
-    """Move the user's own keys, so that generation 0 falls on a frame."""
+def shift_keyframes(run: Run, start: int) -> None:
+    """Move the user's own keyframes, so that generation 0 falls on a frame."""
     if fcurve := curve(run):
         frames = start - time_of(run, 0)
         check_end(fcurve.range()[1] + frames)
         keyframes.own_action(run.object)
-        for point in curve(run).keyframe_points:
+        fcurve = required(curve(run))  # the action may be a copy now
+        for point in fcurve.keyframe_points:
             for place in (point.co, point.handle_left, point.handle_right):
                 place.x += frames
-        curve(run).update()
+        fcurve.update()
 
 
 def shown_generation(run: Run, scene: Scene) -> tuple[int, Pattern]:

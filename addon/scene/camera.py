@@ -5,10 +5,11 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Camera, Object, Scene
 
 from ...engine.film.shots import Shot
 from ..blender import keyframes, ownership
+from ..blender.objects import data_of
 from . import roles
 
 FOCUS, CAMERA = "Focus", "Camera"
@@ -20,57 +21,62 @@ _CHANNELS = (
 )
 
 
-def rig(scene: Scene) -> tuple[Any, Any]:
+def rig(scene: Scene) -> tuple[Object, Object]:
     """The focus and the camera, made if the scene lacks them."""
     if not (focus := roles.find(scene, FOCUS)):
         focus = roles.create(scene, FOCUS)
         focus.empty_display_size = 0.01
     if not (camera := roles.find(scene, CAMERA)):
-        camera = roles.create(scene, CAMERA, bpy.data.cameras.new(CAMERA))
-        camera.data.lens, camera.data.passepartout_alpha = 50, 0.85
+        data = bpy.data.cameras.new(CAMERA)
+        data.lens, data.passepartout_alpha = 50, 0.85
+        camera = roles.create(scene, CAMERA, data)
         scene.camera = scene.camera or camera
     camera.parent = focus
     return focus, camera
 
 
-def lens(scene: Scene, camera: Object) -> tuple[float, float]:
+def field_of_view(scene: Scene, camera: Object) -> tuple[float, float]:
     """The tangents of half the camera's horizontal and vertical fields of view."""
-    x, y, z = camera.data.view_frame(scene=scene)[0]
+    data: Any = camera.data  # its stubs say that this call returns nothing
+    x, y, z = data.view_frame(scene=scene)[0]
     return abs(x / z), abs(y / z)
 
 
 def is_ours(scene: Scene) -> bool:
-    """False once the user has deleted the rig, taken it apart or edited its keys."""
-    members = {role: roles.find(scene, role) for role in (FOCUS, CAMERA)}
-    if not all(members.values()) or members[CAMERA].parent != members[FOCUS]:
+    """False once the user has deleted the rig, taken it apart or edited its keyframes."""
+    focus, camera = roles.find(scene, FOCUS), roles.find(scene, CAMERA)
+    if not focus or not camera or camera.parent != focus:
         return False
+    members = {FOCUS: focus, CAMERA: camera}
     return all(keyframes.are_ours(members[role], f"{path}{axis}", path, axis) for role, path, axis in _CHANNELS)
 
 
-def is_keyed(scene: Scene) -> bool:
+def is_animated(scene: Scene) -> bool:
     camera = roles.find(scene, CAMERA)
     return bool(camera and camera.animation_data)
 
 
-def direct(scene: Scene, shot: Shot, always: bool) -> None:
-    """Replace the rig's keys. With `always`, aim the camera even if the user has turned it."""
+def animate(scene: Scene, shot: Shot, always: bool) -> None:
+    """Replace the rig's keyframes. With `always`, aim the camera even if the user has turned it."""
     focus, camera = rig(scene)
     back, up = -cos(shot.elevation) * shot.distance, sin(shot.elevation) * shot.distance
     for (role, path, axis), values in zip(_CHANNELS, (*shot.focus.T, shot.azimuth, back, up), strict=True):
         member = focus if role == FOCUS else camera
-        # A steady change needs two keys, and a camera is easier to edit with few.
+        # A steady change needs two keyframes, and a camera is easier to edit with few.
         straight = np.allclose(values, np.linspace(values[0], values[-1], len(values)), atol=1e-4)
-        kept = sorted({0, len(values) - 1}) if straight else slice(None)
+        needed = sorted({0, len(values) - 1}) if straight else slice(None)
         smooth = shot.smooth or not straight
-        keyframes.write(member, f"{path}{axis}", path, shot.frames[kept], values[kept], axis, smooth)
+        keyframes.write(member, f"{path}{axis}", path, shot.frames[needed], values[needed], axis, smooth)
     aim(camera, shot, always)
 
 
 def aim(camera: Object, shot: Shot, always: bool = False) -> None:
-    """What the shot needs of the camera that has no keys."""
+    """What the shot needs of the camera that has no keyframes."""
     for axis, angle in enumerate((pi / 2 - shot.elevation, 0, 0)):
         if ownership.claim(camera, f"rotation{axis}", camera.rotation_euler[axis], angle, always):
             camera.rotation_euler[axis] = angle
     if ownership.claim(camera, "sideways", camera.location.x, 0, always):
         camera.location.x = 0
-    ownership.write(camera.data, {"clip_start": shot.distance.min() / 20, "clip_end": shot.distance.max() * 60})
+    ownership.write(
+        data_of(camera, Camera), {"clip_start": shot.distance.min() / 20, "clip_end": shot.distance.max() * 60}
+    )

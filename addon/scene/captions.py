@@ -1,14 +1,17 @@
 """The title, the rule and the generation, as geometry that rides with the camera."""
 
-from bpy.types import Object, Scene
+from bpy.types import Camera, Object, Scene
+from mathutils import Vector
 
 from ...engine.film.looks import Look
 from ...engine.scenario import Scenario
 from ..blender import compat, ownership
-from ..blender.nodes import REVISION, Socket, Tree, shared
+from ..blender.context import required
+from ..blender.nodes import Socket, Tree, revision_of, shared
 from ..run import Run
 from . import lens, roles
-from .guide import GUIDE, flat_material, paint_flat
+from .guide import GUIDE
+from .materials import flat_material, paint_flat
 
 CAPTIONS = "Captions"
 GROUP, NEWEST = "Life3D Captions", 2  # revision
@@ -49,29 +52,29 @@ def show(scene: Scene, run: Run, scenario: Scenario, look: Look, wanted: bool, a
         captions = roles.create_with_nodes(scene, CAPTIONS, _group())
         captions.visible_shadow = captions.visible_diffuse = captions.visible_glossy = False
         captions.visible_transmission = False
-    if not (nodes := roles.mend_nodes(captions, _group)):
+    if not captions or not (modifier := roles.mended_modifier_of(captions, _group)):
         run.set_owned_inputs({"Clock": wanted}, always)
         return
-    objects = {"Run": run}
-    if nodes.node_group.get(REVISION) == NEWEST:
-        if not compat.get_input(nodes, "Camera"):  # they are new, or their camera was deleted
+    objects: dict[str, Object | None] = {"Run": run.object}
+    if revision_of(required(modifier.node_group)) == NEWEST:
+        if not compat.get_input(modifier, "Camera"):  # they are new, or their camera was deleted
             captions.parent = captions.parent or scene.camera
         objects |= {"Camera": captions.parent, "Guide": roles.find(scene, GUIDE)}
-    compat.set_inputs(nodes, {name: compat.get_input(nodes, name) or block for name, block in objects.items()})
-    ownership.write_inputs(nodes, {"Title": scenario.title, "Subtitle": f"Rule {scenario.world.rule}"})
-    if not compat.get_input(nodes, "Ink"):
-        compat.set_inputs(nodes, {"Ink": flat_material("Ink")})
+    compat.set_inputs(modifier, {name: compat.get_input(modifier, name) or block for name, block in objects.items()})
+    ownership.write_inputs(modifier, {"Title": scenario.title, "Subtitle": f"Rule {scenario.world.rule}"})
+    if not compat.get_input(modifier, "Ink"):
+        compat.set_inputs(modifier, {"Ink": flat_material("Ink")})
     follow_settings(captions, run, look, wanted, always)
 
 
 def follow_settings(captions: Object, run: Run, look: Look, wanted: bool, always: bool = False) -> None:
     run.set_owned_inputs({"Clock": wanted}, always)
     ownership.write(captions, {"hide_render": not wanted, "hide_viewport": not wanted}, always=always)
-    if captions.parent and captions.parent.type == "CAMERA":
-        depth = 1.5 * captions.parent.data.clip_start
+    if captions.parent and isinstance(viewer := captions.parent.data, Camera):
+        depth = 1.5 * viewer.clip_start
         # Only together do the two keep the text's size.
         location, scale = (0, 0, -depth), (depth * lens.UNIT,) * 3
-        if ownership.claim(captions, "place", (*captions.location, *captions.scale), (*location, *scale)):
-            captions.location, captions.scale = location, scale
-    if nodes := roles.nodes_of(captions):
-        paint_flat(nodes, "Ink", look.ink)
+        if ownership.claim(captions, "place", captions.location[:] + captions.scale[:], (*location, *scale)):
+            captions.location, captions.scale = Vector(location), Vector(scale)
+    if modifier := roles.modifier_of(captions):
+        paint_flat(modifier, "Ink", look.ink)

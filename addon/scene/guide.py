@@ -1,21 +1,18 @@
 """What makes depth and motion readable: a floor, lattice points or a cage. They keep near the focus."""
 
 from math import gcd
-from typing import Any
 
-import bpy
 import numpy as np
-from bpy.types import Material, Object, Scene
+from bpy.types import Object, Scene
 
-from ...engine.film.looks import Look, linear
+from ...engine.film.looks import Look
 from ...engine.film.shots import Shot
 from ...engine.hints import CHOICES
 from ...engine.lattices import Array
 from ..blender import compat, ownership
-from ..blender.nodes import TAG, Socket, Tree, shared
-from ..run.materials.finishes import tune_cycles
+from ..blender.nodes import Socket, Tree, shared
 from . import roles
-from .lighting import backdrop_colour, paint_backdrop
+from .materials import flat_material, floor_material, paint_flat, paint_floor
 
 GUIDE = "Guide"
 FADE = 1.15  # radii from the focus, where the floor is gone
@@ -85,23 +82,23 @@ def build(scene: Scene) -> None:
     guide.visible_shadow = guide.visible_diffuse = False
 
 
-def mend(scene: Scene, focus: Object, look: Look) -> None:
+def mend(scene: Scene, focus: Object | None, look: Look) -> None:
     """Put back a node group or material that was deleted. A deleted guide stays deleted."""
-    if nodes := roles.mend_nodes(roles.find(scene, GUIDE), _group):
-        compat.set_inputs(nodes, {"Focus": compat.get_input(nodes, "Focus") or focus})
-        makers = {"Floor": _floor_material, "Marks": flat_material}
-        if made := {name: make(name) for name, make in makers.items() if not compat.get_input(nodes, name)}:
-            compat.set_inputs(nodes, made)
+    if modifier := roles.mended_modifier_of(roles.find(scene, GUIDE), _group):
+        compat.set_inputs(modifier, {"Focus": compat.get_input(modifier, "Focus") or focus})
+        makers = {"Floor": floor_material, "Marks": flat_material}
+        if missing := {name: make(name) for name, make in makers.items() if not compat.get_input(modifier, name)}:
+            compat.set_inputs(modifier, missing)
             apply(scene, look)
 
 
-def fitting(shot: Shot, level: float) -> str:
+def suitable_style(shot: Shot, level: float) -> str:
     """A floor, unless it would be too far below to see."""
     return "floor" if ((shot.focus[:, 2] - level) < 0.3 * shot.distance.max()).all() else "lattice"
 
 
 def place(scene: Scene, style: str, shot: Shot, level: float, cage: Array, loop: Array | None) -> None:
-    if not (nodes := roles.nodes_of(roles.find(scene, GUIDE))):
+    if not (modifier := roles.modifier_of(roles.find(scene, GUIDE))):
         return
     distance = float(shot.distance.max())
     radius, steps = (0.62 * distance, _LATTICE_POINTS) if style == "lattice" else (0.8 * distance, _FLOOR_MARKS)
@@ -110,78 +107,18 @@ def place(scene: Scene, style: str, shot: Shot, level: float, cage: Array, loop:
         # The marks must be where they were when the loop starts again.
         spacing = min((n for n in range(1, travel + 1) if travel % n == 0), key=lambda n: abs(n - spacing - 0.1))
         radius = min(radius, spacing * (steps - 1))
-    ownership.write_inputs(nodes, {"Radius": float(radius), "Spacing": float(spacing), "Level": level})
-    ownership.write_inputs(nodes, {"Cage Low": cage[0].tolist(), "Cage High": cage[1].tolist()})
-    ownership.write_inputs(nodes, {"Style": list(CHOICES["guide"]).index(style)})
+    ownership.write_inputs(modifier, {"Radius": float(radius), "Spacing": float(spacing), "Level": level})
+    ownership.write_inputs(modifier, {"Cage Low": cage[0].tolist(), "Cage High": cage[1].tolist()})
+    ownership.write_inputs(modifier, {"Style": list(CHOICES["guide"]).index(style)})
 
 
 def take_style_back(scene: Scene) -> None:
     """The user has chosen a guide in the sidebar, which now counts for more than what they typed in the modifier."""
-    if nodes := roles.nodes_of(roles.find(scene, GUIDE)):
-        ownership.write_inputs(nodes, {"Style": compat.get_input(nodes, "Style")}, always=True)
+    if modifier := roles.modifier_of(roles.find(scene, GUIDE)):
+        ownership.write_inputs(modifier, {"Style": compat.get_input(modifier, "Style")}, always=True)
 
 
 def apply(scene: Scene, look: Look) -> None:
-    if nodes := roles.nodes_of(roles.find(scene, GUIDE)):
-        paint_flat(nodes, "Marks", look.marks)
-        if floor := _own_material(nodes, "Floor"):
-            ownership.write(floor, {"diffuse_color": linear(look.floor)})
-            ownership.write_sockets(floor.node_tree, "BSDF_DIFFUSE", {"Color": linear(look.floor)})
-            paint_backdrop(floor.node_tree, look)
-            _polish(floor.node_tree, look.gloss)
-
-
-def paint_flat(nodes: Any, name: str, colour: str) -> None:
-    if material := _own_material(nodes, name):
-        ownership.write(material, {"diffuse_color": linear(colour)})
-        ownership.write_sockets(material.node_tree, "EMISSION", {"Color": linear(colour)})
-
-
-def _own_material(nodes: Any, name: str) -> Any:
-    """The material in a modifier's input, for it alone; None if the user chose their own."""
-    material = compat.get_input(nodes, name)
-    if not material or not material.get(TAG):
-        return None
-    if material.users > 1 + material.use_fake_user or material.library:
-        compat.set_inputs(nodes, {name: (material := material.copy())})
-    return material
-
-
-def _new_material(name: str) -> Any:
-    material: Material = bpy.data.materials.new(f"Life3D {name}")
-    material[TAG], material.roughness, material.specular_intensity = True, 1, 0
-    tune_cycles(material, emission_sampling="NONE")
-    return material
-
-
-def flat_material(name: str) -> Any:
-    material = _new_material(name)
-    with Tree(compat.node_tree(material)) as tree:
-        tree.add("ShaderNodeOutputMaterial", tree.add("ShaderNodeEmission"))
-    return material
-
-
-def _floor_material(name: str) -> Any:
-    """It fades into the backdrop's colour, so there is no horizon. Transparency would be noisy in EEVEE."""
-    material = _new_material(name)
-    with Tree(compat.node_tree(material)) as tree:
-        uv = tree.add("ShaderNodeAttribute", attribute_name="UVMap")["Vector"]
-        fade = tree.math("DISTANCE", uv, (0.5, 0.5, 0)).remap(0, 0.5, curve="SMOOTHSTEP")
-        solid, beyond = tree.add("ShaderNodeBsdfDiffuse"), tree.add("ShaderNodeEmission", backdrop_colour(tree))
-        tree.add("ShaderNodeOutputMaterial", tree.add("ShaderNodeMixShader", fade, solid, beyond))
-    return material
-
-
-def _polish(nodes: Any, gloss: float) -> None:
-    """The floor gets its glossy layer with the first look that has one."""
-    matt, shiny = (ownership.first_node(nodes, kind) for kind in ("BSDF_DIFFUSE", "BSDF_GLOSSY"))
-    if not shiny and gloss and matt and matt.outputs[0].links and not ownership.recorded(nodes, "polished"):
-        tree, target = Tree(nodes), matt.outputs[0].links[0].to_socket
-        layer = tree.add("ShaderNodeBsdfAnisotropic", Roughness=0.12)
-        mixed = tree.add("ShaderNodeMixShader", 0.0, Socket(tree, matt.outputs[0]), layer)
-        tree.feed(target, mixed)
-        shiny, (x, y) = layer.raw.node, matt.location
-        shiny.location, mixed.raw.node.location = (x, y - 300), (x + 220, y - 300)
-        ownership.record(nodes, "polished", True)
-    if shiny and shiny.outputs[0].links and (mix := shiny.outputs[0].links[0].to_node).type == "MIX_SHADER":
-        ownership.write(mix.inputs[0], {"default_value": gloss}, "gloss ")
+    if modifier := roles.modifier_of(roles.find(scene, GUIDE)):
+        paint_flat(modifier, "Marks", look.marks)
+        paint_floor(modifier, look)

@@ -1,14 +1,15 @@
 """The backdrop and the lamps. Suns light a run of any size alike, and turn with the camera."""
 
 from math import radians
-from typing import Any
 
 import bpy
-from bpy.types import Object, Scene
+from bpy.types import NodeTree, Object, Scene, SunLight, World
 
 from ...engine.film.looks import Look, linear
 from ..blender import compat, ownership
-from ..blender.nodes import TAG, Socket, Tree
+from ..blender.context import required
+from ..blender.nodes import TAG, Socket, Tree, name_of
+from ..blender.objects import is_shared
 from ..run.materials.finishes import blend, tune_cycles
 from . import roles
 
@@ -27,37 +28,36 @@ def build(scene: Scene, focus: Object) -> None:
     tune_cycles(scene, samples=128, adaptive_threshold=0.01, use_denoising=compat.has_denoiser())
     tune_cycles(scene, diffuse_bounces=2, glossy_bounces=3, transparent_max_bounces=16, sample_clamp_indirect=3)
     tune_cycles(scene, caustics_reflective=False, caustics_refractive=False, use_light_tree=False)
-    scene.eevee.use_raytracing = scene.render.use_persistent_data = True
+    required(scene.eevee).use_raytracing = scene.render.use_persistent_data = True
 
 
 def apply(scene: Scene, look: Look) -> None:
     for role, sun in zip(SUNS, look.suns, strict=True):
-        if (lamp := roles.find(scene, role)) and lamp.data.type == "SUN":
+        if (lamp := roles.find(scene, role)) and isinstance(lamp.data, SunLight):
             turn = radians(90 - sun.elevation), 0, radians(sun.azimuth)
             ownership.write(lamp, {"hide_render": not sun.strength, "rotation_euler": turn})
             colour, angle = linear(sun.colour)[:3], radians(sun.softness)
             ownership.write(lamp.data, {"energy": sun.strength, "color": colour, "angle": angle})
-    if scene.world and scene.world.get(TAG):
-        if scene.world.users > 1 + scene.world.use_fake_user or scene.world.library:
+    if scene.world and name_of(scene.world):
+        if is_shared(scene.world):
             scene.world = scene.world.copy()
         ownership.write(scene.world, {"color": linear(look.centre)[:3]})
-        ownership.write_sockets(scene.world.node_tree, "MATH", {"Value_001": look.ambient})
-        paint_backdrop(scene.world.node_tree, look)
+        ownership.write_sockets(required(scene.world.node_tree), "MATH", {"Value_001": look.ambient})
+        paint_backdrop(required(scene.world.node_tree), look)
     _choose_view(scene, look.view_transform)
-    if (tree := compat.compositor(scene)) and tree.get(TAG):
+    if (tree := compat.compositor(scene)) and name_of(tree):
         ownership.write(scene.render, {"use_compositing": look.bloom})
 
 
 def add_bloom(scene: Scene, look: Look) -> None:
     """Unless the scene has a compositor tree of its own."""
     if look.bloom and not compat.compositor(scene):
-        compat.add_bloom(scene)
-        compat.compositor(scene)[TAG] = True
+        compat.add_bloom(scene)[TAG] = True
 
 
 def _choose_view(scene: Scene, wanted: str) -> None:
     """A colour configuration of the user's has its own views, and Blender tells which only by refusing the rest."""
-    view = scene.view_settings
+    view = required(scene.view_settings)
     for name in (wanted, _PLAIN_IN_ACES):
         before = view.view_transform
         try:
@@ -75,12 +75,12 @@ def backdrop_colour(tree: Tree) -> Socket:
         return blend(outward, None, None)
 
 
-def paint_backdrop(nodes: Any, look: Look) -> None:
+def paint_backdrop(nodes: NodeTree, look: Look) -> None:
     """Give the nodes of `backdrop_colour` a look's colours."""
     ownership.write_sockets(nodes, "MIX", {"A_Color": linear(look.centre), "B_Color": linear(look.corner)})
 
 
-def _backdrop(world: Any) -> None:
+def _backdrop(world: World) -> None:
     with Tree(compat.node_tree(world)) as tree:
         seen = tree.add("ShaderNodeBackground", backdrop_colour(tree))
         with tree.frame("What lights the cells"):

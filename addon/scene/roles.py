@@ -1,25 +1,27 @@
 """The objects of a staged scene, found by their role so that users may rename them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable
 from uuid import uuid4
 
 import bpy
-from bpy.types import Object, Scene
+from bpy.types import ID, NodesModifier, NodeTree, Object, Scene
 
 from ..blender import ownership
+from ..blender.context import required
+from ..blender.objects import add_nodes_modifier
 from ..blender.tags import tags
-from ..ui.operators import Status
 
 _ROLE = "life3d_role"
 _STAGING = "life3d_staging"  # on a scene and its members: tells them from the members of other scenes
 
 
-def find(scene: Scene, role: str) -> Any:
-    """A duplicate has its original's role until `dismiss_copies`, so the oldest counts."""
-    staging = scene.get(_STAGING)
-    members = [member for member in scene.objects if member.get(_ROLE) == role and member.get(_STAGING) == staging]
+def find(scene: Scene, role: str) -> Object | None:
+    """A duplicate has its original's role until `clear_copies`, so the oldest counts."""
+    staging = tags(scene).get(_STAGING)
+    members = [
+        member for member in scene.objects if tags(member).get(_ROLE) == role and tags(member).get(_STAGING) == staging
+    ]
     return min(members, key=lambda member: member.session_uid if staging else 0, default=None)
 
 
@@ -29,7 +31,7 @@ def begin(scene: Scene) -> None:
 
 def adopt(scene: Scene) -> None:
     """In a scene of format 1, each role is the first's that has it. Linked copies of the scene share their members."""
-    members = {member[_ROLE]: member for member in reversed(scene.objects[:]) if _ROLE in member}
+    members = {member[_ROLE]: member for member in reversed(scene.objects[:]) if _ROLE in tags(member)}
     scene[_STAGING] = "format 1"
     for role, member in members.items():
         assign(scene, member, role)
@@ -37,7 +39,7 @@ def adopt(scene: Scene) -> None:
 
 def assign(scene: Scene, member: Object, role: str) -> None:
     member[_ROLE] = role
-    if _STAGING in scene:
+    if _STAGING in tags(scene):
         member[_STAGING] = scene[_STAGING]
 
 
@@ -50,15 +52,12 @@ def clear_copies() -> None:
     for (role, _), members in holders.items():
         if len(members) > 1:
             chosen = {scene: found for scene in bpy.data.scenes if (found := find(scene, role))}
-            for member in set(members).difference(chosen.values()).intersection(_objects_in(chosen)):
+            in_those_scenes = {member for scene in chosen for member in scene.objects}
+            for member in in_those_scenes.intersection(members).difference(chosen.values()):
                 del member[_ROLE]
 
 
-def _objects_in(scenes: Iterable[Any]) -> Status:
-    return {member for scene in scenes for member in scene.objects}
-
-
-def create(scene: Scene, role: str, data: Any = None, parent: Object = None) -> Any:
+def create(scene: Scene, role: str, data: ID | None = None, parent: Object | None = None) -> Object:
     member = bpy.data.objects.new(role, data)
     member.parent = parent
     assign(scene, member, role)
@@ -66,23 +65,23 @@ def create(scene: Scene, role: str, data: Any = None, parent: Object = None) -> 
     return member
 
 
-def create_with_nodes(scene: Scene, role: str, group: Any, parent: Object = None) -> Any:
+def create_with_nodes(scene: Scene, role: str, group: NodeTree) -> Object:
     """An object that is all Geometry Nodes, and that clicks in the viewport pass through."""
-    member = create(scene, role, bpy.data.meshes.new(role), parent)
-    member.modifiers.new(role, "NODES").node_group = group
-    member.hide_select, member.display.show_shadows = True, False
+    member = create(scene, role, bpy.data.meshes.new(role))
+    add_nodes_modifier(member, role).node_group = group
+    member.hide_select, required(member.display).show_shadows = True, False
     return member
 
 
-def nodes_of(member: Object) -> Any:
-    """The modifier that `hire_nodes` made, unless the user has removed it or its group."""
-    return next((m for m in getattr(member, "modifiers", ()) if m.type == "NODES" and m.node_group), None)
+def modifier_of(member: Object | None) -> NodesModifier | None:
+    """The one that `create_with_nodes` made, unless the user has removed it or its group."""
+    modifiers = member.modifiers[:] if member else []
+    return next((each for each in modifiers if isinstance(each, NodesModifier) and each.node_group), None)
 
 
-def mend_nodes(member: Object, group: Callable[[], Any]) -> Any:
-    """Like `nodes_of`, after putting back a deleted group."""
-    for modifier in getattr(member, "modifiers", ())[:1]:
-        if modifier.type == "NODES" and not modifier.node_group:
-            modifier.node_group = group()
-            ownership.forget_inputs(member)
-    return nodes_of(member)
+def mended_modifier_of(member: Object | None, group: Callable[[], NodeTree]) -> NodesModifier | None:
+    """The same, after putting back a deleted group."""
+    if member and member.modifiers and isinstance(first := member.modifiers[0], NodesModifier) and not first.node_group:
+        first.node_group = group()
+        ownership.forget_inputs(member)
+    return modifier_of(member)

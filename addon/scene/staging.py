@@ -2,7 +2,6 @@
 
 from itertools import product
 from math import ceil
-from typing import Any
 
 import bpy
 import numpy as np
@@ -21,93 +20,91 @@ from ..run import Run, placement, timing
 from . import camera, captions, guide, lighting, roles
 from .settings import scene_settings
 
-RUN_ROLE = "Run"
+_RUN_ROLE = "Run"
 RANGE = "frame range"
 _MARKER, _NO_MARKER = "Impact", "none"
 _CLEARANCE = 3
 _TAIL = 18  # frames in which to take in the last generation
 
 
-def staged_run(scene: Scene) -> Any:
-    """The run that a scene was staged for, or None."""
-    run = roles.find(scene, RUN_ROLE) if scene_settings(scene).staged else None
-    return run if Run.of(run) else None
+def staged_run(scene: Scene) -> Run | None:
+    """The run that a scene was staged for."""
+    return Run.of(roles.find(scene, _RUN_ROLE)) if scene_settings(scene).staged else None
 
 
-def scenes_of(run: Run) -> list[Any]:
+def scenes_of(run: Run) -> list[Scene]:
     return [scene for scene in bpy.data.scenes if not scene.library and staged_run(scene) == run]
 
 
 def build(scene: Scene, run: Run) -> None:
-    """The run keeps any keys that the user has edited."""
+    """The run keeps any keyframes that the user has edited."""
     roles.begin(scene)
-    roles.assign(scene, run, RUN_ROLE)
+    roles.assign(scene, run.object, _RUN_ROLE)
     # Above the viewport's own grid, which would cut through the cells.
-    lift = Matrix.Translation((0, 0, ceil(_CLEARANCE - extent(run)[0, 2])))
+    lift = Matrix.Translation((0, 0, ceil(_CLEARANCE - extent(run.table, run.scenario.world.space)[0, 2])))
     run.object.matrix_world = lift @ run.to_local.inverted_safe()
     focus, _ = camera.rig(scene)
     lighting.build(scene, focus)
     guide.build(scene)
     scene_settings(scene).staged = True
     refresh(run, camera_too=True)
-    light(scene)
+    apply_look(scene)
 
 
-def light(scene: Scene) -> None:
+def apply_look(scene: Scene) -> None:
     if run := staged_run(scene):
         look = LOOKS[run.settings.look]
         lighting.add_bloom(scene, look)
         lighting.apply(scene, look)
         guide.apply(scene, look)
-        caption(scene)
+        update_captions(scene)
 
 
-def caption(scene: Scene, always: bool = False) -> None:
+def update_captions(scene: Scene, always: bool = False) -> None:
     if run := staged_run(scene):
         captions.show(scene, run, run.scenario, LOOKS[run.settings.look], scene_settings(scene).captions, always)
 
 
-def record_ours(scene: Scene) -> None:
+def record_ours(scene: Scene, run: Run) -> None:
     """Go through every value that we keep up, for `ownership.recording_only`."""
-    run = staged_run(scene)
     look, first = LOOKS[run.settings.look], _first_generation(run, scene)[0]
     lighting.apply(scene, look)
     guide.apply(scene, look)
     if text := roles.find(scene, captions.CAPTIONS):
         captions.follow_settings(text, run, look, scene_settings(scene).captions)
-    _mark(scene, run)
-    shot, loop = _compose(scene, run, first)
+    _mark_impact(scene, run)
+    shot, loop = _compose_shot(scene, run, first)
     _place_guide(scene, run, shot, loop)
     if viewer := roles.find(scene, camera.CAMERA):
         camera.aim(viewer, shot)
 
 
 def refresh(run: Run, timing_too: bool = False, camera_too: bool = False) -> None:
-    """Key the run, and fit its scenes to it. The options replace even keys that the user has edited."""
+    """Key the run, and fit its scenes to it. The options replace even keyframes that the user has edited."""
     scenes, first, slowed = scenes_of(run), 0, -1
     if scenes:
         first, scene_settings(scenes[0]).note = _first_generation(run, scenes[0])
         if scene_settings(scenes[0]).camera == "collision" and not first:
             slowed = View.of(run.scenario).impact
-    if timing_too or timing.has_our_keys(run):
+    if timing_too or timing.has_our_keyframes(run):
         last = run.table.generations
-        timing.write_keys(run, pace(first, last, run.settings.start, run.settings.frames, slowed))
+        timing.write_keyframes(run, pace(first, last, run.settings.start, run.settings.frames, slowed))
     for scene in scenes:
         _fit_range(scene, run, bool(first), timing_too)
-        if timing.is_foreseeable(run) or (camera_too and not camera.is_keyed(scene)):
+        if timing.is_foreseeable(run) or (camera_too and not camera.is_animated(scene)):
             _follow_action(scene, run, first, camera_too)
         else:
             scene_settings(scene).note = "The camera cannot follow a run that is timed by a driver or by several strips"
-        caption(scene)
+        update_captions(scene)
 
 
 def _follow_action(scene: Scene, run: Run, first: int, camera_too: bool) -> None:
-    _mark(scene, run)
-    if directing := camera_too or camera.is_ours(scene):
+    _mark_impact(scene, run)
+    if animating := camera_too or camera.is_ours(scene):
         camera.rig(scene)
-    shot, loop = _compose(scene, run, first)
-    if directing:
-        camera.direct(scene, shot, camera_too)
+    shot, loop = _compose_shot(scene, run, first)
+    if animating:
+        camera.animate(scene, shot, camera_too)
     guide.mend(scene, roles.find(scene, camera.FOCUS), LOOKS[run.settings.look])
     _place_guide(scene, run, shot, loop)
 
@@ -121,7 +118,7 @@ def _first_generation(run: Run, scene: Scene) -> tuple[int, str]:
 
 
 def _fit_range(scene: Scene, run: Run, loop: bool, always: bool) -> None:
-    if times := timing.key_range(run):
+    if times := timing.keyframe_range(run):
         start, end = (ceil(time * timing.stretch(scene)) for time in times)
         wanted = start, end + (-1 if loop else _TAIL)
         if ownership.claim(scene, RANGE, (scene.frame_start, scene.frame_end), wanted, always):
@@ -129,7 +126,7 @@ def _fit_range(scene: Scene, run: Run, loop: bool, always: bool) -> None:
             ownership.record(scene, RANGE, (scene.frame_start, scene.frame_end))  # as Blender has limited it
 
 
-def _mark(scene: Scene, run: Run) -> None:
+def _mark_impact(scene: Scene, run: Run) -> None:
     """The marker moves, and is not made anew, since a camera may be bound to it."""
     impact, markers = View.of(run.scenario).impact, scene.timeline_markers
     frame = timing.frame_of(run, impact) if 0 <= impact <= run.table.generations else None
@@ -145,10 +142,10 @@ def _mark(scene: Scene, run: Run) -> None:
             markers.remove(marker)
 
 
-def _compose(scene: Scene, run: Run, loop_start: int) -> tuple[shots.Shot, Array | None]:
+def _compose_shot(scene: Scene, run: Run, loop_start: int) -> tuple[shots.Shot, Array | None]:
     """The camera's move, and how far the cells travel in a loop if there is one."""
     table, scenario = run.table, run.scenario
-    matrix, stack = np.array(run.to_world, dtype=float), run.input("Stack")
+    matrix, stack = placement.as_array(run.to_world), run.input("Stack")
     turn, shift, impact = matrix[:3, :3].T, matrix[:3, 3], View.of(scenario).impact
     frames = np.linspace(scene.frame_start, scene.frame_end + bool(loop_start) + 1e-3, shots.MOMENTS)
     frames[-1] = round(frames[-1]) if frames[-1] > frames[0] + 0.5 else frames[-1]
@@ -161,7 +158,7 @@ def _compose(scene: Scene, run: Run, loop_start: int) -> tuple[shots.Shot, Array
     viewer = roles.find(scene, camera.CAMERA)
     brief = shots.Brief(
         move="follow" if loop is not None and loop.any() else scene_settings(scene).camera,
-        lens=camera.lens(scene, viewer) if viewer else (0.36, 0.2),
+        lens=camera.field_of_view(scene, viewer) if viewer else (0.36, 0.2),
         paths=framing.paths(table, scenario, impact) @ turn,
         loop=loop,
         corner=run.input("Cutaway") > 0,
@@ -172,10 +169,11 @@ def _compose(scene: Scene, run: Run, loop_start: int) -> tuple[shots.Shot, Array
 
 def _place_guide(scene: Scene, run: Run, shot: shots.Shot, loop: Array | None) -> None:
     style = scene_settings(scene).guide
-    corners = placement.moved(np.array(list(product(*extent(run).T)), dtype=float), run.to_world)
+    low_and_high = extent(run.table, run.scenario.world.space)
+    corners = placement.moved(np.array(list(product(*low_and_high.T)), float), run.to_world)
     cage = np.array([corners.min(axis=0), corners.max(axis=0)], dtype=float)
     rests = run.scenario.world.rule.lattice.flat or style == "cage"
     level = float(cage[0, 2] - (0 if rests else 0.6 + 0.012 * shot.distance.min()))
     if style == "auto":
-        style = "lattice" if loop is not None and loop[2] != 0 else guide.fitting(shot, level)
+        style = "lattice" if loop is not None and loop[2] != 0 else guide.suitable_style(shot, level)
     guide.place(scene, style, shot, level, cage, loop)

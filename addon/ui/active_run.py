@@ -7,7 +7,7 @@ import bpy
 from ...engine import LifeError
 from ...engine.film.bake import Bake
 from ..blender.context import Context
-from ..run import Run, scenarios
+from ..run import Run, composition, scenarios
 from ..scene.runs import update_run
 from ..scene.staging import staged_run
 
@@ -34,6 +34,13 @@ def readable_run(context: Context) -> Run:
 def changeable_run(context: Context) -> Run:
     run = selected_run(context)
     run.check_changeable()
+    return run
+
+
+def simulated_run(context: Context) -> Run:
+    """The active run, unless its parts have moved on without it."""
+    if composition.state(run := selected_run(context)) is composition.PartsState.MOVED:
+        raise LifeError("The parts have moved. Press Simulate Parts first")
     return run
 
 

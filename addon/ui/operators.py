@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
+import bpy
 from bpy.types import Event, Operator, OperatorProperties, UILayout
 
 from ...engine import LifeError
 from ..blender.context import Context, required
 
 Status: TypeAlias = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
+
+_all_operators: Any = bpy.ops  # its stubs know only Blender's own
+our_operators = _all_operators.life3d
 
 FAILURES = (LifeError, OSError, MemoryError)  # those that are no fault of the code
 

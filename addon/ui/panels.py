@@ -1,14 +1,17 @@
 """The bases of our panels."""
 
 from textwrap import wrap
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from bpy.types import Panel, UILayout
+from bpy.types import Panel, UILayout, UIList
 
 from ...engine import LifeError
 from ..blender.context import Context, required
 from ..run import Run, storage
 from .active_run import active_run
+
+if TYPE_CHECKING:
+    from bpy.stub_internal.rna_enums import IconItems as Icon
 
 _CHARACTER = 5.9  # pixels, on average
 
@@ -57,12 +60,41 @@ class RunPanel(Sidebar):
         raise NotImplementedError
 
 
+class Section(Sidebar):
+    """A feature's share of another's panel, which `bl_parent_id` names."""
+
+    bl_options = {"HIDE_HEADER"}
+
+
+class List(UIList):
+    """Define `fill_row`."""
+
+    def fill_row(self, context: Context, layout: UILayout, index: int) -> None:
+        raise NotImplementedError
+
+    # Blender calls this.
+
+    def draw_item(
+        self,
+        context: Any,
+        layout: UILayout,
+        data: object,
+        item: object,
+        icon: object,
+        active_data: object,
+        active_property: object,
+        index: int | None = 0,
+        flt_flag: int | None = 0,
+    ) -> None:
+        self.fill_row(context, layout, required(index))
+
+
 def characters_across(context: Context, margin: int) -> int:
     """How many fit in the sidebar's width, less a margin in pixels."""
     return int((required(context.region).width / context.preferences.system.ui_scale - margin) / _CHARACTER)
 
 
-def paragraph(context: Context, layout: UILayout, text: str, icon: Any = "NONE") -> UILayout:
+def paragraph(context: Context, layout: UILayout, text: str, icon: "Icon" = "NONE") -> UILayout:
     """Text wrapped to the sidebar's width, since a label would cut it off."""
     width = characters_across(context, 48 if icon == "NONE" else 72)
     column = layout.column(align=True)

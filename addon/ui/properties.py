@@ -17,7 +17,7 @@ Block = TypeVar("Block", bound=ID)
 # An identifier, a label and a tooltip, and perhaps an icon and a number.
 MenuItem: TypeAlias = tuple[str, str, str] | tuple[str, str, str, int, int]
 
-_props: Any = bpy.props  # its stubs say that these calls return nothing
+props: Any = bpy.props  # for functions that return a property: the stubs say that these return nothing
 _menus: dict[str, Sequence[MenuItem]] = {}
 
 
@@ -59,7 +59,7 @@ def _refuse(context: Context, message: str) -> None:
 def choice(name: str, description: str, values: Mapping[str, str | tuple[str, str]], **options: object) -> object:
     """A menu. Each value has a tooltip, or a label and a tooltip."""
     items = [(key, key.title(), texts) if isinstance(texts, str) else (key, *texts) for key, texts in values.items()]
-    return _props.EnumProperty(name=name, description=description, items=items, **{"options": set()} | options)
+    return props.EnumProperty(name=name, description=description, items=items, **{"options": set()} | options)
 
 
 def rule_field(description: str, **options: object) -> object:
@@ -68,14 +68,14 @@ def rule_field(description: str, **options: object) -> object:
     def search(_settings: object, _context: object, _text: str) -> list[tuple[str, str]]:
         return [(text, name) for name, text in NAMED_RULES.items()]
 
-    return _props.StringProperty(
+    return props.StringProperty(
         name="Rule", description=description, search=search, search_options={"SUGGESTION"}, **options
     )
 
 
 def file_filter(*suffixes: str) -> object:
     globs = ";".join(f"*{suffix}" for suffix in suffixes)
-    return _props.StringProperty(description="The files to show", default=globs, options={"HIDDEN"})
+    return props.StringProperty(description="The files to show", default=globs, options={"HIDDEN"})
 
 
 def keep_alive(menu: str, items: Sequence[MenuItem]) -> Sequence[MenuItem]:

@@ -32,8 +32,7 @@ def execute(args: Namespace) -> Report:
     if output:
         write_csv(output, CENSUS_COLUMNS, rows)
     text = f"{scenario.title}, rule {world.rule}: {population:,} cells at generation {generation:,}"
-    if population < len(pattern):
-        text += ", besides the barriers"
+    text += ", besides the barriers" * (population < len(pattern))
     data = {"rule": str(world.rule), "generation": generation, "population": population}
     return Report(
         f"{text}\n{table([name.title() for name in CENSUS_COLUMNS], rows)}" if rows else text,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
-from bl_ext.user_default.life3d.addon import compat
+from bl_ext.user_default.life3d.addon.blender import compat
 
 
 class Edit(NamedTuple):

@@ -4,7 +4,7 @@ import sys
 
 import bpy
 import numpy as np
-from bl_ext.user_default.life3d.addon import compat
+from bl_ext.user_default.life3d.addon.blender import compat
 
 TILE, COLUMNS, ROWS = 16, 6, 3  # pixels; a tile is 4 units wide
 LAST = 6  # the scene's last frame

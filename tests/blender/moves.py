@@ -7,10 +7,13 @@ from zlib import crc32
 import bpy
 import numpy as np
 import seen
-from bl_ext.user_default.life3d.addon import catalogue, compat, parts, storage, timing
-from bl_ext.user_default.life3d.addon.actions import lab, runs
-from bl_ext.user_default.life3d.addon.instancing import modifier
-from bl_ext.user_default.life3d.addon.view import CHOICES
+from bl_ext.user_default.life3d.addon.blender import compat
+from bl_ext.user_default.life3d.addon.blender.objects import select_only
+from bl_ext.user_default.life3d.addon.blender.user_folder import user_folder
+from bl_ext.user_default.life3d.addon.run import Run, storage, timing
+from bl_ext.user_default.life3d.addon.run.parts import parts_of
+from bl_ext.user_default.life3d.addon.ui.entrants import entrants
+from bl_ext.user_default.life3d.engine.hints import CHOICES
 
 PRESETS = ("figure-10", "4555-glider", "5766-collision", "fcc-little-glider", "blinker", "conway-glider", "diehard")
 RULES = ("4555", "5766", "FCC 3333", "B3/S23", "4/4/5/M", "B2/S", "B/S", "nonsense")
@@ -22,7 +25,7 @@ def arguments(name, random, folder):
     """What to call an operator with."""
     pick, coin = random.choice, random.random() < 0.5
     generations = pick((0, 1, 7, 12))
-    run = runs.active(bpy.context)
+    run = seen.active()
 
     def file(suffix):
         return {"filepath": str(folder / f"{random.getrandbits(48)}{suffix}")}
@@ -31,7 +34,7 @@ def arguments(name, random, folder):
         case "add" | "new_scene":
             return {"preset": pick(PRESETS), "generations": generations}
         case "add_part":
-            named = run and run.life3d.format == storage.FORMAT and lab.entrants(storage.scenario(run).world.rule)
+            named = run and run.life3d.format == storage.FORMAT and entrants(Run(run).scenario.world.rule)
             return {"part": pick(list(named))} if named else {}
         case "find_preset":
             return {"preset": pick(PRESETS)}
@@ -104,12 +107,12 @@ def own_presets_removed():
     try:
         yield
     finally:
-        for path in catalogue.own_folder().glob("*.toml"):
+        for path in user_folder("presets").glob("*.toml"):
             path.unlink()
 
 
 def change_setting(random):
-    if not (run := runs.active(bpy.context)):
+    if not (run := seen.active()):
         return None
     either = (False, True)
     own = {name: list(CHOICES[name]) for name in ("shape", "colour", "palette", "look")}
@@ -125,27 +128,27 @@ def change_setting(random):
 def select(random):
     if objects := list(bpy.context.view_layer.objects):
         wanted = [o for o in objects if o.type == "MESH" and not o.hide_select] or objects
-        runs.select(chosen := random.choice(wanted), bpy.context.view_layer)
+        select_only(chosen := random.choice(wanted), bpy.context.view_layer)
         return chosen.name
     return None
 
 
 def move_part(random):
-    if (run := runs.active(bpy.context)) and parts.of(run):
-        part = random.choice(parts.of(run))
+    if (run := seen.active()) and parts_of(Run(run)):
+        part = random.choice(parts_of(Run(run)))
         part.location.x += random.uniform(-3, 3)
         part.rotation_euler.z += random.choice((0, 1.5))
         part.life3d_part.phase += 1
 
 
 def rename(random):
-    if run := runs.active(bpy.context):
+    if run := seen.active():
         run.name = random.choice(("Run", "Camera.001", 'Été "#1" \\', "x" * 80))
 
 
 def delete(random):
     if objects := [o for o in bpy.context.scene.objects if o.name not in ("Cube", "Light")]:
-        run = runs.active(bpy.context)
+        run = seen.active()
         name = (chosen := random.choice([run] if run and random.random() < 0.4 else objects)).name
         bpy.data.objects.remove(chosen)
         return name
@@ -162,8 +165,8 @@ def delete_data(random):
 
 
 def duplicate(random):
-    if run := runs.active(bpy.context):
-        runs.select(run, bpy.context.view_layer)
+    if run := seen.active():
+        select_only(run, bpy.context.view_layer)
         bpy.ops.object.duplicate(linked=random.random() < 0.5)
 
 
@@ -182,7 +185,7 @@ def scrub(random):
 
 def forget(_random):
     """As after opening the file again."""
-    storage.forget()
+    storage.clear_cache()
 
 
 BY_HAND = (
@@ -202,7 +205,7 @@ def snapshot():
 
 
 def _facts(block):
-    keys = [[tuple(point.co) for point in curve.keyframe_points] for curve in compat.fcurves(block)]
+    keys = [[tuple(point.co) for point in curve.keyframe_points] for curve in compat.fcurves(block.animation_data)]
     places = np.empty(3 * len(block.data.vertices) if block.type == "MESH" else 0, np.float32)
     if len(places):
         block.data.vertices.foreach_get("co", places)
@@ -216,11 +219,11 @@ def assert_shows_the_engines_cells(run, random):
     run.life3d.stack = False
     if run.life3d.shape == "points":  # which are no instances
         run.life3d.shape = "cube"
-    modifier.put(run, {"Trails": 0, "Bonds": False, "Cutaway": 0.0, "Viewport Limit": 10**8})
+    Run(run).set_inputs({"Trails": 0, "Bonds": False, "Cutaway": 0.0, "Viewport Limit": 10**8})
     scene = bpy.context.scene
-    scene.frame_set(timing.frame_of(run, random.randint(0, storage.table(run).generations)))
-    generation = timing.generation_at(run, scene.frame_current)
+    scene.frame_set(timing.frame_of(Run(run), random.randint(0, Run(run).table.generations)))
+    generation = timing.generation_at(Run(run), scene.frame_current)
     if abs(generation - round(generation)) > 1e-3:  # a skipped generation falls between two frames
         scene.frame_set(scene.frame_current + 1)
-        generation = timing.generation_at(run, scene.frame_current)
+        generation = timing.generation_at(Run(run), scene.frame_current)
     assert seen.cells(run) == seen.expected(run, round(generation)), (run.name, generation)

@@ -4,17 +4,26 @@ from tempfile import TemporaryDirectory
 
 import bpy
 import numpy as np
-from bl_ext.user_default.life3d.addon import placement, storage, timing
-from bl_ext.user_default.life3d.addon.actions import runs, scenes
-from bl_ext.user_default.life3d.addon.bake import baking
-from bl_ext.user_default.life3d.addon.nodes import Tree
-from bl_ext.user_default.life3d.addon.staging import crew
+from bl_ext.user_default.life3d.addon.blender.nodes import Tree
+from bl_ext.user_default.life3d.addon.run import Run, placement, timing
+from bl_ext.user_default.life3d.addon.scene import roles
+from bl_ext.user_default.life3d.addon.scene.new_scene import create_scene, show_scene
+from bl_ext.user_default.life3d.addon.scene.runs import add_run
+from bl_ext.user_default.life3d.addon.ui.active_run import active_run
 from bl_ext.user_default.life3d.engine import Pattern, World
 from bl_ext.user_default.life3d.engine.analysis.objects import split
+from bl_ext.user_default.life3d.engine.film.bake import bake_job
+from bl_ext.user_default.life3d.engine.hints import ViewHints
 from bl_ext.user_default.life3d.engine.jobs import finish
 from bl_ext.user_default.life3d.engine.scenario import Part, Scenario
 from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
+
+
+def active():
+    """The object of the run that the sidebar is about, or None."""
+    run = active_run(bpy.context)
+    return run and run.object
 
 
 def add(preset="figure-10", **options):
@@ -24,7 +33,7 @@ def add(preset="figure-10", **options):
 
 def new_scene(preset="figure-10", **options):
     assert bpy.ops.life3d.new_scene(preset=preset, **options) == {"FINISHED"}
-    return runs.active(bpy.context)
+    return active()
 
 
 def matrices(run):
@@ -38,37 +47,39 @@ def matrices(run):
 def instances(run):
     """The site, less the run's origin, and the scale of each of the run's instances."""
     found = matrices(run)
-    local = np.linalg.inv(storage.to_world(run)) @ found
+    local = np.linalg.inv(Run(run).to_world) @ found
     return local[:, :3, 3], local[:, 0, 0]
 
 
 def cells(run, generation=None):
     """The sites that hold an instance: now, or on the frame of a generation."""
     if generation is not None:
-        timing.go_to(run, bpy.context.scene, generation)
+        timing.go_to(Run(run), bpy.context.scene, generation)
     places, scales = instances(run)
-    shown = Pattern(np.round(places).astype(int) + storage.origin(run))
+    shown = Pattern(np.round(places).astype(int) + Run(run).origin)
     assert len(shown) == len(places) and (scales > 0).all()
     return shown
 
 
 def expected(run, generation):
     """The engine's sites for the run's stored scenario."""
-    scenario = storage.scenario(run)
+    scenario = Run(run).scenario
     return Pattern(scenario.world.advance(scenario.pattern, generation).cells)
 
 
 def _bake(seed, world, generations, view):
-    return finish(baking(Scenario(parts=(Part("Seed", seed),), world=world, generations=generations, view=view)))
+    return finish(
+        bake_job(Scenario(parts=(Part("Seed", seed),), world=world, generations=generations, view=ViewHints.of(view)))
+    )
 
 
 def add_scenario(seed, world, generations, **view):
-    return runs.add(bpy.context, _bake(seed, world, generations, view))
+    return add_run(bpy.context, _bake(seed, world, generations, view)).object
 
 
 def stage_scenario(seed, world, generations, **view):
-    scenes.show(scenes.create(_bake(seed, world, generations, view)), bpy.context.window)
-    return runs.active(bpy.context)
+    show_scene(create_scene(_bake(seed, world, generations, view)), bpy.context.window)
+    return active()
 
 
 def datablocks():
@@ -85,7 +96,7 @@ def on_screen(places):
 
 
 def caption_places():
-    shown = crew.find(bpy.context.scene, "Captions").evaluated_get(bpy.context.evaluated_depsgraph_get())
+    shown = roles.find(bpy.context.scene, "Captions").evaluated_get(bpy.context.evaluated_depsgraph_get())
     return on_screen([shown.matrix_world @ vertex.co for vertex in shown.data.vertices])
 
 
@@ -94,17 +105,17 @@ def assert_action_in_view(run, frame):
 
     A camera that follows must hold one whole object.
     """
-    scene, table = bpy.context.scene, storage.table(run)
+    scene, table = bpy.context.scene, Run(run).table
     scene.frame_set(frame)
-    generation = timing.nearest_generation(run, scene)
+    generation = timing.nearest_generation(Run(run), scene)
     rows, move = table.rows(generation), scene.life3d.camera
     for aside in (7, 6) if move not in ("collision", "follow") else (7,):
         rows = rows[table.kind[rows] != aside] if (table.kind[rows] != aside).any() else rows
     groups = [table.site[rows]] if len(rows) else []
     if move == "follow" and groups:
-        objects = split(Pattern(groups[0].astype(np.int64)), World(storage.scenario(run).world.rule))
+        objects = split(Pattern(groups[0].astype(np.int64)), World(Run(run).scenario.world.rule))
         groups = [found.pattern.cells for found in objects]
-    matrix, height = storage.to_world(run), (0, 0, generation * run.life3d.stack)
+    matrix, height = Run(run).to_world, (0, 0, generation * run.life3d.stack)
     samples = (sites[:: 1 + len(sites) // 2000] + height for sites in groups)
     shares = [(np.abs(on_screen(placement.moved(sites, matrix))).max(axis=1) < 1).mean() for sites in samples]
     assert max(shares, default=1) > 0.995, (frame, shares)
@@ -114,10 +125,10 @@ def assert_well_exposed(run, frame):
     """The cells, if there are any, cover some of the picture, and are neither black nor white."""
     scene = bpy.context.scene
     scene.frame_set(frame)
-    scene.render.film_transparent = crew.find(scene, "Guide").hide_render = True
+    scene.render.film_transparent = roles.find(scene, "Guide").hide_render = True
     scene.render.use_compositing = False
     image = picture("CYCLES", samples=2, channels=4)
-    if len(storage.table(run).rows(round(timing.generation_at(run, frame)))):
+    if len(Run(run).table.rows(round(timing.generation_at(Run(run), frame)))):
         cells = image[image[..., 3] > 0.2][:, :3]
         assert len(cells) and cells.max(axis=1).mean() > 0.15 and cells.min(axis=1).mean() < 0.85, frame
 
@@ -149,7 +160,7 @@ def attribute(run, name):
     probe = run.modifiers.new("Probe", "NODES")
     probe.node_group = group
     mesh = run.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
-    sites = [tuple(round(c) + at for c, at in zip(v.co, storage.origin(run), strict=True)) for v in mesh.vertices]
+    sites = [tuple(round(c) + at for c, at in zip(v.co, Run(run).origin, strict=True)) for v in mesh.vertices]
     values = dict(zip(sites, (item.value for item in mesh.attributes[name].data), strict=True))
     run.modifiers.remove(probe)
     return values

@@ -9,10 +9,9 @@ from random import Random
 import bpy
 import moves
 import pytest
-from bl_ext.user_default.life3d.addon import storage, timing
-from bl_ext.user_default.life3d.addon.actions import runs
-from bl_ext.user_default.life3d.addon.instancing import modifier
-from bl_ext.user_default.life3d.addon.nodes import intact
+from bl_ext.user_default.life3d.addon.blender.nodes import is_intact
+from bl_ext.user_default.life3d.addon.blender.objects import select_only
+from bl_ext.user_default.life3d.addon.run import Run, timing
 
 SEEDS = range(*map(int, os.environ.get("SEQUENCES", "6").split("-")))
 LENGTH = int(os.environ.get("LENGTH", "12"))
@@ -56,18 +55,18 @@ def test_a_random_sequence_ends_with_the_engines_cells(seed, tmp_path):
         assert moves.snapshot()[1]["Cube"] == cube
         for scene in bpy.data.scenes:
             bpy.context.window.scene = scene
-            for run in list(filter(storage.is_run, scene.objects)):
-                if not ((found := modifier.find(run)) and intact(found.node_group)):
+            for run in list(filter(Run.of, scene.objects)):
+                if not ((found := Run(run).modifier) and is_intact(found.node_group)):
                     mend(run)
-                if not timing.curve(run):
-                    runs.select(run, bpy.context.view_layer)
+                if not timing.curve(Run(run)):
+                    select_only(run, bpy.context.view_layer)
                     bpy.ops.life3d.reset_timing()
                 moves.assert_shows_the_engines_cells(run, random)
 
 
 def mend(run):
     """Simulating restores deleted node groups."""
-    scenario, stored = storage.scenario(run), run.life3d
+    scenario, stored = Run(run).scenario, run.life3d
     stored.rule, stored.space = str(scenario.world.rule), str(scenario.world.space)
-    runs.select(run, bpy.context.view_layer)
+    select_only(run, bpy.context.view_layer)
     assert bpy.ops.life3d.simulate() == {"FINISHED"}

@@ -6,18 +6,20 @@ import bpy
 import moves
 import pytest
 import seen
-from bl_ext.user_default.life3d.addon import parts, storage, timing
-from bl_ext.user_default.life3d.addon.actions import exports, runs
-from bl_ext.user_default.life3d.addon.operators import surprise
-from bl_ext.user_default.life3d.addon.quiet import quietly
-from bl_ext.user_default.life3d.addon.staging import camera, crew
+from bl_ext.user_default.life3d.addon.blender.objects import select_only
+from bl_ext.user_default.life3d.addon.blender.updates import without_updates
+from bl_ext.user_default.life3d.addon.features.export import saving
+from bl_ext.user_default.life3d.addon.features.rule_editor import surprise
+from bl_ext.user_default.life3d.addon.run import Run, timing
+from bl_ext.user_default.life3d.addon.run.parts import parts_of
+from bl_ext.user_default.life3d.addon.scene import camera, roles
 
 # They need a mouse, a viewport, a clipboard or an interrupted render: tests/window/test_interruptions.py has them.
 IN_THE_WINDOW = {"stroke", "frame_object", "paste", "render", "resume", "discard_render"}
 
 
 def run():
-    return runs.active(bpy.context)
+    return seen.active()
 
 
 def lengthen():
@@ -25,24 +27,24 @@ def lengthen():
 
 
 def edit_timing():
-    timing.curve(run()).keyframe_points[-1].co.x += 9
+    timing.curve(Run(run())).keyframe_points[-1].co.x += 9
 
 
 def edit_camera():
-    crew.find(bpy.context.scene, camera.CAMERA).animation_data_clear()
-    crew.find(bpy.context.scene, camera.FOCUS).animation_data_clear()
+    roles.find(bpy.context.scene, camera.CAMERA).animation_data_clear()
+    roles.find(bpy.context.scene, camera.FOCUS).animation_data_clear()
 
 
 def move_part():
-    parts.of(run())[0].location.x += 2.2
+    parts_of(Run(run()))[0].location.x += 2.2
 
 
 def go_on():
-    bpy.context.scene.frame_set(timing.frame_of(run(), 3))
+    bpy.context.scene.frame_set(timing.frame_of(Run(run()), 3))
 
 
 def pick_ending():
-    with quietly():  # or the row would show itself
+    with without_updates():  # or the row would show itself
         bpy.context.window_manager.life3d_lab.row = 0
 
 
@@ -51,7 +53,7 @@ def nudge_light():
 
 
 def take_cube():
-    runs.select(bpy.data.objects["Cube"], bpy.context.view_layer)
+    select_only(bpy.data.objects["Cube"], bpy.context.view_layer)
 
 
 def swell_cube():
@@ -91,7 +93,7 @@ def test_the_tours_leave_out_no_operator():
 @pytest.mark.parametrize("tour", STEPS)
 def test_undo_and_redo_around_every_operator(tour, tmp_path, monkeypatch):
     monkeypatch.setattr(surprise, "_COUNT", 1)
-    random, lacking = Random(3), [f"export_{name.lower()}" for name in exports.lacking()]
+    random, lacking = Random(3), [f"export_{name.lower()}" for name in saving.missing_formats()]
     states = []
     for step in (nudge_light, nudge_light, *STEPS[tour]):  # steps to go back over, for an operator that makes none
         if callable(step):
@@ -111,8 +113,8 @@ def test_undo_and_redo_around_every_operator(tour, tmp_path, monkeypatch):
 
 def assert_runs_play():
     frame = bpy.context.scene.frame_current
-    for shown in filter(storage.is_run, bpy.context.scene.objects):
-        last = storage.table(shown).generations
-        if timing.is_ours(shown):
+    for shown in filter(Run.of, bpy.context.scene.objects):
+        last = Run(shown).table.generations
+        if timing.has_our_keyframes(Run(shown)):
             assert seen.cells(shown, last) == seen.expected(shown, last)
     bpy.context.scene.frame_set(frame)

@@ -7,11 +7,16 @@ import sys
 import traceback
 
 import bpy
-from bl_ext.user_default.life3d.addon import storage, timing  # noqa: F401
-from bl_ext.user_default.life3d.addon.actions import runs  # noqa: F401
-from bl_ext.user_default.life3d.addon.operators.base import running  # noqa: F401
+from bl_ext.user_default.life3d.addon.run import Run, timing  # noqa: F401
+from bl_ext.user_default.life3d.addon.ui.active_run import active_run
+from bl_ext.user_default.life3d.addon.ui.tasks import running  # noqa: F401
 
 window = bpy.context.window_manager.windows[0]
+
+
+def active():
+    run = active_run(bpy.context)
+    return run and run.object
 
 
 def viewport():

@@ -19,7 +19,7 @@ ROWS = "[(row.name, row.count) for row in bpy.context.window_manager.life3d_cens
 
 def test_the_census_follows_the_frame_and_frames_an_object(window, screenshots):
     window.ask("bpy.ops.life3d.new_scene(preset='table-3-soup')")
-    window.ask(ONLY.format(names=["readout"]))
+    window.ask(ONLY.format(names=["census"]))
     window.ask("window.scene.frame_set(window.scene.frame_end)")
     window.until(f"{ROWS}[:1] == [('Form A', 22)]")
     window.screenshot(screenshots / "census.png")

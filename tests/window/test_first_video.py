@@ -5,7 +5,7 @@ def test_clicks_give_a_playing_animation_and_then_a_video(window, screenshots, t
     window.until("window.screen.is_animation_playing and window.scene.frame_current > 5")
     window.xdotool("click", 1)
     window.until("not window.screen.is_animation_playing")
-    window.ask("window.scene.frame_set(timing.frame_of(runs.active(bpy.context), 11))")
+    window.ask("window.scene.frame_set(timing.frame_of(Run(active()), 11))")
     window.screenshot(screenshots / "sidebar.png")
 
     # A short, small film, and a last film's folder for the file browser to open in.
@@ -16,14 +16,14 @@ def test_clicks_give_a_playing_animation_and_then_a_video(window, screenshots, t
     window.until("any(area.type == 'FILE_BROWSER' for area in window.screen.areas)")
     window.move(640, 450)
     window.key("Return")
-    window.until("any(progress.done for progress in running.values())")
+    window.until("any(progress.done for progress in running().values())")
     window.screenshot(screenshots / "rendering.png")
-    window.ask("bpy.ops.life3d.stop(task='LIFE3D_OT_render')")
-    window.until("not running")
+    window.ask("bpy.ops.life3d.stop(task='life3d.render')")
+    window.until("not running()")
     window.screenshot(screenshots / "stopped.png")
     window.click("life3d.resume")
-    window.until("running")
-    window.until("not running and not window.scene.life3d.output.endswith('earlier.mp4')")
+    window.until("running()")
+    window.until("not running() and not window.scene.life3d.output.endswith('earlier.mp4')")
     assert b"avc1" in (tmp_path / "figure-10-turned-glider.mp4").read_bytes()
     assert window.ask("bpy.data.is_dirty")  # or Blender would quit without asking to save
     window.find("wm.path_open")

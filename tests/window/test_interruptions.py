@@ -25,7 +25,7 @@ def run():
     return ours("actions.runs").active(bpy.context)
 
 def work():
-    return [progress.done for progress in ours("operators.base").running.values()]
+    return [progress.done for progress in ours("ui.tasks").running().values()]
 
 def idle():
     return not work()
@@ -145,7 +145,7 @@ def test_a_simulation_that_ends_later_is_one_undo_step(window, small):
 
 def test_the_stop_button(window, small):
     before = simulate(window)
-    window.ask("click('stop', task='LIFE3D_OT_simulate')")
+    window.ask("click('stop', task='life3d.simulate')")
     window.until("idle()", 10)
     assert window.ask("contents()") == before
 
@@ -237,13 +237,13 @@ def test_only_its_button_or_disabling_stops_a_render_and_it_resumes_from_any_fil
     window.ask(f"click('render', filepath={str(film)!r}, quality='draft'); assert work(); {DISABLE}")
     window.ask(ENABLE)
     reach_for_a_button(window)
-    window.ask("click('resume'); assert work(); click('stop', task='LIFE3D_OT_render')")
+    window.ask("click('resume'); assert work(); click('stop', task='life3d.render')")
     window.until("idle()", 10)
     assert not film.exists()
 
-    window.ask("films = ours('actions.films'); resuming = films.resuming; gate.clear()")
-    window.ask("films.resuming = lambda *arguments: hold(resuming(*arguments))")
-    window.ask("click('resume'); films.resuming = resuming")
+    window.ask("films = ours('actions.films'); resuming = films.resume_job; gate.clear()")
+    window.ask("films.resume_job = lambda *arguments: hold(resuming(*arguments))")
+    window.ask("click('resume'); films.resume_job = resuming")
     window.key("Escape")
     window.ask("click('object.delete', confirm=False); click('ed.undo'); click('ed.redo')")
     window.ask(f"bpy.ops.wm.open_mainfile(filepath={path!r})")

@@ -1,7 +1,7 @@
 """From a search to a video, and a part moved by hand, with the mouse and the keyboard."""
 
 LAB = "bpy.context.window_manager.life3d_lab"
-SEED = "storage.scenario(runs.active(bpy.context))"
+SEED = "Run(active()).scenario"
 # Python cannot open a panel, but can register it again: open, and first.
 OPEN_COMPOSE = """
 panel = bpy.types.LIFE3D_PT_compose
@@ -57,7 +57,7 @@ def test_search_watch_and_render(window, screenshots, tmp_path):
     window.until("any(area.type == 'FILE_BROWSER' for area in window.screen.areas)")
     window.move(600, 400)
     window.key("Return")
-    window.until("window.scene.life3d.output and not running")
+    window.until("window.scene.life3d.output and not running()")
     (video,) = tmp_path.glob("*.mp4")
     assert video.read_bytes()[4:8] == b"ftyp"
 
@@ -70,12 +70,12 @@ def test_a_part_moves_snaps_and_undoes(window, screenshots):
     window.until("bpy.context.view_layer.objects.active.name == 'Glider'")
     window.move(400, 400)
     window.screenshot(screenshots / "compose.png")
-    before, stamp = window.ask(f"[list({SEED}.pattern), runs.active(bpy.context).life3d.stamp]")
+    before, stamp = window.ask(f"[list({SEED}.pattern), active().life3d.stamp]")
 
     window.key("g", "x", "9", "period", "3")
-    assert window.ask("runs.active(bpy.context).life3d.stamp") == stamp  # not while it is held
+    assert window.ask("active().life3d.stamp") == stamp  # not while it is held
     window.key("Return")
-    window.until(f"'impact' not in {SEED}.view")
+    window.until(f"{SEED}.view.impact is None")
     assert window.ask("bpy.context.view_layer.objects.active.location.x % 1") == 0
     window.key("shift+d", "z", "6", "Return")
     window.until(f"len({SEED}.parts) == 3")

@@ -14,7 +14,7 @@ def pixel(point):
     return int(x + region().x), int(y + region().y)
 
 def seed():
-    return [] if running else list(storage.scenario(runs.active(bpy.context)).pattern)
+    return [] if running() else list(Run(active()).scenario.pattern)
 
 def invoke(operator, **options):
     with bpy.context.temp_override(window=window, area=viewport(), region=region()):

@@ -20,7 +20,8 @@ for panel in reversed(ours):
     bpy.utils.unregister_class(panel)
 for panel in ours:
     # Blender remembers by its id that a panel is closed.
-    panel.bl_options, panel.fill, panel.bl_idname = set(), watched(panel.fill), panel.__name__ + "_open"
+    options = getattr(panel, "bl_options", set()) - {"DEFAULT_CLOSED"}
+    panel.bl_options, panel.fill, panel.bl_idname = options, watched(panel.fill), panel.__name__ + "_open"
     if hasattr(panel, "bl_parent_id"):
         panel.bl_parent_id += "_open"
     bpy.utils.register_class(panel)
@@ -28,8 +29,8 @@ for panel in ours:
 STEPS = [
     "bpy.ops.life3d.add(preset='conway-glider')",
     "bpy.ops.life3d.new_scene(preset='figure-10'); bpy.ops.life3d.collide(); bpy.ops.life3d.edit_parts()",
-    "runs.active(bpy.context).life3d.shape = 'object'",
-    "timing.curve(runs.active(bpy.context)).keyframe_points[0].co.x = 0",
+    "active().life3d.shape = 'object'",
+    "timing.curve(Run(active())).keyframe_points[0].co.x = 0",
 ]
 
 
@@ -41,4 +42,4 @@ def test_every_panel_draws(window):
         window.settle()
     assert window.ask("refusals") == []
     assert window.ask("sorted(drawn)") == window.ask("sorted(panel.__name__ for panel in ours)")
-    assert window.ask("len(drawn)") >= 18
+    assert window.ask("len(drawn)") >= 23

@@ -1,18 +1,19 @@
 """Lays nodes out from left to right, frame by frame."""
 
 from collections import defaultdict
-from typing import Any
+
+from bpy.types import Node, NodeTree
 
 _COLUMN, _GAP, _ROW = 220, 100, 23
 
 
-def arrange(tree: Any, frames: dict[Any, list[Any]]) -> None:
+def arrange(tree: NodeTree, frames: dict[Node | None, list[Node]]) -> None:
     """`frames` maps each frame, or None, to its nodes. Both are in the order they were made."""
     readers = defaultdict(list)
     for link in tree.links:
         readers[link.from_node].append(link.to_node)
     loose = frames.pop(None, [])
-    inputs = [node for node in loose if node.type == "GROUP_INPUT"]
+    inputs = [node for node in loose if node.bl_idname == "NodeGroupInput"]
     left, places = 0, {}
     for frame, nodes in [(None, inputs), *frames.items(), (None, [node for node in loose if node not in inputs])]:
         # A node stands just left of its earliest reader.

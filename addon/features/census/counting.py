@@ -1,14 +1,14 @@
-"""`WindowManager.life3d_census`: the census that the sidebar lists. It is no part of the user's file.
+"""The census that the sidebar lists.
 
 It is taken in slices by a timer once the frame has come to rest, so scrubbing never waits for it.
 """
 
 from dataclasses import dataclass, field
 from time import monotonic
-from typing import Any
 
 import bpy
 from bpy.props import CollectionProperty, IntProperty, StringProperty
+from bpy.types import PropertyGroup, WindowManager
 
 from ....engine import LifeError
 from ....engine.analysis.kinds import behaviour_of
@@ -17,9 +17,12 @@ from ....engine.analysis.species import Species
 from ....engine.analysis.tally import tally
 from ....engine.jobs import Job
 from ...blender.context import Context, current_context
+from ...blender.settings import Settings
 from ...run import Run, timing
 from ...ui.active_run import active_run
-from . import objects
+from ...ui.state import WindowState
+from ...ui.tasks import redraw_sidebars
+from .objects import objects_job, population
 
 AUTOMATIC = 5000  # cells; a fuller generation is counted only on request
 REST = 0.15  # seconds on one generation before its census begins
@@ -27,17 +30,14 @@ SLICE = 0.02
 
 
 @dataclass
-class _Work:
+class _Counting(WindowState):
     objects: dict[str, list[Located]] = field(default_factory=dict)  # those listed, by the code of their species
     moment: str = ""  # what the timer last saw
     job: Job[list[Located]] | None = None
 
 
-_work = _Work()
-
-
-def listed(context: Context) -> Any:
-    return context.window_manager.life3d_census
+def listed(context: Context) -> "Census":
+    return Census.of(context.window_manager)
 
 
 def moment(run: Run, generation: int) -> str:
@@ -46,18 +46,18 @@ def moment(run: Run, generation: int) -> str:
 
 
 def objects_of(code: str) -> list[Located]:
-    return _work.objects.get(code, [])
+    return _Counting.get().objects.get(code, [])
 
 
 def is_current(context: Context, now: str) -> bool:
-    return bool(listed(context).moment == now and len(_work.objects) == len(listed(context).rows))
+    return bool(listed(context).moment == now and len(_Counting.get().objects) == len(listed(context).rows))
 
 
 def show(context: Context, now: str, objects: list[Located]) -> None:
     census = listed(context)
-    census.moment, _work.objects = now, {}
+    census.moment, _Counting.get().objects = now, {}
     for found in objects:
-        _work.objects.setdefault(found.species.code, []).append(found)
+        _Counting.get().objects.setdefault(found.species.code, []).append(found)
     census.rows.clear()
     for species, count in tally(objects):
         row = census.rows.add()
@@ -76,49 +76,47 @@ def _label(species: Species) -> str:
 def request() -> None:
     """Bring the list up to date soon. Drawing may call this, though it may not change data."""
     if not bpy.app.timers.is_registered(_tick):
-        _work.moment, _work.job = "", None
+        _Counting.get().moment, _Counting.get().job = "", None
         bpy.app.timers.register(_tick)
 
 
 def _tick() -> float | None:
-    context = current_context()
+    context, counting = current_context(), _Counting.get()
+    if not (run := active_run(context)):
+        return None
     try:
-        if not (run := active_run(context)):
-            return None
         generation = timing.nearest_generation(run, context.scene)
         now, windows = moment(run, generation), context.window_manager.windows
-        if is_current(context, now) or objects.population(run, generation) > AUTOMATIC:
+        if is_current(context, now) or population(run, generation) > AUTOMATIC:
             return None
-        if now != _work.moment or any(window.screen.is_animation_playing for window in windows):
-            _work.moment, _work.job = now, None
+        if now != counting.moment or any(window.screen.is_animation_playing for window in windows):
+            counting.moment, counting.job = now, None
             return REST
-        _work.job, until = _work.job or objects.objects_job(run, generation), monotonic() + SLICE
+        counting.job, until = counting.job or objects_job(run, generation), monotonic() + SLICE
         while monotonic() < until:
-            next(_work.job)
+            next(counting.job)
         return 0.001
     except LifeError:  # the panel says what is wrong with the run
         return None
     except StopIteration as end:
         show(context, now, end.value)
-        for area in (area for window in windows for area in window.screen.areas if area.type == "VIEW_3D"):
-            area.tag_redraw()
+        redraw_sidebars()
         return None
 
 
-class CensusRow(bpy.types.PropertyGroup):
+class CensusRow(PropertyGroup):
     code: StringProperty(description="Tells this species from every other")
     count: IntProperty(name="Count", description="How many there are")
     kind: IntProperty(description="The behaviour that gives it its colour")
     visits: IntProperty(description="How many of them have been framed")
 
 
-class Census(bpy.types.PropertyGroup):
+class Census(Settings):
+    OWNER, ATTRIBUTE = WindowManager, "life3d_census"
+
     moment: StringProperty(description="The simulation and the generation that were counted")
     rows: CollectionProperty(type=CensusRow, description="The species, commonest first")
     active: IntProperty(name="Species", description="A species in this generation. The lens frames each in turn")
-
-
-ATTACHED = (bpy.types.WindowManager, "life3d_census", Census)
 
 
 def unregister() -> None:

@@ -1,44 +1,27 @@
-"""What a run holds at the present frame, and pointing the viewport at one of its objects."""
-
-from typing import Any
-from weakref import WeakKeyDictionary
+"""The objects of a generation, and pointing the viewport at one."""
 
 import numpy as np
-from bpy.types import Object
+from bpy.types import Object, RegionView3D
 from mathutils import Vector
 
-from ....engine import Pattern
-from ....engine.analysis.objects import Located
-from ....engine.film.charts import cells_of
-from ....engine.film.table import Table
+from ....engine.analysis.objects import Located, splitting
 from ....engine.jobs import Job
-from ....engine.seeds.lifting import splitting_between
 from ...run import Run
 
 ROOM = 3.0  # the viewport's distance from an object, in its own widths
-
-_kinds: WeakKeyDictionary[Table, list[int]] = WeakKeyDictionary()
 
 
 def population(run: Run, generation: int) -> int:
     return int(run.table.history.populations[generation])
 
 
-def kinds(table: Table) -> list[int]:
-    """Each `Behaviour` that occurs anywhere in a run."""
-    if table not in _kinds:
-        _kinds[table] = np.flatnonzero(np.bincount(table.kind)).tolist()
-    return _kinds[table]
-
-
 def objects_job(run: Run, generation: int) -> Job[list[Located]]:
     """The objects of a generation, barriers aside. The job holds nothing of Blender's."""
     scenario = run.scenario
-    barriers = Pattern.union(part.pattern for part in scenario.parts if part.barrier)
-    return splitting_between(cells_of(run, generation), scenario.world, barriers)
+    return splitting(run.table.cells(generation), scenario.world, barriers=scenario.barriers)
 
 
-def look_at(view: Any, camera: Object, run: Run, found: Located, generation: int) -> None:
+def look_at(view: RegionView3D, camera: Object | None, run: Run, found: Located, generation: int) -> None:
     """Look at an object from where a viewport's `RegionView3D` looks now. The scene's camera does not move."""
     sites, space = found.pattern.cells, run.scenario.world.space
     if space.wraps:  # keep to one side of a seam
@@ -51,4 +34,4 @@ def look_at(view: Any, camera: Object, run: Run, found: Located, generation: int
             view.view_rotation = camera.matrix_world.to_quaternion()
     matrix = run.to_world
     view.view_location = matrix @ centre
-    view.view_distance = ROOM * (np.linalg.norm(high - low) + 2) * matrix.median_scale
+    view.view_distance = ROOM * (float(np.linalg.norm(high - low)) + 2) * matrix.median_scale

@@ -1,14 +1,12 @@
 """The read-out's buttons: go to a generation, count its objects, and look at one."""
 
-from typing import Any
-
 from bpy.props import IntProperty, StringProperty
 from bpy.types import OperatorProperties
 
 from ....engine import LifeError
 from ....engine.analysis.objects import Located
 from ....engine.jobs import Job
-from ...blender.context import Context
+from ...blender.context import Context, required, viewport_of
 from ...run import timing
 from ...ui.active_run import readable_run
 from ...ui.operators import Action
@@ -16,15 +14,15 @@ from ...ui.tasks import Task
 from . import counting, objects
 
 
-class _Reading:
-    bl_options: set[Any] = set()
+class _Reading(Action):
+    bl_options = set()
 
     @classmethod
     def ready(cls, context: Context) -> None:
         readable_run(context)
 
 
-class LIFE3D_OT_go_to(_Reading, Action):
+class LIFE3D_OT_go_to(_Reading):
     """Show a generation of the run"""
 
     bl_idname = "life3d.go_to"
@@ -41,7 +39,7 @@ class LIFE3D_OT_go_to(_Reading, Action):
         timing.go_to(readable_run(context), context.scene, self.generation)
 
 
-class LIFE3D_OT_census(_Reading, Task):
+class LIFE3D_OT_census(_Reading, Task[list[Located]]):
     """Split this generation into objects, and count them by species"""
 
     bl_idname = "life3d.census"
@@ -70,7 +68,7 @@ class LIFE3D_OT_frame_object(Action):
     )
 
     @classmethod
-    def tooltip(cls, _context: Context, properties: OperatorProperties) -> str:
+    def tooltip(cls, context: Context, properties: OperatorProperties) -> str:
         found = counting.objects_of(properties.code)
         return (f"A {found[0].species.description}.\n" if found and found[0].species.period else "") + str(cls.__doc__)
 
@@ -79,7 +77,7 @@ class LIFE3D_OT_frame_object(Action):
         run = readable_run(context)
         if not counting.is_current(context, counting.moment(run, timing.nearest_generation(run, context.scene))):
             raise LifeError("This generation has not been counted yet")
-        if not getattr(context.space_data, "region_3d", None):
+        if not viewport_of(context.space_data):
             raise LifeError("This needs a 3D viewport")
 
     def act(self, context: Context) -> None:
@@ -93,7 +91,7 @@ class LIFE3D_OT_frame_object(Action):
             counting.objects_of(row.code)[row.visits % row.count],
             timing.nearest_generation(run, context.scene),
         )
-        objects.look_at(context.space_data.region_3d, context.scene.camera, run, found, generation)
+        objects.look_at(required(viewport_of(context.space_data)), context.scene.camera, run, found, generation)
         row.visits += 1
 
 

@@ -1,20 +1,18 @@
 """What the active run holds at the present frame."""
 
-from typing import Any
-
-import bpy
 import numpy as np
 from bpy.types import UILayout
 from mathutils import Color
 
 from ....engine.analysis.kinds import Behaviour
-from ....engine.film.charts import bars
 from ....engine.film.looks import BARRIER, linear
+from ....engine.film.populations import bars
+from ....engine.lattices import Array
 from ...blender.context import Context
 from ...run import Run, timing
 from ...run.materials import surface
-from ...ui.active_run import active_run
-from ...ui.panels import RunPanel, paragraph
+from ...ui.active_run import selected_run
+from ...ui.panels import List, RunPanel, paragraph
 from . import counting, objects
 
 BARS = 24
@@ -36,7 +34,7 @@ _ENDS = {
 def _colour(run: Run, tone: float) -> tuple[float, ...]:
     """The run's own colour at a place on its ramp, for the screen. Past the end are barriers."""
     ramp = surface.ramp(run)
-    colour = ramp.color_ramp.evaluate(tone) if ramp and tone <= 1 else linear(BARRIER)
+    colour = tuple(ramp.evaluate(tone)) if ramp and tone <= 1 else linear(BARRIER)
     shown = Color(colour[:3]).from_scene_linear_to_srgb()
     return shown.r, shown.g, shown.b, 1.0
 
@@ -45,7 +43,7 @@ def _tone(kind: int) -> float:
     return (kind + 0.5) / Behaviour.BARRIER
 
 
-def _line(layout: UILayout, text: str, value: str = "", colour: tuple[float, ...] | None = None) -> Any:
+def _line(layout: UILayout, text: str, value: str = "", colour: tuple[float, ...] | None = None) -> UILayout:
     row = layout.row(align=True)
     if colour:
         row.template_node_socket(color=colour)
@@ -56,7 +54,7 @@ def _line(layout: UILayout, text: str, value: str = "", colour: tuple[float, ...
     return right
 
 
-def _plot(layout: UILayout, populations: Any, generation: int) -> None:
+def _plot(layout: UILayout, populations: Array, generation: int) -> None:
     """A bar chart of buttons, lit up to the present. Each goes to the fullest generation of its stretch."""
     stretches, box = bars(populations, BARS), layout.box()
     heights = populations[[fullest for _, fullest in stretches]]
@@ -75,14 +73,13 @@ def _plot(layout: UILayout, populations: Any, generation: int) -> None:
         bar.operator("life3d.go_to", text="", depress=start <= generation).generation = fullest
 
 
-class LIFE3D_PT_readout(RunPanel):
+class LIFE3D_PT_census(RunPanel):
     bl_label = "Census"
     bl_order = 40
     bl_options = {"DEFAULT_CLOSED"}
 
-    def fill(self, context: Context, layout: UILayout) -> None:
-        run = active_run(context)
-        table, stored, generation = run.table, run.settings, timing.nearest_generation(run, context.scene)
+    def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
+        table, settings, generation = run.table, run.settings, timing.nearest_generation(run, context.scene)
         populations = table.history.populations
         layout.use_property_split = False
         column = layout.column(align=True)
@@ -91,13 +88,13 @@ class LIFE3D_PT_readout(RunPanel):
         _plot(layout, populations, generation)
 
         column = layout.column(align=True)
-        if stored.colour != "kind":
-            for tone, meaning in enumerate(_ENDS[stored.colour]):
+        if settings.colour != "kind":
+            for tone, meaning in enumerate(_ENDS[settings.colour]):
                 _line(column, meaning, colour=_colour(run, tone))
-        elif "kind" in stored.analysed:
+        elif "kind" in settings.analysed:
             counts = np.bincount(table.kind[table.rows(generation)], minlength=len(Behaviour))
             # Every kind of the run has its line, so that nothing jumps while scrubbing.
-            for kind in objects.kinds(table):
+            for kind in table.kinds:
                 _line(column, _KINDS[kind], f"{counts[kind]:,} cells", _colour(run, _tone(kind))).active = False
         self._objects(context, layout, run, generation)
 
@@ -117,15 +114,13 @@ class LIFE3D_PT_readout(RunPanel):
         column.template_list("LIFE3D_UL_census", "", listed, "rows", listed, "active", rows=6)
 
 
-class LIFE3D_UL_census(bpy.types.UIList):
-    def draw_item(
-        self, context: Context, layout: UILayout, _data: Any, row: Any, _icon: Any, _active: Any, _name: Any
-    ) -> None:  # type: ignore[override]
-        run = active_run(context)
+class LIFE3D_UL_census(List):
+    def fill_row(self, context: Context, layout: UILayout, index: int) -> None:
+        run, row = selected_run(context), counting.listed(context).rows[index]
         colour = _colour(run, _tone(row.kind)) if run.settings.colour == "kind" else None
         right = _line(layout, row.name, f"{row.count:,}", colour)
         right.separator()
         right.operator("life3d.frame_object", text="", icon="VIEWZOOM", emboss=False).code = row.code
 
 
-CLASSES = (LIFE3D_PT_readout, LIFE3D_UL_census)
+CLASSES = (LIFE3D_PT_census, LIFE3D_UL_census)

@@ -1,17 +1,19 @@
 """Simulating a small run again whenever the user lets go of one of its parts."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from time import monotonic
-from typing import Any
 
 import bpy
-from bpy.app.handlers import depsgraph_update_post, persistent
-from bpy.types import Depsgraph, Scene
+from bpy.types import Operator
 
 from ....engine import LifeError
+from ...blender import compat
 from ...blender.context import Context, current_context
 from ...run import Run, composition
 from ...run.parts import part_settings, parts_of
 from ...ui.active_run import active_run, finder
+from ...ui.state import WindowState
 from ...ui.tasks import running
 from . import editing
 
@@ -19,26 +21,28 @@ PATIENCE = 0.5  # seconds; a run that takes longer waits for Simulate Parts
 _PAUSE = 0.1
 _DRAGS = ("TRANSFORM_OT", "OBJECT_OT_duplicate", "GIZMOGROUP_OT")
 
-_refused: dict[str, str] = {}  # the attempt that was last given up, and the error if there was one
-_last_run: list[Any] = []  # a way to find it, since deleting a part leaves no object active
+
+@dataclass
+class _Attempts(WindowState):
+    refused: dict[str, str] = field(default_factory=dict)  # the one last given up, and its error if there was one
+    find_last_run: Callable[[], Run] | None = None  # since deleting a part leaves no object active
 
 
-@persistent  # type: ignore[untyped-decorator]
-def _on_update(_scene: Scene, _depsgraph: Depsgraph) -> None:
+def _on_update(*_: object) -> None:
     """Data must not change while Blender evaluates it, so the work is left to a timer."""
-    if not bpy.app.background and not bpy.app.timers.is_registered(follow):
-        bpy.app.timers.register(follow, first_interval=_PAUSE)
+    if not bpy.app.background and not bpy.app.timers.is_registered(simulate_if_moved):
+        bpy.app.timers.register(simulate_if_moved, first_interval=_PAUSE)
 
 
-def follow() -> float | None:
+def simulate_if_moved() -> float | None:
+    """Returns when to try again, if now is no time for it."""
     context = current_context()
     windows = context.window_manager.windows
     dragging = any(_is_drag(operator) for window in windows for operator in window.modal_operators)
-    app: Any = bpy.app
-    if dragging or app.is_job_running("RENDER"):
+    if dragging or compat.is_rendering():
         return _PAUSE
-    if (run := _composed(context)) and context.mode == "OBJECT":
-        if "LIFE3D_OT_simulate_parts" in running():
+    if (run := _composed_run(context)) and context.mode == "OBJECT":
+        if "life3d.simulate_parts" in running():
             return _PAUSE
         if _catch_up(run):
             for area in (area for window in windows for area in window.screen.areas):
@@ -46,32 +50,32 @@ def follow() -> float | None:
     return None
 
 
-def _is_drag(operator: Any) -> bool:
+def _is_drag(operator: Operator | None) -> bool:
     """One whose add-on was disabled while it ran stays listed: as None or, in Blender 4.3, with nothing behind it."""
     return bool(operator and bpy.types.bpy_struct.as_pointer(operator) and operator.bl_idname.startswith(_DRAGS))
 
 
-def _composed(context: Context) -> Any:
-    run = active_run(context)
-    if run and part_settings(run).layout:
-        _last_run[:] = [finder(run)]
+def _composed_run(context: Context) -> Run | None:
+    attempts, run = _Attempts.get(), active_run(context)
+    if run and part_settings(run.object).layout:
+        attempts.find_last_run = finder(run)
+    if not attempts.find_last_run:
+        return None
     try:
-        run = _last_run[0]() if _last_run else None
-        if run:
-            run.check_changeable()
+        (run := attempts.find_last_run()).check_changeable()
     except LifeError:  # deleted, or not ours to change
-        _last_run.clear()
+        attempts.find_last_run = None
         return None
     return run
 
 
 def _attempt(run: Run) -> str:
-    return str(run.settings.stamp) + composition.layout(parts_of(run))
+    return run.settings.stamp + composition.layout(parts_of(run))
 
 
 def refusal(run: Run) -> str | None:
     """Why the parts cannot be simulated as they lie. Empty if it just takes too long, and None if not tried."""
-    return _refused.get(_attempt(run))
+    return _Attempts.get().refused.get(_attempt(run))
 
 
 def _catch_up(run: Run) -> bool:
@@ -81,26 +85,24 @@ def _catch_up(run: Run) -> bool:
         composition.snap(run)
     if state is not composition.PartsState.MOVED or refusal(run) is not None:
         return False
-    _refused.clear()
+    _Attempts.get().refused.clear()
     deadline = monotonic() + PATIENCE
     try:
         job, layout = composition.bake_parts_job(run)
         while monotonic() < deadline:
             next(job)
         job.close()
-        _refused[_attempt(run)] = ""
+        _Attempts.get().refused[_attempt(run)] = ""
     except StopIteration as end:
         editing.update(run, end.value, layout)
     except LifeError as error:
-        _refused[_attempt(run)] = str(error)
+        _Attempts.get().refused[_attempt(run)] = str(error)
     return True
 
 
-def register() -> None:
-    depsgraph_update_post.append(_on_update)
+HANDLERS = {"depsgraph_update_post": _on_update}
 
 
 def unregister() -> None:
-    depsgraph_update_post.remove(_on_update)
-    if bpy.app.timers.is_registered(follow):
-        bpy.app.timers.unregister(follow)
+    if bpy.app.timers.is_registered(simulate_if_moved):
+        bpy.app.timers.unregister(simulate_if_moved)

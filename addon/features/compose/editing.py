@@ -1,22 +1,23 @@
-"""TODO"""
-
-from typing import Any
+"""Adding a part, and bringing the run and the viewport to the parts."""
 
 import numpy as np
+from bpy.types import Object
 from mathutils import Vector
 
 from ....engine import Pattern
 from ....engine.film.bake import Bake
 from ....engine.lab.composing import nearest_site
 from ....engine.scenario import Part
-from ...blender.context import Context
+from ...blender.context import Context, viewport_of
 from ...run import Run, parts, scenarios, timing
-from ...run.composition import _CLEARANCE, _mark
+from ...run.composition import mark_as_current
 from ...run.parts import part_settings, parts_of
 from ...scene.runs import update_run
 
+_CLEARANCE = 5  # sites between a new part and the rest
 
-def add_part(run: Run, name: str, pattern: Pattern) -> Any:
+
+def add_part(run: Run, name: str, pattern: Pattern) -> Object:
     """A new part, clear of the others."""
     others, rule = parts_of(run), run.scenario.world.rule
     low, high = np.array(Pattern.union(parts.placed(other)[0].pattern for other in others).bounds, dtype=np.int64)
@@ -27,13 +28,13 @@ def add_part(run: Run, name: str, pattern: Pattern) -> Any:
 
 def update(run: Run, bake: Bake, arrangement: str) -> None:
     update_run(run, bake, keeping=scenarios.TYPED)
-    _mark(run, arrangement)
+    mark_as_current(run, arrangement)
 
 
 def show_seed(context: Context, run: Run) -> None:
     """Go to generation 0. Leave the camera's view too, since the camera moves with each change."""
     timing.go_to(run, context.scene, 0)
-    view = getattr(context.space_data, "region_3d", None)
+    view = viewport_of(context.space_data)
     if view and view.view_perspective == "CAMERA" and context.scene.camera:
         seed = run.scenario.pattern
         centre = run.to_world @ Vector(np.mean(np.subtract(seed.bounds, run.origin, dtype=np.int64), axis=0))

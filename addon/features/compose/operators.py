@@ -1,18 +1,17 @@
-"""Rearranging a run's parts, and saving the result as a preset."""
+"""Making a run's parts into objects, and simulating them as they lie."""
 
-from typing import Any
+from collections.abc import Sequence
 
-import bpy
 from bpy.props import EnumProperty
 
 from ....engine import LifeError
 from ....engine.film.bake import Bake
 from ....engine.jobs import Job
-from ...blender.context import Context
-from ...run import composition
+from ...blender.context import Context, stop_playing
+from ...blender.objects import select_only
+from ...run import Run, composition
 from ...run.composition import PartsState
 from ...run.parts import parts_of
-from ...scene.runs import select
 from ...ui.active_run import active_run, changeable_run, finder, simulated_run
 from ...ui.entrants import OWN, entrants, pattern_of
 from ...ui.operators import Action, check_object_mode
@@ -23,7 +22,7 @@ from . import editing
 _OUTDATED = "The seed or the rule has changed since. Press Edit Parts to start from the new one"
 
 
-def _composed_run(context: Context) -> Any:
+def _composed_run(context: Context) -> Run:
     check_object_mode(context)
     run = changeable_run(context)
     if (state := composition.state(run)) in (PartsState.CLOSED, PartsState.OUTDATED):
@@ -46,13 +45,12 @@ class LIFE3D_OT_edit_parts(Action):
     def act(self, context: Context) -> None:
         run = changeable_run(context)
         first, *_ = composition.open_parts(run)
-        if context.screen and context.screen.is_animation_playing:
-            bpy.ops.screen.animation_cancel(restore_frame=False)
+        stop_playing(context)
         editing.show_seed(context, run)
-        select(first, context.view_layer)
+        select_only(first, context.view_layer)
 
 
-def _addable(_operator: Any, context: Context) -> MenuItem:
+def _addable(_operator: object, context: Context) -> Sequence[MenuItem]:
     run = active_run(context) if context else None
     found = entrants(run.scenario.world.rule) if run else {}
     return keep_alive("parts", [(key, *texts) for key, texts in found.items()])
@@ -75,10 +73,10 @@ class LIFE3D_OT_add_part(Action):
         pattern = pattern_of(self.part, run.scenario.world.rule)
         if not pattern:
             raise LifeError("That seed has no cells")
-        select(editing.add_part(run, self.part.removeprefix(OWN), pattern), context.view_layer)
+        select_only(editing.add_part(run, self.part.removeprefix(OWN), pattern), context.view_layer)
 
 
-class LIFE3D_OT_simulate_parts(Task):
+class LIFE3D_OT_simulate_parts(Task[Bake]):
     """Snap the parts to the lattice, and simulate them as they lie. A small run does this by itself"""
 
     bl_idname = "life3d.simulate_parts"
@@ -93,7 +91,7 @@ class LIFE3D_OT_simulate_parts(Task):
         self._run, (job, self._layout) = finder(run, unchanged=True), composition.bake_parts_job(run)
         return job
 
-    def finish(self, _context: Context, bake: Bake) -> str:
+    def finish(self, context: Context, bake: Bake) -> str:
         editing.update(run := self._run(), bake, self._layout)
         composition.snap(run)
         return bake.note
@@ -116,7 +114,7 @@ class LIFE3D_OT_close_parts(Action):
         run = changeable_run(context)
         composition.close_parts(run)
         if run.name in context.view_layer.objects:
-            context.view_layer.objects.active = run
+            context.view_layer.objects.active = run.object
 
 
 CLASSES = (LIFE3D_OT_edit_parts, LIFE3D_OT_add_part, LIFE3D_OT_simulate_parts, LIFE3D_OT_close_parts)

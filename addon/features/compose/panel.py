@@ -1,15 +1,14 @@
-"""TODO"""
+"""The Compose panel."""
 
 from bpy.types import Object, UILayout
 
 from ....engine.lab.composing import foreseeable
 from ...blender.context import Context
+from ...blender.user_folder import user_folder
 from ...run import Run, composition, parts
 from ...run.composition import PartsState
 from ...run.parts import part_settings, parts_of
-from ...ui.active_run import active_run
 from ...ui.panels import RunPanel, paragraph
-from ...ui.user_folder import own_folder
 from . import auto_simulate
 
 
@@ -18,8 +17,7 @@ class LIFE3D_PT_compose(RunPanel):
     bl_order = 55
     bl_options = {"DEFAULT_CLOSED"}
 
-    def fill(self, context: Context, layout: UILayout) -> None:
-        run = active_run(context)
+    def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
         state = composition.state(run)
         if state is PartsState.OUTDATED:
             paragraph(context, layout, "The seed or the rule has changed since these parts were made.", "INFO")
@@ -35,12 +33,12 @@ class LIFE3D_PT_compose(RunPanel):
             self._status(context, layout, run, state)
         row = layout.row(align=True)
         row.operator("life3d.save_preset", icon="PRESET_NEW")
-        if (folder := own_folder()).is_dir():
+        if (folder := user_folder("presets")).is_dir():
             row.operator("wm.path_open", text="", icon="FILE_FOLDER").filepath = str(folder)
 
-    def _part(self, context: Context, layout: UILayout, part: Object) -> None:
+    def _part(self, context: Context, layout: UILayout, part: Object | None) -> None:
         box = layout.box()
-        if not parts.is_part(part):
+        if not part or not parts.is_part(part):
             paragraph(context, box, "Click a part, then move, turn, mirror or duplicate it.").active = False
             return
         body, column = parts.body(part), box.column()
@@ -56,7 +54,7 @@ class LIFE3D_PT_compose(RunPanel):
             if error := auto_simulate.refusal(run):
                 paragraph(context, layout, error, "ERROR")
             layout.operator("life3d.simulate_parts", icon="FILE_REFRESH")
-        elif (impact := scenario.view.get("impact")) == 0:
+        elif (impact := scenario.view.impact) == 0:
             paragraph(context, layout, "Two parts overlap.", "ERROR")
         elif impact:
             paragraph(context, layout, f"Impact at generation {impact:,}", "MARKER_HLT")

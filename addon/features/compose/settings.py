@@ -1,15 +1,15 @@
 """`Object.life3d_part`: a part's cells and phase or, on a run, what its parts were last in step with."""
 
-from typing import Any
+from collections.abc import Sequence
 
-import bpy
 import numpy as np
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
-from bpy.types import Object
+from bpy.types import Object, PropertyGroup
 
 from ....engine.lab.composing import aimed, heading_name, headings
 from ....engine.lattices import Vector, vector
 from ...blender.context import Context
+from ...blender.settings import Settings
 from ...blender.updates import without_updates
 from ...run import parts
 from ...run.parts import part_settings
@@ -18,21 +18,20 @@ from ...ui.properties import MenuItem, keep_alive, on_change
 
 def _glide(part: Object) -> Vector:
     """In the object's own space."""
-    body = parts.body(part) if parts.is_part(part) else None
-    return body.displacement if body else (0, 0, 0)
+    return parts.displacement(part) if parts.is_part(part) else (0, 0, 0)
 
 
 def _courses(part: Object) -> list[Vector]:
     return headings(_glide(part), parts.rule_of(part).lattice) if any(_glide(part)) else []
 
 
-def _course_items(stored: Any, _context: Context) -> MenuItem:
-    names = [heading_name(course) for course in _courses(stored.id_data)]
+def _course_items(settings: PropertyGroup, _context: Context) -> Sequence[MenuItem]:
+    names = [heading_name(course) for course in _courses(settings.id_data)]
     return keep_alive("heading", [(name, name, f"Turn it to fly along {name} of the run's axes") for name in names])
 
 
-def _get_course(stored: Any) -> int:
-    part = stored.id_data
+def _get_course(settings: PropertyGroup) -> int:
+    part = settings.id_data
     return (
         _courses(part).index(vector(np.array(parts.pose(part)[0], dtype=np.int64) @ _glide(part)))
         if _courses(part)
@@ -40,8 +39,8 @@ def _get_course(stored: Any) -> int:
     )
 
 
-def _set_course(stored: Any, number: int) -> None:
-    part = stored.id_data
+def _set_course(settings: PropertyGroup, number: int) -> None:
+    part = settings.id_data
     symmetry, site = parts.pose(part)
     parts.set_pose(part, aimed(symmetry, _glide(part), _courses(part)[number], parts.rule_of(part).lattice), site)
 
@@ -54,7 +53,9 @@ def _rephase(part: Object) -> None:
         parts.redraw(part)
 
 
-class PartSettings(bpy.types.PropertyGroup):
+class ComposeSettings(Settings):
+    OWNER, ATTRIBUTE = Object, parts.ATTRIBUTE
+
     is_part: BoolProperty(options={"HIDDEN"}, description="This object stands for a part of its parent's seed")
     cells: StringProperty(options={"HIDDEN"}, subtype="BYTE_STRING", description="The part's cells and rule")
     order: IntProperty(options={"HIDDEN"}, description="The part's place among the others")
@@ -76,7 +77,4 @@ class PartSettings(bpy.types.PropertyGroup):
     layout: StringProperty(options={"HIDDEN"}, description="A digest of how the parts lay then")
 
 
-ATTACHED = (bpy.types.Object, "life3d_part", PartSettings)
-
-
-CLASSES = (PartSettings,)
+CLASSES = (ComposeSettings,)

@@ -1,14 +1,16 @@
-"""`WindowManager.life3d_brush`: how the Draw Cells tool behaves."""
+"""How the Draw Cells tool behaves."""
 
-import bpy
 from bpy.props import BoolProperty, BoolVectorProperty, IntProperty
-from bpy.types import UILayout
+from bpy.types import UILayout, WindowManager
 
 from ...blender.context import Context
+from ...blender.settings import Settings
 from ...ui.properties import choice
 
 
-class BrushSettings(bpy.types.PropertyGroup):
+class BrushSettings(Settings):
+    OWNER, ATTRIBUTE = WindowManager, "life3d_brush"
+
     mode: choice("Mode", "What a stroke does. Hold Ctrl for the other", {"add": "Add cells", "erase": "Erase cells"})
     plane: choice(
         "Plane",
@@ -30,11 +32,8 @@ class BrushSettings(bpy.types.PropertyGroup):
     )
 
 
-ATTACHED = (bpy.types.WindowManager, "life3d_brush", BrushSettings)
-
-
 def draw_brush(layout: UILayout, context: Context) -> None:
-    brush = context.window_manager.life3d_brush
+    brush = BrushSettings.of(context.window_manager)
     layout.row().prop(brush, "mode", expand=True)
     layout.prop(brush, "plane")
     layout.prop(brush, "level")

@@ -1,7 +1,7 @@
-"""The Draw Cells tool, and finding out what was drawn."""
+"""The Draw Cells tool, and its operators."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
@@ -15,19 +15,25 @@ from ....engine.formats import parse
 from ....engine.jobs import Job, finish
 from ....engine.scenario import Part, Scenario
 from ....engine.seeds.drawing import with_cells, without_cells
-from ...blender.context import Context
+from ...blender.context import Context, required, stop_playing, viewport_of
 from ...run import Run, scenarios, timing
 from ...scene.runs import add_run
 from ...ui.active_run import active_run, changeable_run, updater
-from ...ui.operators import Action, Status, check_object_mode
+from ...ui.operators import Action, Status, check_object_mode, our_operators
+from ...ui.panels import Section
+from ...ui.rule_draft import current_rule
+from ...ui.state import WindowState
 from ...ui.tasks import Task, running
-from .brush import draw_brush
+from .brush import BrushSettings, draw_brush
 from .strokes import Stroke
 
 _QUICK_BUDGET = 200_000  # cell lifetimes simulated after a stroke, so that the next need not wait
 _BLANK_GENERATIONS = 40
 
-strokes: list[Stroke] = []  # the one under way, if any
+
+@dataclass
+class Drawing(WindowState):
+    stroke: Stroke | None = None  # the one under way
 
 
 def _at_seed(run: Run, scene: Scene) -> bool:
@@ -35,12 +41,11 @@ def _at_seed(run: Run, scene: Scene) -> bool:
 
 
 def _rewind(run: Run, context: Context) -> None:
-    if context.screen and context.screen.is_animation_playing:
-        bpy.ops.screen.animation_cancel(restore_frame=False)
+    stop_playing(context)
     timing.go_to(run, context.scene, 0)
 
 
-class LIFE3D_OT_edit_cells(Task):
+class LIFE3D_OT_edit_cells(Task[Bake]):
     """Add cells to the run's seed, or erase them"""
 
     bl_idname = "life3d.edit_cells"
@@ -59,11 +64,11 @@ class LIFE3D_OT_edit_cells(Task):
         scenario = (without_cells if self.erase else with_cells)(
             scenarios.edited(run), parse(self.cells, "Cells").pattern
         )
-        stored = run.settings
-        self._update, budget = updater(run), min(stored.budget, _QUICK_BUDGET + len(scenario.pattern))
-        return bake_job(scenario, stored.colour, run.origin, budget)
+        settings = run.settings
+        self._update, budget = updater(run), min(settings.budget, _QUICK_BUDGET + len(scenario.pattern))
+        return bake_job(scenario, settings.colour, run.origin, budget)
 
-    def finish(self, _context: Context, bake: Bake) -> None:
+    def finish(self, context: Context, bake: Bake) -> None:
         if not bake.table.history.complete:
             bake = replace(bake, note=f"Simulate to go on past generation {bake.table.generations:,}")
         self._update(bake)
@@ -78,49 +83,49 @@ class LIFE3D_OT_stroke(Action):
 
     @classmethod
     def ready(cls, context: Context) -> None:
-        if not context.region_data or LIFE3D_OT_edit_cells.__name__ in running():
+        if not context.region_data or LIFE3D_OT_edit_cells.bl_idname in running():
             raise LifeError("Draw in a viewport, once the last stroke is simulated")
 
-    def act(self, _context: Context) -> None:
+    def act(self, context: Context) -> None:
         raise LifeError("A stroke needs the mouse. Scripts call life3d.edit_cells")
 
     def click(self, context: Context, event: Event) -> Status:
-        return self.attempt(lambda: self._begin(context, event))
-
-    def _begin(self, context: Context, event: Event) -> Status:
         run = changeable_run(context)
         if not _at_seed(run, context.scene):
             _rewind(run, context)
             self.report({"INFO"}, "Went back to the seed. To draw on a later generation, start from it first")
             return {"CANCELLED"}
         self._button = event.type
-        strokes[:] = [Stroke(run, context, (context.window_manager.life3d_brush.mode == "erase") != event.ctrl)]
-        strokes[0].reach(event.mouse_x, event.mouse_y)
+        stroke = Drawing.get().stroke = Stroke(
+            run, context, (BrushSettings.of(context.window_manager).mode == "erase") != event.ctrl
+        )
+        stroke.reach(event.mouse_x, event.mouse_y)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
-    def modal(self, context: Context, event: Event) -> Status:
-        context.region.tag_redraw()
+    def modal(self, context: bpy.types.Context, event: Event) -> Status:
+        required(context.region).tag_redraw()
+        stroke = required(Drawing.get().stroke)
         if event.type == "MOUSEMOVE":
-            strokes[0].reach(event.mouse_x, event.mouse_y)
+            stroke.reach(event.mouse_x, event.mouse_y)
         elif (event.type, event.value) == (self._button, "RELEASE"):
-            return self.attempt(lambda: self._end(strokes.pop()))
+            Drawing.get().stroke = None
+            return self.attempt(lambda: self._end(stroke))
         elif event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS":
             self.cancel(context)
             return {"CANCELLED"}
         return {"RUNNING_MODAL"}
 
     def _end(self, stroke: Stroke) -> Status:
-        operators: Any = bpy.ops
         try:
             if cells := stroke.cells:
-                operators.life3d.edit_cells("INVOKE_DEFAULT", True, cells=str(list(cells)), erase=stroke.erase)
+                our_operators.edit_cells("INVOKE_DEFAULT", True, cells=str(list(cells)), erase=stroke.erase)
         except RuntimeError as error:  # how an operator's report reaches its caller
             raise LifeError(str(error).removeprefix("Error: ").strip()) from None
         return {"FINISHED"}
 
-    def cancel(self, _context: Context) -> None:
-        strokes.clear()
+    def cancel(self, _context: object) -> None:
+        Drawing.get().stroke = None
 
 
 class DrawTool(bpy.types.WorkSpaceTool):
@@ -136,19 +141,19 @@ class DrawTool(bpy.types.WorkSpaceTool):
     )
 
     @staticmethod
-    def draw_settings(context: Context, layout: UILayout, _tool: Any) -> None:
+    def draw_settings(context: Context, layout: UILayout, _tool: object) -> None:
         draw_brush(layout, context)
 
     @staticmethod
-    def draw_cursor(context: Context, _tool: Any, xy: tuple[int, int]) -> None:
+    def draw_cursor(context: Context, _tool: object, xy: tuple[int, int]) -> None:
         if not hasattr(bpy.types.Object, "life3d"):  # Blender goes on calling this once the extension is disabled
             return
-        if strokes:
-            strokes[0].draw()
+        if stroke := Drawing.get().stroke:
+            stroke.draw()
         elif context.region_data:
             with suppress(LifeError):  # a click says why nothing can be drawn
                 if _at_seed(run := changeable_run(context), context.scene):
-                    hover = Stroke(run, context, context.window_manager.life3d_brush.mode == "erase")
+                    hover = Stroke(run, context, BrushSettings.of(context.window_manager).mode == "erase")
                     hover.reach(*xy)
                     hover.draw()
 
@@ -162,7 +167,7 @@ class LIFE3D_OT_draw(Action):
     blank: BoolProperty(name="Empty Run", description="Start a new, empty run in any case", options={"SKIP_SAVE"})
 
     @classmethod
-    def tooltip(cls, _context: Context, properties: OperatorProperties) -> str:
+    def tooltip(cls, context: Context, properties: OperatorProperties) -> str:
         return "Start an empty run under the Rule Editor's rule, and draw in it" if properties.blank else ""
 
     @classmethod
@@ -171,7 +176,7 @@ class LIFE3D_OT_draw(Action):
 
     def act(self, context: Context) -> None:
         if self.blank or not active_run(context):
-            world = World(context.window_manager.life3d_rule.rule)
+            world = World(current_rule(context))
             blank = Scenario(
                 parts=(Part("Drawn", Pattern()),), world=world, generations=_BLANK_GENERATIONS, title="Drawing"
             )
@@ -179,7 +184,7 @@ class LIFE3D_OT_draw(Action):
         _rewind(run := changeable_run(context), context)
         if context.area and context.area.type == "VIEW_3D":
             bpy.ops.wm.tool_set_by_id(name=DrawTool.bl_idname)
-            view = context.area.spaces.active.region_3d
+            view = required(viewport_of(context.area.spaces.active))
             if view.view_perspective == "CAMERA":  # a staged camera would move after every stroke
                 matrix, reach = run.to_world, Vector(run.scenario.pattern.size).length
                 view.view_perspective, view.view_location = "PERSP", matrix.translation
@@ -195,4 +200,19 @@ def unregister() -> None:
     bpy.utils.unregister_tool(DrawTool)
 
 
-CLASSES = (LIFE3D_OT_edit_cells, LIFE3D_OT_stroke, LIFE3D_OT_draw)
+class LIFE3D_PT_draw(Section):
+    bl_label = "Draw"
+    bl_parent_id = "LIFE3D_PT_seed"
+    bl_order = 3
+
+    def fill(self, context: Context, layout: UILayout) -> None:
+        tool = required(context.workspace).tools.from_space_view3d_mode(context.mode)
+        drawing = bool(tool) and tool.idname == DrawTool.bl_idname
+        row = layout.row(align=True)
+        row.operator("life3d.draw", icon="GREASEPENCIL", depress=drawing)
+        row.operator("life3d.draw", text="", icon="FILE_NEW").blank = True
+        if drawing:
+            draw_brush(layout.column(), context)
+
+
+CLASSES = (LIFE3D_PT_draw, LIFE3D_OT_edit_cells, LIFE3D_OT_stroke, LIFE3D_OT_draw)

@@ -12,8 +12,9 @@ from gpu_extras.batch import batch_for_shader
 from ....engine import Pattern
 from ....engine.lattices import Array, Vector
 from ....engine.seeds.drawing import Ray, mirrored
-from ...blender.context import Context
+from ...blender.context import Context, required
 from ...run import Run
+from .brush import BrushSettings
 
 _STEP = 3  # pixels between two looks along a drag
 _ADD, _ERASE, _GRID = (0.45, 1.0, 0.6, 1.0), (1.0, 0.3, 0.25, 1.0), (1.0, 1.0, 1.0, 0.18)
@@ -27,12 +28,12 @@ class Stroke:
     """The sites under a mouse that moves in a viewport. It holds no Blender data but the viewport."""
 
     def __init__(self, run: Run, context: Context, erase: bool) -> None:
-        scenario, brush, origin = run.scenario, context.window_manager.life3d_brush, run.origin
+        scenario, brush, origin = run.scenario, BrushSettings.of(context.window_manager), run.origin
         self.erase, self.sites = erase, set[Vector]()
-        self._region, self._view, self._world = context.region, context.region_data, scenario.world
+        self._region, self._view, self._world = required(context.region), required(context.region_data), scenario.world
         self._lattice = lattice = scenario.world.rule.lattice
-        living = [part.pattern for part in scenario.parts if not part.barrier]
-        self._seed = scenario.pattern if len(living) == len(scenario.parts) else Pattern.union(living)
+        living = scenario.living_parts
+        self._seed = scenario.pattern if living == scenario.parts else Pattern.union(part.pattern for part in living)
         self._origin, self._matrix = np.array(origin, dtype=np.int64), run.to_world
         axis = ("side", "front", "floor").index(brush.plane)
         self._plane: tuple[int, int] = (2, 0) if lattice.flat else (axis, origin[axis] + brush.level)

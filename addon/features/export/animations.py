@@ -14,10 +14,11 @@ from ....engine import LifeError
 from ....engine.formats import gltf
 from ....engine.jobs import Job
 from ....engine.packing import firsts
+from ...blender.context import current_context
 from ...render.process import Parent, working
 from ...run import Run, timing
 from ...run.materials import surface
-from .export_copy import NO_LIMIT, ExportCopy, cells_at, check_exportable, export_copy, needs_low_poly, trimmings_at
+from .export_copy import NO_LIMIT, ExportCopy, cells_at, check_exportable, export_copy, extra_faces, needs_low_poly
 
 MAX_FRAMES = 10_000
 GLTF_SITES, GLTF_CELLS = 10_000, 3_000_000  # the cells of all frames together
@@ -29,14 +30,14 @@ class _Plan(NamedTuple):
     last: int
     fps: int
     fps_base: float
-    light: bool
+    low_poly: bool
 
 
-def encoding(run: Run, scene: Scene, suffix: str, beside: Path) -> Job[bytes]:
+def encoding_job(run: Run, scene: Scene, suffix: str, beside: Path) -> Job[bytes]:
     """Refuses at once what is too large. The work is done in a hidden folder within `beside`."""
     check_exportable(run)
     stretch = timing.stretch(scene)
-    first, last = timing.key_range(run) or (scene.frame_start / stretch, scene.frame_end / stretch)
+    first, last = timing.keyframe_range(run) or (scene.frame_start / stretch, scene.frame_end / stretch)
     frames = range(floor(first), ceil(last) + 1)
     if len(frames) > MAX_FRAMES:
         raise LifeError(f"An export takes up to {MAX_FRAMES:,} frames, and this run has {len(frames):,}")
@@ -46,16 +47,16 @@ def encoding(run: Run, scene: Scene, suffix: str, beside: Path) -> Job[bytes]:
         raise LifeError("No cells show in any frame")
     if suffix == ".glb":
         _check_gltf(run, int(counts.sum(dtype=np.int64)))
-        light = needs_low_poly(run, int(counts.max()), most=inf)
+        low_poly = needs_low_poly(run, int(counts.max()), most=inf)
     else:
-        light = needs_low_poly(run, int(counts.sum(dtype=np.int64)), trimmings_at(run, generations))
-    plan = _Plan(run.name, frames[0], frames[-1], scene.render.fps, scene.render.fps_base * stretch, light)
+        low_poly = needs_low_poly(run, int(counts.sum(dtype=np.int64)), extra_faces(run, generations))
+    plan = _Plan(run.name, frames[0], frames[-1], scene.render.fps, scene.render.fps_base * stretch, low_poly)
     folder = TemporaryDirectory(prefix=".life3d-", dir=beside)
     source = Path(folder.name, "run.blend")
     with export_copy(run) as copy:  # which is local, even if the run is linked
-        copy.object.modifiers.remove(copy.object.modifiers[-1])
-        bpy.data.libraries.write(str(source), {copy.object}, path_remap="ABSOLUTE", fake_user=True)
-        return _awaiting(folder, source, source.with_suffix(suffix), copy.object.name, json.dumps(plan))
+        copy.run.object.modifiers.remove(copy.run.object.modifiers[-1])
+        bpy.data.libraries.write(str(source), {copy.run.object}, path_remap="ABSOLUTE", fake_user=True)
+        return _awaiting(folder, source, source.with_suffix(suffix), copy.run.object.name, json.dumps(plan))
 
 
 def _check_gltf(run: Run, cells: int) -> None:
@@ -78,17 +79,17 @@ def _awaiting(folder: TemporaryDirectory[str], source: Path, draft: Path, name: 
         return draft.read_bytes()
 
 
-def writing(parent: Parent, source: str, draft: str, name: str, planned: str) -> Job[None]:
+def writing_job(parent: Parent, source: str, draft: str, name: str, planned: str) -> Job[None]:
     """The background Blender's part. It starts in an empty file."""
     plan = _Plan(*json.loads(planned))
     libraries: Any = bpy.data.libraries
     with libraries.load(source) as (_, loaded):
         loaded.objects = [json.loads(name)]
-    scene: Scene = bpy.context.scene
+    scene = current_context().scene
     scene.frame_start, scene.frame_end = plan.first, plan.last
     scene.render.fps, scene.render.fps_base = plan.fps, plan.fps_base
-    copy = ExportCopy(loaded.objects[0], scene)
-    loaded.objects[0].name, copy.object.name = "_", plan.name
+    copy = ExportCopy(Run(loaded.objects[0]), scene)
+    loaded.objects[0].name, copy.run.object.name = "_", plan.name
     if draft.endswith(".glb"):
         Path(draft).write_bytes((yield from _gltf(copy, plan)))
     else:
@@ -96,9 +97,9 @@ def writing(parent: Parent, source: str, draft: str, name: str, planned: str) ->
 
 
 def _gltf(copy: ExportCopy, plan: _Plan) -> Job[bytes]:
-    surface.ensure_materials(copy.object)
-    palette = [tuple(swatch.material.diffuse_color) for swatch in copy.object.settings.swatches]
-    mesh = copy.as_one_cell(plan.light)
+    surface.ensure_materials(copy.run)
+    palette = [tuple(swatch.material.diffuse_color) for swatch in copy.run.settings.swatches]
+    mesh = copy.as_one_cell(plan.low_poly)
     shape = gltf.Shape(
         np.array([mesh.vertices[corner.vertex_index].co for corner in mesh.loops], dtype=float),
         np.array([normal.vector for normal in mesh.corner_normals], dtype=float),
@@ -118,10 +119,10 @@ def _gltf(copy: ExportCopy, plan: _Plan) -> Job[bytes]:
 def _cache(copy: ExportCopy, plan: _Plan, draft: str, parent: Parent) -> None:
     """Blender's own exporters write a mesh for each frame, as it would render."""
 
-    def report(scene: Scene, *_: Any) -> None:
+    def report(scene: Scene, *_: object) -> None:
         parent.tell(done=(scene.frame_current - plan.first) / (plan.last + 1 - plan.first))
 
-    copy.put({"Render Limit": 0 if plan.light else NO_LIMIT})
+    copy.run.set_inputs({"Render Limit": 0 if plan.low_poly else NO_LIMIT})
     copy.scene.frame_set(plan.first)
     bpy.app.handlers.frame_change_post.append(report)
     if draft.endswith(".abc"):

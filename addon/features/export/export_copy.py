@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import Scene
+from bpy.types import Mesh, Object, Scene
 
 from ....engine import LifeError
 from ....engine.analysis.kinds import Behaviour
 from ....engine.film.looks import BARRIER, linear
+from ....engine.film.populations import cells_shown, trail_marks
 from ....engine.hints import CHOICES
 from ....engine.lattices import Array
-from ...blender import arrays
+from ...blender import arrays, compat
+from ...blender.context import required
 from ...blender.nodes import Socket, Tree
+from ...blender.objects import add_nodes_modifier, data_of
 from ...blender.updates import without_updates
 from ...run import Run
 from ...run.instancing.shapes import TONES, shape
@@ -49,52 +52,48 @@ _NOTHING = Shown(np.zeros((0, 3), np.int32), np.zeros(0), np.zeros(0), np.zeros(
 
 
 def check_exportable(run: Run) -> None:
-    run.table
+    run.check_readable()
     if not run.modifier or not surface.ramp(run):
         raise LifeError("The run's modifier or colour ramp was deleted. Simulate it again to restore it")
 
 
 class ExportCopy:
-    """`object` is the copy, alone in `scene`. A last modifier of its own turns the cells into what is wanted."""
+    """`run` is the copy, alone in `scene`. A last modifier of its own turns the cells into what is wanted."""
 
-    def __init__(self, run: Run, scene: Scene) -> None:
-        self.object, self.scene = run.object.copy(), scene
-        self.object.hide_viewport = self.object.hide_render = False
-        scene.collection.objects.link(self.object)
-        cells = self.object.modifier
+    def __init__(self, original: Run, scene: Scene) -> None:
+        self.run, self.scene = Run(original.object.copy()), scene
+        block, cells = self.run.object, required(self.run.modifier)
+        block.hide_viewport = block.hide_render = False
+        scene.collection.objects.link(block)
         cells.show_viewport = cells.show_render = True
-        self._last = self.object.modifiers.new("Export", "NODES")
-        self.put({"Clock": False, "Viewport Limit": NO_LIMIT})
-        if run.settings.shape == "points":
-            self.put({"Shape": list(CHOICES["shape"]).index("sphere")})
-
-    def put(self, inputs: dict[str, Any]) -> None:
-        self.object.set_inputs(inputs)
+        self._last = add_nodes_modifier(block, "Export")
+        self.run.set_inputs({"Clock": False, "Viewport Limit": NO_LIMIT})
+        if original.settings.shape == "points":
+            self.run.set_inputs({"Shape": list(CHOICES["shape"]).index("sphere")})
 
     def freeze(self, generation: float) -> None:
-        self.object.animation_data_clear()
-        self.put({"Generation": float(generation)})
+        self.run.object.animation_data_clear()
+        self.run.set_inputs({"Generation": float(generation)})
 
-    def evaluated(self) -> Any:
+    def evaluated(self) -> Object:
         layer = self.scene.view_layers[0]
         layer.update()
-        return self.object.evaluated_get(layer.depsgraph)
+        return self.run.object.evaluated_get(required(layer.depsgraph))
 
     def _end_with(self, build: Callable[[Socket], Socket], own_modifiers: bool = False) -> None:
         """The user's modifiers may turn the cells into anything, so they count only for a plain mesh."""
-        for other in self.object.modifiers:
-            if not own_modifiers and other not in (self._last, self.object.modifier):
+        for other in self.run.object.modifiers:
+            if not own_modifiers and other not in (self._last, self.run.modifier):
                 other.show_viewport = False
-        groups: Any = bpy.data.node_groups
-        group = groups.new("Export", "GeometryNodeTree")
+        group = compat.new_group("Export", "GeometryNodeTree")
         with Tree(group) as tree:
             tree.output("Geometry", build(tree.input("Geometry", "Geometry")))
         self._last.node_group = group
 
     def _painted(self, mesh: Socket, name: str = COLOUR, **options: str) -> Socket:
-        tree, source = mesh.tree, surface.ramp(self.object).color_ramp
+        tree, source = mesh.tree, required(surface.ramp(self.run))
         colour = tree.add("ShaderNodeValToRGB", tree.attribute("life_tone"))
-        ramp = colour.raw.node.color_ramp
+        ramp = colour.node.color_ramp
         for setting in ("color_mode", "interpolation", "hue_interpolation"):
             setattr(ramp, setting, getattr(source, setting))
         ramp.elements.remove(ramp.elements[1])
@@ -118,16 +117,16 @@ class ExportCopy:
             return self._painted(points)
 
         def read() -> Shown:
-            mesh = self.evaluated().data
+            mesh = data_of(self.evaluated(), Mesh)
             if not mesh.vertices:
                 return _NOTHING
             places, *others = (arrays.read_attribute(mesh, name) for name in _SHOWN_ATTRIBUTES)
             return Shown(np.rint(places).astype(np.int32), *others)
 
-        if not self.object.to_local.is_identity:
-            mesh = self.object.data = self.object.data.copy()
+        if not self.run.to_local.is_identity:
+            mesh = self.run.object.data = self.run.mesh.copy()
             arrays.write_attribute(mesh, "position", "FLOAT_VECTOR", arrays.read_attribute(mesh, SITE))
-        self.put({"Trails": 0, "Bonds": False})
+        self.run.set_inputs({"Trails": 0, "Bonds": False})
         self._end_with(build)
         return read
 
@@ -141,61 +140,51 @@ class ExportCopy:
 
         self._end_with(build, own_modifiers=True)
 
-    def as_one_cell(self, light: bool) -> Any:
+    def as_one_cell(self, low_poly: bool) -> Mesh:
         """Returns the cell's mesh, which lasts until the copy next changes."""
-        inputs = [self.object.input(name, None) for name in ("Shape", "Object")]
-        even = int(self.object.scenario.world.rule.lattice.is_fcc)
-        self._end_with(lambda cells: cells.tree.group(shape(), *inputs, even, light))
-        return self.evaluated().data
+        inputs = [self.run.input(name, None) for name in ("Shape", "Object")]
+        is_fcc = int(self.run.scenario.world.rule.lattice.is_fcc)
+        self._end_with(lambda cells: cells.tree.group(shape(), *inputs, is_fcc, low_poly))
+        return data_of(self.evaluated(), Mesh)
 
 
 @contextmanager
 def export_copy(run: Run) -> Iterator[ExportCopy]:
     """Whatever is made for the copy goes with it."""
     check_exportable(run)
-    kinds: Any = bpy.data.objects, bpy.data.scenes, bpy.data.node_groups, bpy.data.actions
-    before = {block for kind in kinds for block in kind}
+    collections = bpy.data.objects, bpy.data.scenes, bpy.data.node_groups, bpy.data.actions
+    before = {block for blocks in collections for block in blocks}
     copy = None
     try:
         with without_updates():  # or the copy would be taken for a duplicate of the user's
             yield (copy := ExportCopy(run, bpy.data.scenes.new("Export")))
     finally:
-        if copy and copy.object.data != run.mesh:
-            bpy.data.meshes.remove(copy.object.data)
-        bpy.data.batch_remove([block for kind in kinds for block in kind if block not in before])
+        if copy and copy.run.mesh != run.mesh:
+            bpy.data.meshes.remove(copy.run.mesh)
+        bpy.data.batch_remove([block for blocks in collections for block in blocks if block not in before])
 
 
 def needs_low_poly(run: Run, cells: int, extra: int = 0, most: float = MAX_FACES) -> bool:
     """Whether so many cells should take the shape with few faces. With `extra` faces, they must be at `most`."""
     with export_copy(run) as copy:
-        copy.object.modifier.show_viewport = False  # the cells themselves may be too many to make
-        faces = cells * len(copy.as_one_cell(light=False).polygons) + extra
-        if light := faces > FINE_FACES:
-            faces = cells * len(copy.as_one_cell(light=True).polygons) + extra
+        required(copy.run.modifier).show_viewport = False  # the cells themselves may be too many to make
+        faces = cells * len(copy.as_one_cell(low_poly=False).polygons) + extra
+        if low_poly := faces > FINE_FACES:
+            faces = cells * len(copy.as_one_cell(low_poly=True).polygons) + extra
     if faces > most:
         raise LifeError(
             f"That would take about {faces:,} faces, and the limit is {most:,}. "
             "Use cubes, no trails or bonds, or fewer cells or frames"
         )
-    return light
+    return low_poly
 
 
 def cells_at(run: Run, generations: Array) -> Array:
-    """How many cells show at each generation, before any cutaway."""
-    totals = np.append(0, run.table.history.populations.cumsum(dtype=np.int64))
-    ends = np.ceil(generations).astype(np.int64) + 1
-    counts: Array = totals[ends] - totals[np.maximum(ends - max(1, run.input("Stack")), 0)]
-    return counts
+    return cells_shown(run.table.history.populations, generations, run.input("Stack"))
 
 
-def trimmings_at(run: Run, generations: Array) -> int:
-    """Roughly how many faces trails and bonds add over those generations: some 40 a bead, and a cell's rods."""
-    history, trails = run.table.history, run.input("Trails") * (not run.input("Stack"))
-    pieces = cells_at(run, generations).sum(dtype=np.int64) * bool(run.input("Bonds"))
-    if trails:
-        dead, now = (
-            np.bincount(np.maximum(history.deaths, 0), minlength=len(history)).cumsum(dtype=np.int64),
-            generations.astype(np.int64),
-        )
-        pieces += (dead[now] - dead[np.maximum(now - trails, 0)]).sum(dtype=np.int64)
-    return 40 * int(pieces)
+def extra_faces(run: Run, generations: Array) -> int:
+    """Roughly how many trails and bonds add over those generations: some 40 a bead, and a cell's rods."""
+    rods = int(cells_at(run, generations).sum(dtype=np.int64)) if run.input("Bonds") else 0
+    beads = 0 if run.input("Stack") else trail_marks(run.table.history, generations, run.input("Trails"))
+    return 40 * (rods + beads)

@@ -1,6 +1,6 @@
 """What a run shows now, as a real mesh: cell by cell, or fused for printing."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import bpy
 import numpy as np
@@ -14,12 +14,12 @@ from ....engine.jobs import Job
 from ....engine.lattices import Lattice
 from ....engine.packing import Packing, firsts
 from ...blender import arrays
-from ...blender.context import Context
+from ...blender.context import Context, required
+from ...blender.objects import collection_for_new, data_of, select_only
 from ...run import Run
 from ...run.instancing.shapes import SWATCHES
 from ...run.materials import surface
-from ...scene.runs import select
-from .export_copy import COLOUR, Shown, cells_at, export_copy, needs_low_poly, trimmings_at
+from .export_copy import COLOUR, Shown, cells_at, export_copy, extra_faces, needs_low_poly
 
 
 class Fused(NamedTuple):
@@ -32,20 +32,20 @@ class Fused(NamedTuple):
         return f"The cells form {pieces:,} pieces that do not touch" if pieces > 1 else None
 
 
-def plain(run: Run, generation: float) -> Any:
+def plain(run: Run, generation: float) -> Mesh:
     """A new mesh of the run's cells, trails and bonds, in the run's own space."""
     now = np.array([generation], dtype=float)
-    light = needs_low_poly(run, int(cells_at(run, now)[0]), trimmings_at(run, now))
+    low_poly = needs_low_poly(run, int(cells_at(run, now)[0]), extra_faces(run, now))
     limit = {}
-    if light:
-        # The viewport takes the light shape above its limit, and points above ten times that.
+    if low_poly:
+        # The viewport takes the low-poly shape above its limit, and points above ten times that.
         limit["Viewport Limit"] = len(_shown(run, generation).sites) // 10
     with export_copy(run) as copy:
         copy.freeze(generation)
-        copy.put(limit)
+        copy.run.set_inputs(limit)
         copy.as_mesh()
         evaluated = copy.evaluated()
-        if not evaluated.data.vertices:
+        if not data_of(evaluated, Mesh).vertices:
             raise LifeError("The run shows no cells on this frame")
         return bpy.data.meshes.new_from_object(evaluated)
 
@@ -71,14 +71,14 @@ def _fusing(cells: Shown, lattice: Lattice, joint: float) -> Job[Fused]:
     return Fused((yield from fusing.fusing(Pattern(cells.sites), lattice, joint)), cells)
 
 
-def solid(run: Run, fused: Fused) -> tuple[Any, Vector]:
+def solid(run: Run, fused: Fused) -> tuple[Mesh, Vector]:
     """A new mesh, and where its origin lies in the run's space: among the cells, where floats are finest."""
     (vertices, faces, owners, _), cells = fused
     centre = (cells.sites.min(axis=0) + cells.sites.max(axis=0)) // 2
     corners = np.ones(faces.shape, bool)
     corners[:, 3] = faces[:, 2] != faces[:, 3]
     sizes = corners[:, 3] + np.int32(3)
-    mesh: Mesh = bpy.data.meshes.new(run.name)
+    mesh = bpy.data.meshes.new(run.name)
     mesh.vertices.add(len(vertices))
     mesh.loops.add(int(sizes.sum(dtype=np.int64)))
     mesh.polygons.add(len(faces))
@@ -104,22 +104,21 @@ def solid(run: Run, fused: Fused) -> tuple[Any, Vector]:
     return mesh, matrix @ Vector(centre.tolist())
 
 
-def add(context: Context, run: Run, mesh: Mesh, suffix: str, offset: Any = (0, 0, 0)) -> None:
+def add(context: Context, run: Run, mesh: Mesh, suffix: str, offset: Vector | None = None) -> None:
     """Put a mesh where the run is, selected as any added object is."""
     mesh.name = f"{run.name} {suffix}"
     mesh.color_attributes.active_color_name = mesh.color_attributes.default_color_name = COLOUR
-    _own_materials(mesh, run.settings)
-    made = bpy.data.objects.new(mesh.name, mesh)
-    made.matrix_world = run.object.matrix_world @ Matrix.Translation(offset)
-    editable = context.collection and context.collection.is_editable
-    (context.collection if editable else context.scene.collection).objects.link(made)
-    select(made, context.view_layer)
+    _own_materials(mesh, run)
+    block = bpy.data.objects.new(mesh.name, mesh)
+    block.matrix_world = run.object.matrix_world @ Matrix.Translation(offset or Vector())
+    collection_for_new(context).objects.link(block)
+    select_only(block, context.view_layer)
 
 
-def _own_materials(mesh: Mesh, stored: Any) -> None:
+def _own_materials(mesh: Mesh, run: Run) -> None:
     """Copy the run's swatches, so that the mesh keeps its colours when the run gets others."""
-    swatches, group = {swatch.material for swatch in stored.swatches} - {None}, None
-    for slot, material in enumerate(mesh.materials):
-        if material in swatches:
-            group = group or stored.surface.copy()
-            mesh.materials[slot] = surface.with_surface(material, stored.surface, group)
+    swatches, shared = {swatch.material for swatch in run.settings.swatches}, required(run.settings.surface)
+    slots = {slot: material for slot, material in enumerate(mesh.materials) if material and material in swatches}
+    group = shared.copy() if slots else shared
+    for slot, material in slots.items():
+        mesh.materials[slot] = surface.with_surface(material, shared, group)

@@ -1,36 +1,32 @@
 """A run as a real mesh, a model to print, or an animation for other programs."""
 
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import bpy
-from bpy.props import BoolProperty, FloatProperty, StringProperty
-from bpy.types import Event
+from bpy.props import FloatProperty
 
 from ....engine import LifeError
 from ....engine.formats.fusing import JOINT, JOINTS
 from ....engine.jobs import Job
 from ...blender.context import Context
-from ...run import timing
-from ...ui.active_run import active_run, finder
-from ...ui.file_dialogs import chosen_path
-from ...ui.operators import Action, Status, check_object_mode
+from ...run import Run, timing
+from ...ui.active_run import finder, selected_run
+from ...ui.file_dialogs import SaveDialog, chosen_path
+from ...ui.operators import Action, check_object_mode
 from ...ui.properties import file_filter
 from ...ui.tasks import Task
 from . import export_copy, meshes, saving
 
 
-def _exportable_run(context: Context) -> Any:
-    if not (run := active_run(context)):
-        raise LifeError("Select a Life 3D run first")
+def _exportable_run(context: Context) -> Run:
+    run = selected_run(context)
     check_object_mode(context)
     export_copy.check_exportable(run)
     return run
 
 
-class _Exporting:
-    doing = "Exporting"
-
+class _Exporting(Action):
     @classmethod
     def ready(cls, context: Context) -> None:
         _exportable_run(context)
@@ -47,26 +43,27 @@ class _Fusing(_Exporting):
     )
 
 
-class LIFE3D_OT_make_mesh(_Exporting, Action):
+class LIFE3D_OT_make_mesh(_Exporting):
     """Add an ordinary mesh of what the run shows now, with its colours. The run stays as it is"""
 
     bl_idname = "life3d.make_mesh"
     bl_label = "Make Mesh"
 
     def act(self, context: Context) -> None:
-        run = active_run(context)
+        run = selected_run(context)
         meshes.add(context, run, meshes.plain(run, timing.generation_now(run, context.scene)), "Mesh")
 
 
-class LIFE3D_OT_make_solid(_Fusing, Task):
+class LIFE3D_OT_make_solid(_Fusing, Task[meshes.Fused]):
     """Add one watertight mesh of the cells on screen, fused wherever they touch. The run stays as it is"""
 
     bl_idname = "life3d.make_solid"
     bl_label = "Make Solid"
+    doing = "Exporting"
     bl_options = {"REGISTER", "UNDO"}
 
     def start(self, context: Context) -> Job[meshes.Fused]:
-        run = active_run(context)
+        run = selected_run(context)
         self._run = finder(run)
         return meshes.fusing_job(run, timing.nearest_generation(run, context.scene), self.joint)
 
@@ -78,16 +75,12 @@ class LIFE3D_OT_make_solid(_Fusing, Task):
         return fused.warning
 
 
-class _Writing(_Exporting):
+class _Writing(_Exporting, SaveDialog, Task[str | None]):
     """`filter_glob` lists the suffixes, the usual one first."""
 
-    bl_options: Any = set()
+    bl_options = set()
+    doing = "Exporting"
     format: ClassVar[str]
-
-    filepath: StringProperty(description="The file to write", subtype="FILE_PATH", options={"SKIP_SAVE", "HIDDEN"})
-    overwrite: BoolProperty(
-        name="Replace Existing", description="Write over a file of that name", options={"SKIP_SAVE"}
-    )
 
     @classmethod
     def ready(cls, context: Context) -> None:
@@ -95,15 +88,11 @@ class _Writing(_Exporting):
             raise LifeError(f"This Blender was built without {cls.format}. The one from blender.org has it")
         super().ready(context)
 
-    def click(self, context: Context, _event: Event) -> Status:
-        if self.filepath:
-            return self.execute(context)
-        self.filepath = bpy.path.clean_name(active_run(context).name) + self.suffixes()[0]
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+    def suggested_path(self, context: Context) -> str:
+        return bpy.path.clean_name(selected_run(context).name) + self.suffixes()[0]
 
-    def suffixes(self: Any) -> list[str]:
-        return str(self.filter_glob).replace("*", "").split(";")
+    def suffixes(self) -> list[str]:
+        return str(self.properties.filter_glob).replace("*", "").split(";")
 
     def target(self) -> Path:
         if not bpy.path.basename(self.filepath):
@@ -115,12 +104,12 @@ class _Writing(_Exporting):
     def start(self, context: Context) -> Job[str | None]:
         return saving.animation_job(_exportable_run(context), context.scene, self.target(), self.overwrite)
 
-    def finish(self: Any, _context: Context, warning: str | None) -> str | None:
+    def finish(self, context: Context, warning: str | None) -> str | None:
         self.report({"INFO"}, f"Wrote {self._path}")
         return warning and f"Wrote {self._path.name}. {warning}"
 
 
-class LIFE3D_OT_export_stl(_Fusing, _Writing, Task):
+class LIFE3D_OT_export_stl(_Fusing, _Writing):
     """Save the cells on screen as one watertight model for 3D printing"""
 
     bl_idname = "life3d.export_stl"
@@ -148,7 +137,7 @@ class _Animating(_Writing):
     slice, pause = 0.0, 0.1  # another Blender does the work
 
 
-class LIFE3D_OT_export_gltf(_Animating, Task):
+class LIFE3D_OT_export_gltf(_Animating):
     """Save the whole run as an animation for the web and game engines. For runs that use up to 10,000 sites"""
 
     bl_idname = "life3d.export_gltf"
@@ -158,7 +147,7 @@ class LIFE3D_OT_export_gltf(_Animating, Task):
     filter_glob: file_filter(".glb")
 
 
-class LIFE3D_OT_export_alembic(_Animating, Task):
+class LIFE3D_OT_export_alembic(_Animating):
     """Save the whole run as an Alembic cache, with a coloured mesh for each frame"""
 
     bl_idname = "life3d.export_alembic"
@@ -168,7 +157,7 @@ class LIFE3D_OT_export_alembic(_Animating, Task):
     filter_glob: file_filter(".abc")
 
 
-class LIFE3D_OT_export_usd(_Animating, Task):
+class LIFE3D_OT_export_usd(_Animating):
     """Save the whole run as USD, with a coloured mesh for each frame"""
 
     bl_idname = "life3d.export_usd"

@@ -34,7 +34,7 @@ def _stl_job(fusing: Job[meshes.Fused], pitch: float, path: Path, overwrite: boo
 
 def animation_job(run: Run, scene: Scene, path: Path, overwrite: bool) -> Job[None]:
     check_target(path, overwrite)
-    return _saving(animations.encoding(run, scene, path.suffix.lower(), path.parent), path, overwrite)
+    return _saving(animations.encoding_job(run, scene, path.suffix.lower(), path.parent), path, overwrite)
 
 
 def _saving(encoding: Job[bytes], path: Path, overwrite: bool) -> Job[None]:

@@ -1,28 +1,26 @@
-"""Patterns on their way into Blender, and out of it."""
+"""File > Export, and copying."""
 
 from pathlib import Path
-from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, StringProperty
-from bpy.types import Event, Scene
+from bpy.props import BoolProperty
+from bpy.types import Event, Menu, Scene
 
 from ....engine import LifeError
-from ....engine.analysis.tally import HEADING, census_rows
+from ....engine.analysis.objects import splitting
+from ....engine.analysis.tally import CENSUS_COLUMNS, census_rows
 from ....engine.document import Document
 from ....engine.formats import as_text, write
 from ....engine.formats.saving import write_csv, write_populations
 from ....engine.jobs import Job
-from ....engine.seeds.lifting import splitting_between
-from ...blender.context import Context
-from ...run import Run, timing
+from ...blender.context import Context, required
+from ...run import Run
 from ...run.timing import shown_generation
-from ...ui.active_run import active_run
-from ...ui.file_dialogs import check_target, chosen_path
+from ...ui.active_run import readable_run, selected_run
+from ...ui.file_dialogs import SaveDialog, check_target, chosen_path
 from ...ui.operators import Action, Status
-from ...ui.properties import choice
+from ...ui.properties import choice, file_filter
 from ...ui.tasks import Task
-from .importing import _import_entry
 
 _FORMATS = {
     ".rle3": ("RLE3", "For Golly and Life 3D. Keeps the rule, the space and the credit"),
@@ -36,7 +34,7 @@ _TABLES = {
 }
 
 
-def document(run: Run, scene: Scene) -> Document:
+def shown_document(run: Run, scene: Scene) -> Document:
     """The generation that is on screen, as a file would hold it."""
     scenario, (generation, pattern) = run.scenario, shown_generation(run, scene)
     return Document(
@@ -49,40 +47,41 @@ def document(run: Run, scene: Scene) -> Document:
     )
 
 
-class _Reading:
-    bl_options: Any = set()
+class _Reading(Action):
+    bl_options = set()
 
     @classmethod
     def ready(cls, context: Context) -> None:
-        if not (run := active_run(context)):
-            raise LifeError("Select a Life 3D run first")
-        run.table
+        readable_run(context)
 
 
-class LIFE3D_OT_copy(_Reading, Action):
+class LIFE3D_OT_copy(_Reading):
     """Copy the generation on screen as RLE3, or as RLE under a 2D rule"""
 
     bl_idname = "life3d.copy"
     bl_label = "Copy Pattern"
 
     def act(self, context: Context) -> None:
-        document = document(active_run(context), context.scene)
+        document = shown_document(selected_run(context), context.scene)
         context.window_manager.clipboard = as_text(document)
         self.report({"INFO"}, f"Copied {len(document.pattern):,} cells")
 
 
-class _Exporting(_Reading):
+class _Exporting(_Reading, SaveDialog):
     """The file browser warns before a file is replaced, so `check` must settle the name while it is open."""
 
-    filepath: StringProperty(description="The file to write", subtype="FILE_PATH", options={"SKIP_SAVE", "HIDDEN"})
     check_existing: BoolProperty(description="Warn before replacing a file", default=True, options={"HIDDEN"})
     overwrite: BoolProperty(description="Write over a file of that name", options={"SKIP_SAVE", "HIDDEN"})
 
-    def browse(self, context: Context, ending: str) -> Status:
+    def suffix(self) -> str:
+        raise NotImplementedError
+
+    def suggested_path(self, context: Context) -> str:
+        return bpy.path.clean_name(selected_run(context).name) + self.suffix()
+
+    def click(self, context: Context, event: Event) -> Status:
         self.overwrite = self.overwrite or self.check_existing
-        self.filepath = self.filepath or bpy.path.clean_name(active_run(context).name) + ending
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return self.browse(context)
 
     def end_with(self, suffix: str) -> bool:
         """Whether the name had to change."""
@@ -93,24 +92,25 @@ class _Exporting(_Reading):
         return bool(self.filepath != old)
 
 
-class LIFE3D_OT_export_pattern(_Exporting, Action):
+class LIFE3D_OT_export_pattern(_Exporting):
     """Save the generation on screen for Golly, MagicaVoxel or NumPy"""
 
     bl_idname = "life3d.export_pattern"
     bl_label = "Export Pattern"
 
     format: choice("Format", "The kind of file. Typing its suffix does the same", _FORMATS)
-    filter_glob: StringProperty(
-        description="The files to show", default=";".join(f"*{suffix}" for suffix in _FORMATS), options={"HIDDEN"}
-    )
+    filter_glob: file_filter(*_FORMATS)
 
-    def click(self, context: Context, _event: Event) -> Status:
+    def click(self, context: Context, event: Event) -> Status:
         if self.format in (".rle", ".rle3"):
-            self.format = ".rle" if active_run(context).scenario.world.rule.lattice.flat else ".rle3"
+            self.format = ".rle" if selected_run(context).scenario.world.rule.lattice.flat else ".rle3"
         self._format = self.format
-        return self.browse(context, self.format)
+        return super().click(context, event)
 
-    def check(self, _context: Context) -> bool:
+    def suffix(self) -> str:
+        return str(self.format)
+
+    def check(self, _context: object) -> bool:
         typed = Path(self.filepath).suffix.lower()
         if self.format == self._format and typed in _FORMATS:
             self.format = typed
@@ -128,7 +128,7 @@ class LIFE3D_OT_export_pattern(_Exporting, Action):
         return path.with_name(path.name + self.format)
 
     def act(self, context: Context) -> str:
-        path, document = self.target(), document(active_run(context), context.scene)
+        path, document = self.target(), shown_document(selected_run(context), context.scene)
         check_target(path, self.overwrite)
         about = {"title": document.title, "credit": document.credit, "story": document.story}
         notes = write(path, document.pattern, document.rule, document.space, **about)
@@ -136,7 +136,7 @@ class LIFE3D_OT_export_pattern(_Exporting, Action):
         return ". ".join(notes)
 
 
-class LIFE3D_OT_export_table(_Exporting, Task):
+class LIFE3D_OT_export_table(_Exporting, Task[Path]):
     """Save the run's populations, or a census of the generation on screen, for a spreadsheet"""
 
     bl_idname = "life3d.export_table"
@@ -144,47 +144,46 @@ class LIFE3D_OT_export_table(_Exporting, Task):
     doing = "Counting"
 
     table: choice("Table", "What to save", _TABLES)
-    filter_glob: StringProperty(description="The files to show", default="*.csv", options={"HIDDEN"})
+    filter_glob: file_filter(".csv")
 
-    def click(self, context: Context, _event: Event) -> Status:
-        return self.browse(context, ".csv")
+    def suffix(self) -> str:
+        return ".csv"
 
-    def check(self, _context: Context) -> bool:
+    def check(self, _context: object) -> bool:
         return self.end_with(".csv")
 
     def start(self, context: Context) -> Job[Path]:
-        path, run, overwrite = chosen_path(self.filepath), active_run(context), self.overwrite
+        path, run, overwrite = chosen_path(self.filepath), selected_run(context), self.overwrite
         check_target(path, overwrite)
         scenario, history = run.scenario, run.table.history
-        pattern = timing.shown_generation(run, context.scene)[1] if self.table == "census" else None
+        pattern = shown_generation(run, context.scene)[1] if self.table == "census" else None
 
         def writing() -> Job[Path]:
             if pattern is None:
                 write_populations(path, history.populations)
             else:
-                objects = yield from splitting_between(pattern, scenario.world, scenario.barriers)
+                objects = yield from splitting(pattern, scenario.world, barriers=scenario.barriers)
                 check_target(path, overwrite)  # the file may have appeared meanwhile
-                write_csv(path, HEADING, census_rows(objects))
+                write_csv(path, CENSUS_COLUMNS, census_rows(objects))
             return path
 
         return writing()
 
-    def finish(self, _context: Context, path: Path) -> None:
+    def finish(self, context: Context, path: Path) -> None:
         self.report({"INFO"}, f"Wrote {path}")
 
 
-def _export_entries(menu: Any, _context: Context) -> None:
-    menu.layout.operator("life3d.export_pattern", text="Life Pattern (.rle3, .rle, .vox, .npy)")
-    menu.layout.operator("life3d.export_table", text="Life Populations or Census (.csv)")
+def _export_entries(menu: Menu, _context: object) -> None:
+    layout = required(menu.layout)
+    layout.operator("life3d.export_pattern", text="Life Pattern (.rle3, .rle, .vox, .npy)")
+    layout.operator("life3d.export_table", text="Life Populations or Census (.csv)")
 
 
 def register() -> None:
-    bpy.types.TOPBAR_MT_file_import.append(_import_entry)
     bpy.types.TOPBAR_MT_file_export.append(_export_entries)
 
 
 def unregister() -> None:
-    bpy.types.TOPBAR_MT_file_import.remove(_import_entry)
     bpy.types.TOPBAR_MT_file_export.remove(_export_entries)
 
 

@@ -1,12 +1,11 @@
-"""TODO"""
+"""File > Import, drag and drop, and pasting."""
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
-from bpy.types import Event
+from bpy.types import Event, Menu
 
 from ....engine.document import Document
 from ....engine.film.bake import MAX_GENERATIONS, Bake, bake_job
@@ -14,13 +13,13 @@ from ....engine.formats import READ_SUFFIXES, parse
 from ....engine.jobs import Job, subtask
 from ....engine.library.sources import as_scenario, open_source
 from ....engine.scenario import Scenario
-from ....engine.seeds.lifting import lifting
+from ....engine.seeds.lifting import lift_job
 from ....engine.seeds.placing import GENERATIONS
-from ...blender.context import Context
+from ...blender.context import Context, required
 from ...scene.new_scene import present_bake
 from ...ui.file_dialogs import chosen_path
 from ...ui.operators import Status, check_object_mode
-from ...ui.properties import choice, named_rules
+from ...ui.properties import choice, file_filter, rule_field
 from ...ui.tasks import Task
 
 # How a 2D pattern runs: {value: (label, tooltip)}.
@@ -37,19 +36,16 @@ def import_job(scenario: Scenario, way: str) -> Job[Bake]:
     if not scenario.world.rule.lattice.flat or way == "flat":
         return (yield from bake_job(scenario))
     if way == "stack":
-        return (yield from bake_job(replace(scenario, view={**scenario.view, "stack": True})))
-    lifted = yield from subtask(lifting([scenario], way), 0, 0.3)
+        return (yield from bake_job(replace(scenario, view=replace(scenario.view, stack=True))))
+    lifted = yield from subtask(lift_job([scenario], way), 0, 0.3)
     return (yield from subtask(bake_job(lifted), 0.3, 1))
 
 
-class _Importing:
+class _Importing(Task[Bake]):
     """Define `source`."""
 
-    rule: StringProperty(
-        name="Rule",
-        description="Leave empty for the pattern's own. A model or a list has none, and then runs under 4555",
-        search=named_rules,
-        search_options={"SUGGESTION"},
+    rule: rule_field(
+        "Leave empty for the pattern's own. A model or a list has none, and then runs under 4555",
         options={"SKIP_SAVE"},
     )
     generations: IntProperty(
@@ -62,16 +58,16 @@ class _Importing:
     def ready(cls, context: Context) -> None:
         check_object_mode(context)
 
-    def draw(self: Any, _context: Context) -> None:
-        self.layout.use_property_split, self.layout.use_property_decorate = True, False
-        self.layout.prop(self, "rule", placeholder="The pattern's own")
+    def draw(self, _context: object) -> None:
+        layout = self.form()
+        layout.prop(self, "rule", placeholder="The pattern's own")
         for name in ("generations", "flat", "staged"):
-            self.layout.prop(self, name)
+            layout.prop(self, name)
 
     def source(self, context: Context) -> Document | Scenario:
         raise NotImplementedError
 
-    def start(self: Any, context: Context) -> Job[Bake]:
+    def start(self, context: Context) -> Job[Bake]:
         scenario, self._notes = as_scenario(self.source(context), self.rule.strip() or None)
         # A preset's file says how long to run, unless the user does.
         if self.generations != GENERATIONS or self.properties.is_property_set("generations"):
@@ -80,26 +76,22 @@ class _Importing:
             self._notes += (f'"If 2D" has no effect, as {scenario.world.rule} is a 3D rule',)
         return import_job(scenario, self.flat)
 
-    def finish(self: Any, context: Context, bake: Bake) -> str:
+    def finish(self, context: Context, bake: Bake) -> str:
         check_object_mode(context)
         present_bake(context, bake, self.staged)
         return ". ".join(filter(None, (*self._notes, bake.note)))
 
 
-class LIFE3D_OT_import_pattern(_Importing, Task):
+class LIFE3D_OT_import_pattern(_Importing):
     """Run a pattern from Golly or LifeWiki, a MagicaVoxel model, a NumPy grid or a list of cells"""
 
     bl_idname = "life3d.import_pattern"
     bl_label = "Import Pattern"
 
     filepath: StringProperty(description="The file to read", subtype="FILE_PATH", options={"SKIP_SAVE", "HIDDEN"})
-    filter_glob: StringProperty(
-        description="The files to show",
-        default=";".join(f"*{suffix}" for suffix in (*READ_SUFFIXES, ".toml")),
-        options={"HIDDEN"},
-    )
+    filter_glob: file_filter(*READ_SUFFIXES, ".toml")
 
-    def click(self, context: Context, _event: Event) -> Status:
+    def click(self, context: Context, event: Event) -> Status:
         if self.filepath:  # dropped on the viewport
             return context.window_manager.invoke_props_dialog(
                 self, title=Path(self.filepath).name, confirm_text="Import"
@@ -107,22 +99,19 @@ class LIFE3D_OT_import_pattern(_Importing, Task):
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
-    def source(self, _context: Context) -> Document | Scenario:
+    def source(self, context: Context) -> Document | Scenario:
         return open_source(chosen_path(self.filepath))
 
 
-class LIFE3D_OT_paste(_Importing, Task):
+class LIFE3D_OT_paste(_Importing):
     """Run the pattern on the clipboard: RLE from Golly or a web page, RLE3, or a list of cells"""
 
     bl_idname = "life3d.paste"
     bl_label = "Paste Pattern"
 
-    def click(self, context: Context, _event: Event) -> Status:
-        def ask() -> Any:
-            title = self.source(context).title
-            return context.window_manager.invoke_props_dialog(self, title=title or self.bl_label, confirm_text="Paste")
-
-        return self.attempt(ask)
+    def click(self, context: Context, event: Event) -> Status:
+        title = self.source(context).title
+        return context.window_manager.invoke_props_dialog(self, title=title or self.bl_label, confirm_text="Paste")
 
     def source(self, context: Context) -> Document:
         return parse(context.window_manager.clipboard, "The clipboard")
@@ -134,12 +123,20 @@ class LIFE3D_FH_pattern(bpy.types.FileHandler):
     bl_file_extensions = ";".join(READ_SUFFIXES)
 
     @classmethod
-    def poll_drop(cls, context: Context) -> bool:
-        return bool(context.area) and context.area.type == "VIEW_3D"
+    def poll_drop(cls, context: bpy.types.Context) -> bool:
+        return context.area is not None and context.area.type == "VIEW_3D"
 
 
-def _import_entry(menu: Any, _context: Context) -> None:
-    menu.layout.operator("life3d.import_pattern", text="Life Pattern (.rle3, .rle, .vox, ...)")
+def _import_entry(menu: Menu, _context: object) -> None:
+    required(menu.layout).operator("life3d.import_pattern", text="Life Pattern (.rle3, .rle, .vox, ...)")
+
+
+def register() -> None:
+    bpy.types.TOPBAR_MT_file_import.append(_import_entry)
+
+
+def unregister() -> None:
+    bpy.types.TOPBAR_MT_file_import.remove(_import_entry)
 
 
 CLASSES = (LIFE3D_OT_import_pattern, LIFE3D_OT_paste, LIFE3D_FH_pattern)

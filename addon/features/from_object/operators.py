@@ -1,7 +1,6 @@
-"""Seeds from the user's objects and from later generations, and spaces from objects."""
+"""Seed from Object, and Bound by Object."""
 
-from dataclasses import fields
-from typing import Any
+from collections.abc import Callable
 
 from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Event, UILayout
@@ -9,12 +8,13 @@ from bpy.types import Event, UILayout
 from ....engine import LifeError, Rule
 from ....engine.film.bake import MAX_GENERATIONS, Bake
 from ....engine.jobs import Job
-from ....engine.seeds.voxels import MAX_RESOLUTION, Solid
-from ...blender.context import Context
-from ...run import hidden_objects
+from ....engine.seeds.voxels import MAX_RESOLUTION, Voxels
+from ...blender.context import Context, required
+from ...run import Run, hidden_objects
 from ...ui.active_run import changeable_run, updater
 from ...ui.operators import Status, check_object_mode
-from ...ui.properties import choice, named_rules
+from ...ui.panels import Section
+from ...ui.properties import choice, rule_field
 from ...ui.tasks import Task
 from . import filling
 
@@ -27,11 +27,11 @@ _EFFECTS = {
 }
 
 
-def _take_effect(operator: Any, _context: Context) -> None:
+def _take_effect(operator: "LIFE3D_OT_seed_from_object", _context: Context) -> None:
     _, operator.rule, operator.density, operator.bounded = _EFFECTS[operator.effect]
 
 
-class LIFE3D_OT_seed_from_object(Task):
+class LIFE3D_OT_seed_from_object(Task[tuple[Bake, Voxels]]):
     """Fill the active mesh, text or curve with cells, as a new run"""
 
     bl_idname = "life3d.seed_from_object"
@@ -43,12 +43,9 @@ class LIFE3D_OT_seed_from_object(Task):
         {name: effect[0] for name, effect in _EFFECTS.items()},
         update=_take_effect,
     )
-    rule: StringProperty(
-        name="Rule",
-        description="The rule, which also sets the lattice",
+    rule: rule_field(
+        "The rule, which also sets the lattice",
         default=_EFFECTS["grow"][1],
-        search=named_rules,
-        search_options={"SUGGESTION"},
     )
     generations: IntProperty(
         name="Generations", description="How many to simulate", default=30, min=0, max=MAX_GENERATIONS
@@ -94,12 +91,11 @@ class LIFE3D_OT_seed_from_object(Task):
         if not filling.can_be_filled(context.view_layer.objects.active):
             raise LifeError("Select a mesh, text or curve object first")
 
-    def click(self, context: Context, _event: Event) -> Status:
+    def click(self, context: Context, event: Event) -> Status:
         return context.window_manager.invoke_props_dialog(self, confirm_text="Fill")
 
-    def draw(self, _context: Context) -> None:
-        layout: UILayout = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
+    def draw(self, _context: object) -> None:
+        layout = self.form()
         for names in (
             ("effect", "rule", "generations"),
             ("resolution", "thickness", "density", "seed"),
@@ -109,29 +105,36 @@ class LIFE3D_OT_seed_from_object(Task):
             for name in names:
                 column.prop(self, name)
 
-    def start(self, context: Context) -> Job[tuple[Bake, Solid]]:
-        shape = context.view_layer.objects.active
-        how: dict[str, Any] = {field.name: getattr(self, field.name) for field in fields(filling.Filling)} | {
-            "rule": Rule.parse(self.rule, solid=True)
-        }
+    def start(self, context: Context) -> Job[tuple[Bake, Voxels]]:
+        shape = required(context.view_layer.objects.active)
+        how = filling.Filling(
+            rule=Rule.parse(self.rule, solid=True),
+            generations=self.generations,
+            resolution=self.resolution,
+            shell=self.shell,
+            thickness=self.thickness,
+            density=self.density,
+            seed=self.seed,
+            bounded=self.bounded,
+        )
         depsgraph = context.evaluated_depsgraph_get()
-        self._uid, self._frame = shape.session_uid, filling.unscaled_matrix(shape)
-        return filling.filling_job(filling.triangles(shape, depsgraph, self._frame), shape.name, filling.Filling(**how))
+        self._uid, self._axes = shape.session_uid, filling.unscaled_matrix(shape)
+        return filling.filling_job(filling.triangles(shape, depsgraph, self._axes), shape.name, how)
 
-    def finish(self, context: Context, result: tuple[Bake, Solid]) -> str:
+    def finish(self, context: Context, result: tuple[Bake, Voxels]) -> str:
         check_object_mode(context)
-        run = filling.add(context, *result, self._frame, beside=not self.in_place)
+        run = filling.add_in_place_of(context, *result, self._axes, beside=not self.in_place)
         for shape in context.view_layer.objects if self.in_place else ():
             if shape.session_uid == self._uid:
-                hidden_objects.hide(shape, run, context.view_layer)
+                hidden_objects.hide(shape, run.object, context.view_layer)
         return result[0].note
 
 
-def _shape_names(_operator: Any, context: Context, _text: str) -> list[str]:
+def _shape_names(_operator: object, context: Context, _text: str) -> list[str]:
     return [block.name for block in context.view_layer.objects if filling.can_be_filled(block)]
 
 
-class LIFE3D_OT_bound_by_object(Task):
+class LIFE3D_OT_bound_by_object(Task[Bake]):
     """Make the inside of an object the run's space. Cells of the seed that lie outside it are dropped"""
 
     bl_idname = "life3d.bound_by_object"
@@ -145,7 +148,7 @@ class LIFE3D_OT_bound_by_object(Task):
     def ready(cls, context: Context) -> None:
         changeable_run(context)
 
-    def click(self, context: Context, _event: Event) -> Status:
+    def click(self, context: Context, event: Event) -> Status:
         self.shape = self.shape or next(
             (block.name for block in context.selected_objects if filling.can_be_filled(block)), ""
         )
@@ -153,15 +156,27 @@ class LIFE3D_OT_bound_by_object(Task):
 
     def start(self, context: Context) -> Job[Bake]:
         run, shape = changeable_run(context), context.view_layer.objects.get(self.shape)
-        if not filling.can_be_filled(shape):
+        if not shape or not filling.can_be_filled(shape):
             raise LifeError("Choose a mesh, text or curve object of this scene")
-        self._update, self._before = updater(run), len(run.scenario.pattern)
+        self._update: Callable[[Bake], Run] = updater(run)
+        self._before: int = len(run.scenario.pattern)
         return filling.confining_job(run, shape, context.evaluated_depsgraph_get())
 
-    def finish(self, _context: Context, bake: Bake) -> str:
+    def finish(self, context: Context, bake: Bake) -> str:
         self._update(bake)
         lost = self._before - len(bake.scenario.pattern)
         return f"{lost:,} cells of the seed lay outside, and were dropped" if lost > 0 else bake.note
 
 
-CLASSES = (LIFE3D_OT_seed_from_object, LIFE3D_OT_bound_by_object)
+class LIFE3D_PT_from_object(Section):
+    bl_label = "From Object"
+    bl_parent_id = "LIFE3D_PT_seed"
+    bl_order = 1
+
+    def fill(self, context: Context, layout: UILayout) -> None:
+        column = layout.column(align=True)
+        column.operator("life3d.seed_from_object", icon="MONKEY")
+        column.operator("life3d.bound_by_object", icon="MESH_ICOSPHERE")
+
+
+CLASSES = (LIFE3D_PT_from_object, LIFE3D_OT_seed_from_object, LIFE3D_OT_bound_by_object)

@@ -13,10 +13,10 @@ from ...ui.entrants import is_preview, pattern_of
 from ...ui.operators import Action, check_object_mode
 from ...ui.tasks import Task
 from . import preview
-from .settings import ALL, chosen, picked, relist
+from .settings import ALL, Findings, chosen, picked, relist
 
 
-class LIFE3D_OT_collide(Task):
+class LIFE3D_OT_collide(Task[list[Collision]]):
     """Try every way in which these two can meet, and list what comes of it"""
 
     bl_idname = "life3d.collide"
@@ -29,18 +29,18 @@ class LIFE3D_OT_collide(Task):
     target: StringProperty(name="Target", description="A named object, a run or a part", options={"SKIP_SAVE"})
 
     def start(self, context: Context) -> Job[list[Collision]]:
-        stored = chosen(context)
-        rule = Rule.parse(self.rule or stored.rule)
-        a, b = (pattern_of(key, rule) for key in (self.glider or stored.glider, self.target or stored.target))
+        settings = chosen(context)
+        rule = Rule.parse(self.rule or settings.rule)
+        a, b = (pattern_of(key, rule) for key in (self.glider or settings.glider, self.target or settings.target))
         return colliding(a, b, World(rule))
 
     def finish(self, context: Context, hits: list[Collision]) -> str | None:
-        preview.session.hits, chosen(context).wanted_outcome = hits, ALL
+        Findings.get().hits, chosen(context).wanted_outcome = hits, ALL
         relist(context.window_manager)
         return None if hits else "These two never affect each other"
 
 
-class LIFE3D_OT_show_collision(Task):
+class LIFE3D_OT_show_collision(Task[Bake]):
     """Play the collision that is picked in the list, in the lab's own scene"""
 
     bl_idname = "life3d.show_collision"

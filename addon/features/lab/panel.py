@@ -1,18 +1,14 @@
-"""The Collision Lab, and composing by hand."""
+"""The Collision Lab panel."""
 
-from typing import Any
-
-import bpy
 from bpy.types import UILayout
 
 from ....engine.lab.encounters import Collision
 from ...blender.context import Context
 from ...scene.staging import staged_run
 from ...ui.entrants import is_preview
-from ...ui.panels import Sidebar, paragraph
-from ...ui.tasks import running
-from . import preview
-from .settings import OUTCOMES, chosen, picked
+from ...ui.panels import List, Sidebar, characters_across, paragraph
+from ...ui.tasks import draw_progress, running
+from .settings import OUTCOMES, Findings, Lab, chosen, picked
 
 _ROWS = 5
 
@@ -25,26 +21,15 @@ def _brief(hit: Collision, room: int) -> str:
     return next((text for text in (hit.summary, hit.leaves, short) if len(text) <= room), counted)
 
 
-class LIFE3D_UL_endings(bpy.types.UIList):
-    def draw_item(  # type: ignore[override]
-        self,
-        context: Context,
-        layout: UILayout,
-        _data: Any,
-        _item: Any,
-        _icon: int,
-        _active: Any,
-        _name: str,
-        index: int,
-    ) -> None:
-        group = preview.session.groups[index]
-        room = (context.region.width / context.preferences.system.ui_scale - 128) / 5.9
-        layout.label(text=_brief(group[0], int(room)), icon=OUTCOMES[group[0].outcome][0], translate=False)
+class LIFE3D_UL_endings(List):
+    def fill_row(self, context: Context, layout: UILayout, index: int) -> None:
+        group, room = Findings.get().groups[index], characters_across(context, 128)
+        layout.label(text=_brief(group[0], room), icon=OUTCOMES[group[0].outcome][0], translate=False)
         count = layout.row()
         count.alignment, count.active = "RIGHT", False
         count.label(text=str(len(group)))
 
-    def draw_filter(self, _context: Context, layout: UILayout) -> None:
+    def draw_filter(self, _context: object, layout: UILayout) -> None:
         layout.prop(self, "filter_name", text="", icon="VIEWZOOM")
 
 
@@ -54,42 +39,41 @@ class LIFE3D_PT_lab(Sidebar):
     bl_options = {"DEFAULT_CLOSED"}
 
     def fill(self, context: Context, layout: UILayout) -> None:
-        stored, column = chosen(context), layout.column()
+        settings, column = chosen(context), layout.column()
         for name in ("rule", "glider", "target"):
-            column.prop(stored, name)
+            column.prop(settings, name)
         row = layout.row(align=True)
         row.scale_y = 1.3
-        if progress := running().get("LIFE3D_OT_collide"):
-            row.progress(factor=progress.done, text=f"Searching {progress.done:.0%}")
-            row.operator("life3d.stop", text="", icon="X").task = "LIFE3D_OT_collide"
+        if "life3d.collide" in running():
+            draw_progress(row, "life3d.collide")
         else:
             row.operator("life3d.collide", icon="VIEWZOOM")
-        if len(stored.rows) == len(preview.session.groups) > 0:
-            self._results(context, layout, stored)
+        if len(settings.rows) == len(Findings.get().groups) > 0:
+            self._results(context, layout, settings)
 
-    def _results(self, context: Context, layout: UILayout, stored: Any) -> None:
-        hits = preview.session.hits
+    def _results(self, context: Context, layout: UILayout, settings: Lab) -> None:
+        hits = Findings.get().hits
         names = " and ".join(entrant.name for entrant in hits[0].entrants)
         paragraph(context, layout, f"{names} meet in {len(hits):,} way{'s' * (len(hits) > 1)}.").active = False
         row = layout.split(factor=0.58, align=True)
-        row.prop(stored, "outcome", text="")
-        row.prop(stored, "order", text="")
+        row.prop(settings, "outcome", text="")
+        row.prop(settings, "order", text="")
         layout.template_list(
-            "LIFE3D_UL_endings", "", stored, "rows", stored, "row", item_dyntip_propname="name", rows=_ROWS
+            "LIFE3D_UL_endings", "", settings, "rows", settings, "row", item_dyntip_propname="name", rows=_ROWS
         )
         if context.mode != "OBJECT":
             paragraph(context, layout, "Switch to Object Mode to watch them.", "INFO")
-        elif not (group := picked(stored)):
+        elif not (group := picked(settings)):
             paragraph(context, layout, "Click an ending to watch it.", "INFO")
         else:
-            hit = group[min(stored.variant, len(group)) - 1]
+            hit = group[min(settings.variant, len(group)) - 1]
             paragraph(context, layout, hit.summary, OUTCOMES[hit.outcome][0])
             facts = f"Lasts {hit.duration:,} generation{'s' * (hit.duration != 1)}, peak {hit.peak:,} cells"
             paragraph(context, layout, facts).active = False
             if len(group) > 1:
                 row = layout.row()
                 row.use_property_split = False
-                row.prop(stored, "variant", text=f"Variant, of {len(group):,}")
+                row.prop(settings, "variant", text=f"Variant, of {len(group):,}")
             if is_preview(staged_run(context.scene)):
                 row = layout.row(align=True)
                 row.operator("life3d.keep_collision", text="Keep", icon="UNPINNED")

@@ -1,23 +1,29 @@
 """`WindowManager.life3d_lab`: what to collide, and the list of what came of it."""
 
 from collections import Counter
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-import bpy
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, StringProperty
+from bpy.types import PropertyGroup, WindowManager
 
 from ....engine import Rule
 from ....engine.lab.encounters import ORDERS, Collision, Outcome, grouped
 from ...blender.context import Context
+from ...blender.settings import Settings
 from ...blender.updates import without_updates
 from ...ui.entrants import entrants, own_runs, rule_named
-from ...ui.properties import MenuItem, keep_alive, on_change
-from . import preview
+from ...ui.operators import our_operators
+from ...ui.properties import MenuItem, keep_alive, on_change, props
+from ...ui.state import WindowState
+
+if TYPE_CHECKING:
+    from bpy.stub_internal.rna_enums import IconItems as Icon
 
 RULES = ("4555", "5766", "FCC 3333", "B3/S23", "FCC 4633", "5655", "6855", "Life.011 4544", "Life.110 4544")
 ALL = "all"
-OUTCOMES = {
+OUTCOMES: dict[Outcome, tuple["Icon", str]] = {
     Outcome.TURNED: ("CON_FOLLOWPATH", "A glider leaves on a new course"),
     Outcome.REFLECTED: ("LOOP_BACK", "A glider goes back the way that one came"),
     Outcome.SURVIVING: ("FORWARD", "A glider flies on"),
@@ -34,78 +40,92 @@ _ORDERS = {
 }
 
 
-def chosen(context: Context) -> Any:
-    return context.window_manager.life3d_lab
+@dataclass
+class Findings(WindowState):
+    """Of the last search."""
+
+    hits: list[Collision] = field(default_factory=list)
+    groups: list[list[Collision]] = field(default_factory=list)  # the rows of the list
 
 
-def _rules(_lab: Any) -> MenuItem:
+def chosen(context: Context) -> "Lab":
+    return Lab.of(context.window_manager)
+
+
+def _rules(_lab: "Lab") -> Sequence[MenuItem]:
     own = (rule_named(run.settings.rule) for run in own_runs())
     texts = dict.fromkeys([*RULES, *(str(rule) for rule in own if rule)])
     return [(text, "Conway's Life" if text == "B3/S23" else text, f"Rule {text}") for text in texts]
 
 
-def _entrants(gliders_only: bool) -> Callable[[Any], MenuItem]:
-    def items(stored: Any) -> MenuItem:
-        found = entrants(Rule.parse(stored.rule), gliders_only)
+def _entrants(gliders_only: bool) -> Callable[["Lab"], Sequence[MenuItem]]:
+    def items(settings: "Lab") -> Sequence[MenuItem]:
+        found = entrants(Rule.parse(settings.rule), gliders_only)
         return [(key, name, tooltip) for key, (name, tooltip) in found.items()]
 
     return items
 
 
-def _outcomes(_lab: Any) -> MenuItem:
-    counts = Counter(hit.outcome for hit in preview.session.hits)
+def _outcomes(_lab: "Lab") -> Sequence[MenuItem]:
+    counts = Counter(hit.outcome for hit in Findings.get().hits)
     found = [(o.value, f"{o.title()} ({counts[o]:,})", OUTCOMES[o][1]) for o in Outcome if counts[o]]
     return [(ALL, "All", "Every outcome"), *found]
 
 
-def _menu(key: str, name: str, description: str, items: Callable[[Any], MenuItem], **options: Any) -> Any:
+def _menu(
+    key: str, name: str, description: str, items: Callable[["Lab"], Sequence[MenuItem]], **options: object
+) -> object:
     """A menu whose items come and go. The choice is kept by its identifier, in the property `key`."""
 
-    def get(stored: Any) -> int:
-        return next((number for number, item in enumerate(items(stored)) if item[0] == getattr(stored, key)), 0)
+    def get(settings: "Lab") -> int:
+        return next((number for number, item in enumerate(items(settings)) if item[0] == getattr(settings, key)), 0)
 
-    def choose(stored: Any, number: int) -> None:
-        setattr(stored, key, items(stored)[number][0])
+    def choose(settings: "Lab", number: int) -> None:
+        setattr(settings, key, items(settings)[number][0])
 
-    listed = lambda stored, _context: keep_alive(key, items(stored))  # noqa: E731
-    return EnumProperty(name=name, description=description, items=listed, get=get, set=choose, **options)
+    def listed(settings: "Lab", _context: Context) -> Sequence[MenuItem]:
+        return keep_alive(key, items(settings))
+
+    return props.EnumProperty(name=name, description=description, items=listed, get=get, set=choose, **options)
 
 
-def relist(manager: Any) -> None:
+def relist(manager: WindowManager) -> None:
     """Fill the list with a row for each ending that passes the filter."""
-    stored = manager.life3d_lab
-    hits = [hit for hit in preview.session.hits if stored.outcome in (ALL, hit.outcome)]
-    preview.session.groups = grouped(sorted(hits, key=ORDERS[stored.order], reverse=True))
-    stored.rows.clear()
-    for best, *_ in preview.session.groups:
-        stored.rows.add().name = best.summary
+    settings = Lab.of(manager)
+    hits = [hit for hit in Findings.get().hits if settings.outcome in (ALL, hit.outcome)]
+    Findings.get().groups = grouped(sorted(hits, key=ORDERS[settings.order], reverse=True))
+    settings.rows.clear()
+    for best, *_ in Findings.get().groups:
+        settings.rows.add().name = best.summary
     with without_updates():
-        stored.row, stored.variant = -1, 1
+        settings.row, settings.variant = -1, 1
 
 
-def picked(stored: Any) -> list[Collision]:
+def picked(settings: "Lab") -> list[Collision]:
     """The collisions of the row that was clicked, if any."""
-    groups = preview.session.groups
-    return groups[stored.row] if len(stored.rows) == len(groups) and 0 <= stored.row < len(groups) else []
+    groups = Findings.get().groups
+    return groups[settings.row] if len(settings.rows) == len(groups) and 0 <= settings.row < len(groups) else []
 
 
-def _click(manager: Any) -> None:
-    manager.life3d_lab.variant = 1
+def _click(manager: WindowManager) -> None:
+    Lab.of(manager).variant = 1
 
 
-def _vary(manager: Any) -> None:
-    stored, operator = manager.life3d_lab, bpy.ops.life3d.show_collision  # type: ignore[attr-defined]
+def _vary(manager: WindowManager) -> None:
+    settings, operator = Lab.of(manager), our_operators.show_collision
     with without_updates():
-        stored.variant = min(stored.variant, len(picked(stored)))
+        settings.variant = min(settings.variant, len(picked(settings)))
     if operator.poll():
         operator("INVOKE_DEFAULT", True)  # with a step to undo, which a change to this setting does not get
 
 
-class Ending(bpy.types.PropertyGroup):
+class Ending(PropertyGroup):
     """Its name is the row's tooltip."""
 
 
-class Lab(bpy.types.PropertyGroup):
+class Lab(Settings):
+    OWNER, ATTRIBUTE = WindowManager, "life3d_lab"
+
     wanted_rule: StringProperty(options={"HIDDEN"}, description="The rule last picked")
     wanted_glider: StringProperty(options={"HIDDEN"}, description="The glider last picked")
     wanted_target: StringProperty(options={"HIDDEN"}, description="The target last picked", default="Blinker")
@@ -125,13 +145,6 @@ class Lab(bpy.types.PropertyGroup):
     variant: IntProperty(
         name="Variant", description="Step through the collisions that end so", default=1, min=1, **on_change(_vary)
     )
-
-
-ATTACHED = (bpy.types.WindowManager, "life3d_lab", Lab)
-
-
-def unregister() -> None:
-    preview.session = preview.Findings()
 
 
 CLASSES = (Ending, Lab)

@@ -2,7 +2,6 @@
 
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
 
 import bpy.utils.previews
 
@@ -11,28 +10,28 @@ from ....engine.library.authoring import own_presets
 from ....engine.library.presets import Preset
 from ....engine.scenario import Part, Scenario
 from ....engine.seeds.soups import lively_density
-from ...ui.user_folder import own_folder
+from ...blender.user_folder import user_folder
 
 DEFAULT = "figure-10"
 _SOUP_SIDE, _SOUP_GENERATIONS = 20, 40
 
 
 def load(name: str) -> Preset:
-    path = next((path for path in own_presets(own_folder()) if path.stem == name), None)
-    return _own(path, path.stat().st_mtime_ns) if path and name not in presets.names() else presets.load(name)
+    path = next((path for path in own_presets(user_folder("presets")) if path.stem == name), None)
+    return _parsed(path, path.stat().st_mtime_ns) if path and name not in presets.names() else presets.load(name)
 
 
 @lru_cache(maxsize=1024)
-def _own(path: Path, _modified: int) -> Preset:
+def _parsed(path: Path, _modified: int) -> Preset:
     return presets.parse(path.read_text("utf-8-sig", "replace"), path.stem)
 
 
-def own() -> tuple[list[Preset], list[str]]:
+def own_presets_and_faults() -> tuple[list[Preset], list[str]]:
     """The user's own presets, and what is wrong with any that cannot be read."""
     found, faults = [], []
-    for path in own_presets(own_folder()):
+    for path in own_presets(user_folder("presets")):
         try:
-            found.append(_own(path, path.stat().st_mtime_ns))
+            found.append(_parsed(path, path.stat().st_mtime_ns))
         except (LifeError, OSError) as error:
             faults.append(f"{path.name}: {error}")
     return found, faults
@@ -40,7 +39,11 @@ def own() -> tuple[list[Preset], list[str]]:
 
 def entries(rule: Rule | None = None) -> list[Preset]:
     """By group, with collisions first, and then by title."""
-    found = [preset for preset in (*map(presets.load, presets.names()), *own()[0]) if rule in (None, preset.rule)]
+    found = [
+        preset
+        for preset in (*map(presets.load, presets.names()), *own_presets_and_faults()[0])
+        if rule in (None, preset.rule)
+    ]
     return sorted(found, key=lambda preset: (preset.group != "Collisions", preset.group, preset.title))
 
 
@@ -51,7 +54,7 @@ def soup_under(rule: Rule) -> Scenario:
 
 
 @cache
-def _pictures() -> Any:
+def _pictures() -> bpy.utils.previews.ImagePreviewCollection:
     return bpy.utils.previews.new()
 
 
@@ -64,6 +67,6 @@ def icon(name: str) -> int:
     return int(_pictures()[name].icon_id)
 
 
-def release() -> None:
+def unregister() -> None:
     bpy.utils.previews.remove(_pictures())
     _pictures.cache_clear()

@@ -1,7 +1,6 @@
-"""TODO"""
+"""Starting a run from a preset, and saving a run as one."""
 
 from dataclasses import replace
-from typing import Any
 
 from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Event
@@ -11,14 +10,13 @@ from ....engine.film.bake import Bake, bake_job
 from ....engine.jobs import Job
 from ....engine.library import authoring
 from ....engine.scenario import Scenario
-from ....engine.seeds.placing import rehoused
 from ...blender.context import Context
+from ...blender.user_folder import user_folder
 from ...run import styling
 from ...scene.new_scene import present_bake
 from ...ui.active_run import simulated_run
 from ...ui.operators import Action, Status, check_object_mode
 from ...ui.tasks import Task
-from ...ui.user_folder import own_folder
 from . import catalogue, picker
 from .picker import Picker
 
@@ -37,20 +35,20 @@ class LIFE3D_OT_save_preset(Action):
     def ready(cls, context: Context) -> None:
         simulated_run(context)
 
-    def click(self, context: Context, _event: Event) -> Status:
+    def click(self, context: Context, event: Event) -> Status:
         scenario = simulated_run(context).scenario
         self.title, self.story = self.title or scenario.title, self.story or scenario.story
-        return set(context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Save"))
+        return context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Save")
 
     def act(self, context: Context) -> None:
         scenario = styling.as_shown(simulated_run(context))
         scenario = replace(scenario, title=self.title.strip() or scenario.title, story=self.story)
-        path = authoring.keep(scenario, own_folder())
+        path = authoring.add_preset(scenario, user_folder("presets"))
         Picker.of(context.window_manager).wanted = path.stem
         self.report({"INFO"}, f"Saved as {path}")
 
 
-class _FromPreset:
+class _FromPreset(Task[Bake]):
     preset: StringProperty(
         name="Preset", description="A preset's name; by default, the one picked in the sidebar", options={"SKIP_SAVE"}
     )
@@ -66,10 +64,10 @@ class _FromPreset:
     def start(self, context: Context) -> Job[Bake]:
         scenario = self._chosen(Picker.of(context.window_manager))
         rule = scenario.parse_rule(self.rule) if self.rule else scenario.world.rule
-        self._note, scenario = scenario.note_on(rule), rehoused(scenario, rule)
+        self._note, scenario = scenario.note_on(rule), scenario.with_world(rule)
         return bake_job(scenario if self.generations < 0 else replace(scenario, generations=self.generations))
 
-    def _chosen(self, chosen: Any) -> Scenario:
+    def _chosen(self, chosen: Picker) -> Scenario:
         if self.preset:
             return catalogue.load(self.preset).scenario
         if not self.rule and (preset := picker.chosen_preset(chosen)):
@@ -77,7 +75,7 @@ class _FromPreset:
         return catalogue.soup_under(Rule.parse(self.rule or str(picker.chosen_rule(chosen))))
 
 
-class LIFE3D_OT_new_scene(_FromPreset, Task):
+class LIFE3D_OT_new_scene(_FromPreset):
     """Make a scene for this preset, with camera, lights and frame range. Your own scene stays as it is"""
 
     bl_idname = "life3d.new_scene"
@@ -87,7 +85,7 @@ class LIFE3D_OT_new_scene(_FromPreset, Task):
         return present_bake(context, bake, staged=True) or self._note
 
 
-class LIFE3D_OT_add(_FromPreset, Task):
+class LIFE3D_OT_add(_FromPreset):
     """Add this preset at the 3D cursor, and change nothing else in the scene"""
 
     bl_idname = "life3d.add"
@@ -112,7 +110,7 @@ class LIFE3D_OT_find_preset(Action):
         items=lambda _self, _context: picker.menu("search", catalogue.entries(), True),
     )
 
-    def click(self, context: Context, _event: Event) -> Status:
+    def click(self, context: Context, event: Event) -> Status:
         context.window_manager.invoke_search_popup(self)
         return {"RUNNING_MODAL"}
 

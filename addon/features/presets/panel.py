@@ -4,12 +4,12 @@ from bpy.types import UILayout
 
 from ...blender.context import Context
 from ...ui.panels import Sidebar, paragraph
-from ...ui.tasks import draw_progress
+from ...ui.tasks import draw_tasks
 from . import catalogue, picker
 from .picker import Picker
 
 
-class LIFE3D_PT_start(Sidebar):
+class LIFE3D_PT_presets(Sidebar):
     bl_label = "Presets"
     bl_order = 0
 
@@ -31,9 +31,9 @@ class LIFE3D_PT_start(Sidebar):
         row.scale_y = 1.3
         row.operator("life3d.new_scene", icon="SCENE_DATA")
         row.operator("life3d.add", icon="ADD")
-        draw_progress(layout, rendering=False)
-        for fault in catalogue.own()[1]:
+        draw_tasks(layout)
+        for fault in catalogue.own_presets_and_faults()[1]:
             paragraph(context, layout, fault, "ERROR")
 
 
-CLASSES = (LIFE3D_PT_start,)
+CLASSES = (LIFE3D_PT_presets,)

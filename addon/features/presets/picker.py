@@ -1,37 +1,38 @@
 """`WindowManager.life3d`: the rule and preset chosen in the sidebar. They are no part of the user's file."""
 
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
-import bpy
 from bpy.props import EnumProperty, StringProperty
+from bpy.types import WindowManager
 
 from ....engine import LifeError, Rule
 from ....engine.library.presets import Preset
 from ....engine.rules import NAMED_RULES
-from ...ui.properties import keep_alive
+from ...blender.settings import Settings
+from ...ui.properties import MenuItem, keep_alive
 from . import catalogue
 
 ALL, TYPED = "all", "typed"
 
 
-def chosen_rule(picker: Any) -> Rule | None:
+def chosen_rule(picker: "Picker") -> Rule | None:
     """None for all rules. A typed rule that is no rule raises."""
     return None if picker.rule == ALL else Rule.parse(picker.typed if picker.rule == TYPED else picker.rule)
 
 
-def offered(picker: Any) -> list[Preset]:
+def offered(picker: "Picker") -> list[Preset]:
     with suppress(LifeError):
         return catalogue.entries(chosen_rule(picker))
     return []
 
 
-def chosen_preset(picker: Any) -> Preset | None:
+def chosen_preset(picker: "Picker") -> Preset | None:
     presets = offered(picker)
     return presets[_index(picker)] if presets else None
 
 
-def menu(key: str, presets: list[Preset], grouped: bool = False) -> list[Any]:
+def menu(key: str, presets: list[Preset], grouped: bool = False) -> Sequence[MenuItem]:
     items = [
         (p.name, f"{p.group}: {p.title} ({p.rule})" if grouped else p.title, p.story, catalogue.icon(p.name), number)
         for number, p in enumerate(presets)
@@ -39,15 +40,17 @@ def menu(key: str, presets: list[Preset], grouped: bool = False) -> list[Any]:
     return keep_alive(key, items)
 
 
-def _index(picker: Any) -> int:
+def _index(picker: "Picker") -> int:
     return next((number for number, preset in enumerate(offered(picker)) if preset.name == picker.wanted), 0)
 
 
-def _choose(picker: Any, number: int) -> None:
+def _choose(picker: "Picker", number: int) -> None:
     picker.wanted = offered(picker)[number].name
 
 
-class Picker(bpy.types.PropertyGroup):
+class Picker(Settings):
+    OWNER = WindowManager
+
     rule: EnumProperty(
         name="Rule",
         description="Show the presets for this rule",
@@ -66,13 +69,6 @@ class Picker(bpy.types.PropertyGroup):
         get=_index,
         set=_choose,
     )
-
-
-ATTACHED = (bpy.types.WindowManager, "life3d", Picker)
-
-
-def unregister() -> None:
-    catalogue.release()
 
 
 CLASSES = (Picker,)

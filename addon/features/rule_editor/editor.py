@@ -1,19 +1,19 @@
-"""A toggle for each neighbour count, the rule in other notations, and Surprise Me."""
+"""A rule as toggles, and in other notations. The toggles keep nothing of their own, so they cannot fall out of step."""
 
 from contextlib import suppress
 from typing import Any
 
-import bpy
-from bpy.props import BoolVectorProperty, EnumProperty, IntProperty, StringProperty
-from bpy.types import UILayout
+from bpy.props import EnumProperty, IntProperty
+from bpy.types import PropertyGroup, UILayout, WindowManager
 
 from ....engine import CUBIC, FCC, SQUARE, LifeError, Rule, cubic
 from ....engine.lattices import MAX_STATES
-from ...blender.context import Context
-from ...run import scenarios
+from ...blender.context import Context, current_context
+from ...blender.settings import Settings
 from ...ui.active_run import active_run
 from ...ui.panels import Sidebar, paragraph
-from ...ui.properties import named_rules
+from ...ui.properties import props, rule_field
+from ...ui.rule_draft import RuleDraft, current_rule
 
 _COUNTS = len(CUBIC.offsets) + 1
 _LATTICES = {
@@ -29,51 +29,50 @@ _LATTICES = {
 }
 
 
-def _field(editor: Any) -> tuple[Any, str]:
-    run = active_run(bpy.context)
-    return (run.settings, "rule") if run else (editor, "draft")
+def _text(_editor: PropertyGroup) -> str:
+    run = active_run(current_context())
+    return run.settings.rule if run else RuleDraft.get().text
 
 
-def _write(editor: Any, text: str) -> None:
-    with suppress(LifeError):  # the Run panel says why a run cannot change
-        if run := active_run(bpy.context):
+def _write(_editor: PropertyGroup, text: str) -> None:
+    if run := active_run(current_context()):
+        with suppress(LifeError):  # the Run panel says why a run cannot change
             run.check_changeable()
-        setattr(*_field(editor), text)
+            run.settings.rule = text
+    else:
+        RuleDraft.get().text = text
 
 
-def _read(editor: Any) -> Rule:
+def _read() -> Rule:
     """Text that is no rule reads as an empty one. The panel shows its error in place of the toggles."""
     try:
-        rule: Rule = editor.rule
-        return rule
+        return current_rule(current_context())
     except LifeError:
         return Rule((), ())
 
 
-def _change(editor: Any, **changes: Any) -> None:
-    rule = vars(_read(editor)) | changes
+def _change(editor: PropertyGroup, **changes: Any) -> None:
+    rule = vars(_read()) | changes
     counts = set(range(len(rule["lattice"].offsets) + 1))
     _write(editor, str(Rule(counts & rule["survive"], counts & rule["birth"] - {0}, rule["lattice"], rule["states"])))
 
 
-def _toggles(name: str, description: str) -> Any:
-    return BoolVectorProperty(
+def _toggles(name: str, description: str) -> object:
+    return props.BoolVectorProperty(
         name=name.title(),
         description=description,
         size=_COUNTS,
-        get=lambda editor: list(map(getattr(_read(editor), name).__contains__, range(_COUNTS))),
+        get=lambda _editor: [count in getattr(_read(), name) for count in range(_COUNTS)],
         set=lambda editor, values: _change(editor, **{name: {count for count, on in enumerate(values) if on}}),
     )
 
 
-class RuleEditor(bpy.types.PropertyGroup):
-    draft: StringProperty(default="4555", options={"HIDDEN"}, description="The rule while no run is selected")
-    text: StringProperty(
-        name="Rule",
-        description="A rule's name, or any notation",
-        search=named_rules,
-        search_options={"SUGGESTION"},
-        get=lambda editor: getattr(*_field(editor)),
+class RuleEditor(Settings):
+    OWNER, ATTRIBUTE = WindowManager, "life3d_rule"
+
+    text: rule_field(
+        "A rule's name, or any notation",
+        get=_text,
         set=_write,
     )
     survive: _toggles("survive", "A live cell survives with this many live neighbours")
@@ -82,7 +81,7 @@ class RuleEditor(bpy.types.PropertyGroup):
         name="Lattice",
         description="Which sites exist, and which are neighbours",
         items=[(name, name, f"{tip}. {len(lattice.offsets)} neighbours") for lattice, (name, tip) in _LATTICES.items()],
-        get=lambda editor: list(_LATTICES).index(_read(editor).lattice),
+        get=lambda _editor: list(_LATTICES).index(_read().lattice),
         set=lambda editor, index: _change(editor, lattice=list(_LATTICES)[index]),
     )
     states: IntProperty(
@@ -92,18 +91,10 @@ class RuleEditor(bpy.types.PropertyGroup):
         max=MAX_STATES,
         soft_max=20,
         default=2,
-        get=lambda editor: _read(editor).states,
+        get=lambda _editor: _read().states,
         set=lambda editor, states: _change(editor, states=states),
     )
     luck: IntProperty(name="Random Seed", description="Which rules Surprise Me tries next", min=0)
-
-    @property
-    def rule(self) -> Rule:
-        run = active_run(bpy.context)
-        return scenarios.typed_rule(run) if run else Rule.parse(self.draft)
-
-
-ATTACHED = (bpy.types.WindowManager, "life3d_rule", RuleEditor)
 
 
 class LIFE3D_PT_rule_editor(Sidebar):
@@ -112,9 +103,9 @@ class LIFE3D_PT_rule_editor(Sidebar):
     bl_order = 70
 
     def fill(self, context: Context, layout: UILayout) -> None:
-        editor = context.window_manager.life3d_rule
+        editor = RuleEditor.of(context.window_manager)
         layout.prop(editor, "text", text="")
-        rule, column = editor.rule, layout.column()
+        rule, column = current_rule(context), layout.column()
         column.prop(editor, "lattice")
         column.prop(editor, "states")
         counts = range(len(rule.lattice.offsets) + 1)

@@ -1,5 +1,7 @@
 """Looking for lively rules, and running one that was found."""
 
+from dataclasses import dataclass, field
+
 from bpy.props import BoolProperty, IntProperty
 from bpy.types import UILayout
 
@@ -12,14 +14,20 @@ from ...blender.context import Context
 from ...scene.new_scene import present_bake
 from ...ui.operators import check_object_mode
 from ...ui.panels import Sidebar, paragraph
+from ...ui.rule_draft import current_rule
+from ...ui.state import WindowState
 from ...ui.tasks import Task
+from .editor import RuleEditor
 
 _COUNT = 4
 
-offered: list[Scenario] = []
+
+@dataclass
+class Surprises(WindowState):
+    offered: list[Scenario] = field(default_factory=list)
 
 
-class LIFE3D_OT_surprise(Task):
+class LIFE3D_OT_surprise(Task[list[Scenario]]):
     """Try random rules on this lattice, and offer some that neither die nor fill space"""
 
     bl_idname = "life3d.surprise"
@@ -28,16 +36,16 @@ class LIFE3D_OT_surprise(Task):
     doing = "Trying rules"
 
     def start(self, context: Context) -> Job[list[Scenario]]:
-        editor = context.window_manager.life3d_rule
-        return surprising(_COUNT, editor.luck, editor.rule.lattice)
+        editor = RuleEditor.of(context.window_manager)
+        return surprising(_COUNT, editor.luck, current_rule(context).lattice)
 
     def finish(self, context: Context, found: list[Scenario]) -> str:
-        offered[:] = found
-        context.window_manager.life3d_rule.luck += 1
+        Surprises.get().offered = found
+        RuleEditor.of(context.window_manager).luck += 1
         return "" if found else "No lively rule turned up. Try again"
 
 
-class LIFE3D_OT_run_surprise(Task):
+class LIFE3D_OT_run_surprise(Task[Bake]):
     """Run this rule on the soup that it was tried with"""
 
     bl_idname = "life3d.run_surprise"
@@ -51,10 +59,10 @@ class LIFE3D_OT_run_surprise(Task):
     def ready(cls, context: Context) -> None:
         check_object_mode(context)
 
-    def start(self, _context: Context) -> Job[Bake]:
-        if self.index >= len(offered):
+    def start(self, context: Context) -> Job[Bake]:
+        if self.index >= len(Surprises.get().offered):
             raise LifeError("Press Surprise Me first")
-        return bake_job(offered[self.index])
+        return bake_job(Surprises.get().offered[self.index])
 
     def finish(self, context: Context, bake: Bake) -> str:
         check_object_mode(context)
@@ -67,15 +75,15 @@ class LIFE3D_PT_surprise(Sidebar):
 
     def fill(self, context: Context, layout: UILayout) -> None:
         layout.operator("life3d.surprise", icon="SHADERFX")
-        layout.prop(context.window_manager.life3d_rule, "luck", text="Seed")
-        for index, scenario in enumerate(offered):
+        layout.prop(RuleEditor.of(context.window_manager), "luck", text="Seed")
+        for index, scenario in enumerate(Surprises.get().offered):
             column = layout.column(align=True)
             paragraph(context, column, str(scenario.world.rule))
             paragraph(context, column, scenario.story).active = False
             row = column.row(align=True)
-            for staged, text, icon in ((True, "New Scene", "SCENE_DATA"), (False, "Add", "ADD")):
-                button = row.operator("life3d.run_surprise", text=text, icon=icon)
-                button.index, button.staged = index, staged
+            new_scene = row.operator("life3d.run_surprise", text="New Scene", icon="SCENE_DATA")
+            add = row.operator("life3d.run_surprise", text="Add", icon="ADD")
+            new_scene.index, new_scene.staged, add.index, add.staged = index, True, index, False
 
 
 CLASSES = (LIFE3D_OT_surprise, LIFE3D_OT_run_surprise, LIFE3D_PT_surprise)

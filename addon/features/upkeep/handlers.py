@@ -1,61 +1,45 @@
 """Keeps our data whole as objects come and go: by opening, appending, duplicating or deleting."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import bpy
-from bpy.app import handlers
-from bpy.types import Depsgraph, Scene
+from bpy.types import Depsgraph, Object, Scene
 
+from ...blender.context import current_context
 from ...blender.updates import updates_are_off
-from ...run import Run, hidden_objects, storage
+from ...run import Run, hidden_objects, placement, storage
 from ...run.materials import surface
 from ...scene import roles
 from ...ui.active_run import active_run
+from ...ui.state import WindowState
 from . import migration
 
-_seen: list[int] = []  # how many objects there were, when all was last in order
+
+@dataclass
+class _LastSeen(WindowState):
+    objects: tuple[int, int] | None = None  # in the file and in the scene, when all was last in order
 
 
-def put_in_order() -> None:
+def _put_in_order(*_: object) -> None:
+    _LastSeen.get().objects = None
     migration.upgrade_all()
     roles.clear_copies()
     hidden_objects.show_abandoned()
 
 
-@handlers.persistent  # type: ignore[untyped-decorator]
 def _on_update(scene: Scene, depsgraph: Depsgraph) -> None:
     if depsgraph.mode != "VIEWPORT" or updates_are_off.get():
         return
-    if (counts := [len(bpy.data.objects), len(scene.objects)]) != _seen:
-        put_in_order()
-        _seen[:] = counts
-    if bpy.context.view_layer and (run := active_run(bpy.context)):
-        surface.separate(run)  # only the one whose ramp the sidebar shows: there may be thousands of copies
-    for block in [update.id.original for update in depsgraph.updates if update.is_updated_geometry]:
-        if Run.of(block) and block.is_editable and block.settings.format <= storage.FORMAT:
-            migration.upgrade_run(block)  # it may have been made local
-            storage.note_placement(block)
+    if (objects := (len(bpy.data.objects), len(scene.objects))) != _LastSeen.get().objects:
+        _put_in_order()
+        _LastSeen.get().objects = objects
+    if bpy.context.view_layer and (active := active_run(current_context())):
+        surface.separate(active)  # only the one whose ramp the sidebar shows: there may be thousands of copies
+    changed = [update.id.original for update in depsgraph.updates if update.id and update.is_updated_geometry]
+    for run in Run.among(block for block in changed if isinstance(block, Object)):
+        if run.object.is_editable and run.settings.format <= storage.FORMAT:
+            migration.upgrade_run(run)  # it may have been made local
+            placement.note(run.object, run.to_local)
 
 
-@handlers.persistent  # type: ignore[untyped-decorator]
-def _on_load(*_: Any) -> None:
-    _seen.clear()
-    put_in_order()
-
-
-_HANDLERS = (
-    (handlers.depsgraph_update_post, _on_update),
-    (handlers.load_post, _on_load),
-    (handlers.blend_import_post, _on_load),
-)
-
-
-def register() -> None:
-    for event, handler in _HANDLERS:
-        event.append(handler)
-
-
-def unregister() -> None:
-    for event, handler in _HANDLERS:
-        event.remove(handler)
-    _seen.clear()
+HANDLERS = {"depsgraph_update_post": _on_update, "load_post": _put_in_order, "blend_import_post": _put_in_order}

@@ -13,59 +13,61 @@ from ....engine.jobs import Job
 from ...render import scripts, snapshot
 from ...render.filming import filming
 from ...render.job import FORMATS, RenderJob
-from ...scene.settings import scene_settings
 from . import unfinished
+from .settings import VideoSettings
 
 
 def last_output(scene: Scene) -> Path | None:
-    return Path(output) if (output := scene_settings(scene).output) else None
+    return Path(output) if (output := VideoSettings.of(scene).output) else None
 
 
 def free_path(scene: Scene) -> Path:
     """A name that no film has, finished or not: beside the last film, or else the .blend, or else at home."""
-    stored = scene_settings(scene)
-    folder = Path(stored.output or bpy.data.filepath or Path.home() / "_").parent
+    settings = VideoSettings.of(scene)
+    folder = Path(settings.output or bpy.data.filepath or Path.home() / "_").parent
     stem = "-".join(bpy.path.clean_name(scene.name, replace=" ").lower().split()) or "life"
-    paths = (folder / f"{stem}{f'-{n}' if n > 1 else ''}{FORMATS[stored.format]}" for n in count(1))
+    paths = (folder / f"{stem}{f'-{n}' if n > 1 else ''}{FORMATS[settings.format]}" for n in count(1))
     return next(path for path in paths if not path.exists() and not RenderJob.unfinished(path))
 
 
-def starting(scene: Scene, output: Path, quality: str, overwrite: bool, announce: Callable[[str], None]) -> Job[Path]:
+def new_film_job(
+    scene: Scene, output: Path, quality: str, overwrite: bool, announce: Callable[[str], None]
+) -> Job[Path]:
     """Save a copy of the file as it is at the job's first step, and film that."""
     if not scene.camera:
         raise LifeError("The scene has no camera")
-    transparent = scene_settings(scene).transparent and output.suffix.lower() != ".mp4"
-    order = RenderJob(output, quality, transparent, overwrite, 0.5 if quality == "draft" else 1, scene.name)
-    order.check()
-    with _working_on(order):
-        order.begin()
-        scene_settings(scene).output, trusted = str(output), scripts.trusted()
+    transparent = VideoSettings.of(scene).transparent and output.suffix.lower() != ".mp4"
+    render_job = RenderJob(output, quality, transparent, overwrite, 0.5 if quality == "draft" else 1, scene.name)
+    render_job.check()
+    with _working_on(render_job):
+        render_job.begin()
+        VideoSettings.of(scene).output, trusted = str(output), scripts.trusted()
         try:
-            yield from snapshot.saving(order, trusted)
+            yield from snapshot.saving(render_job, trusted)
         except BaseException:
-            order.discard()
+            render_job.discard()
             raise
-        unfinished.remember(order, trusted)
-        order.save()
-        return (yield from filming(bpy.app.binary_path, order, trusted, announce))
+        unfinished.remember(render_job, trusted)
+        render_job.save()
+        return (yield from filming(bpy.app.binary_path, render_job, trusted, announce))
 
 
-def resuming(output: Path, announce: Callable[[str], None]) -> Job[Path]:
+def resume_job(output: Path, announce: Callable[[str], None]) -> Job[Path]:
     with _working_on(RenderJob.resumed(output)):
-        order = RenderJob.resumed(output)  # it may have changed before the lock was ours
-        return (yield from filming(bpy.app.binary_path, order, unfinished.is_trusted(order), announce))
+        render_job = RenderJob.resumed(output)  # it may have changed before the lock was ours
+        return (yield from filming(bpy.app.binary_path, render_job, unfinished.is_trusted(render_job), announce))
 
 
 def discard(output: Path) -> None:
-    order = RenderJob.resumed(output)
-    with _working_on(order):
-        order.discard()
+    render_job = RenderJob.resumed(output)
+    with _working_on(render_job):
+        render_job.discard()
 
 
 @contextmanager
-def _working_on(order: RenderJob) -> Iterator[None]:
+def _working_on(render_job: RenderJob) -> Iterator[None]:
     try:
-        with order.locked():
+        with render_job.locked():
             yield
     finally:
         unfinished.refresh()

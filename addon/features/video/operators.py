@@ -1,10 +1,9 @@
-"""Framing a staged scene, and filming any scene."""
+"""Filming a scene, and finishing or discarding a film that was interrupted."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
-from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
@@ -14,25 +13,25 @@ from ....engine import LifeError
 from ....engine.jobs import Job, finish
 from ...blender.context import Context
 from ...render.job import FORMATS, QUALITIES
-from ...scene.settings import scene_settings
-from ...ui.file_dialogs import chosen_path
+from ...ui.file_dialogs import SaveDialog, chosen_path
 from ...ui.operators import FAILURES, Action, Status, explain
 from ...ui.properties import choice
+from ...ui.state import WindowState
 from ...ui.tasks import Progress, redraw_sidebars, running
 from . import films, unfinished
+from .settings import VideoSettings
 
-RENDERING = "LIFE3D_OT_render"  # its key in `running`, also when it is resumed
+RENDERING = "life3d.render"  # its key in `running`, also when it is resumed
 _WORK, _PAUSE = 0.005, 0.2  # seconds
 
 
 @dataclass
-class LastRender:
+class LastRender(WindowState):
+    outlasts_file = True  # as a render does
+
     output: Path | None = None
     device: str = ""
     failure: str = ""
-
-
-latest = LastRender()  # of this session's last render
 
 
 class _Film(Action):
@@ -47,14 +46,12 @@ class _Film(Action):
         raise NotImplementedError
 
     @classmethod
-    def ready(cls, _context: Context) -> None:
+    def ready(cls, context: Context) -> None:
         if RENDERING in running():
             raise LifeError("A render is under way. The Video panel has a button to stop it")
 
-    def click(self, context: Context, _event: Event) -> Status:
-        return self.execute(context)
-
     def act(self, context: Context) -> None:
+        latest = LastRender.get()
         latest.output, latest.device, latest.failure = None, "", ""
         job = self.start(context, _announce)
         try:
@@ -69,10 +66,12 @@ class _Film(Action):
 
 
 def _announce(device: str) -> None:
-    latest.device = device
+    LastRender.get().device = device
 
 
 def _carry_on(job: Job[Path], done: float) -> None:
+    latest = LastRender.get()
+
     def turn() -> float | None:
         before = progress.done, latest.device
         if progress.cancelled or not _advance(job, progress):
@@ -89,14 +88,14 @@ def _carry_on(job: Job[Path], done: float) -> None:
             job.close()
             redraw_sidebars()
 
-    progress = running()[RENDERING] = Progress("Rendering", stop, done)
+    progress = running()[RENDERING] = Progress("Rendering", stop, done, stops_on_escape=False)
     bpy.app.timers.register(turn, persistent=True)
     redraw_sidebars()
 
 
 def _advance(job: Job[Path], progress: Progress) -> bool:
     """Whether there is more to do."""
-    until = monotonic() + _WORK
+    latest, until = LastRender.get(), monotonic() + _WORK
     try:
         while monotonic() < until:
             progress.done = next(job)
@@ -112,7 +111,7 @@ def _advance(job: Job[Path], progress: Progress) -> bool:
     return False
 
 
-class LIFE3D_OT_render(_Film):
+class LIFE3D_OT_render(_Film, SaveDialog):
     """Render the scene to a file in the background. You can keep working, and your settings stay as they are"""
 
     bl_idname = "life3d.render"
@@ -132,20 +131,16 @@ class LIFE3D_OT_render(_Film):
         if not context.scene.camera:
             raise LifeError("The scene has no camera")
 
-    def click(self, context: Context, _event: Event) -> Status:
-        if self.filepath:
-            return self.execute(context)
-        self.filepath = str(films.free_path(context.scene))
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+    def suggested_path(self, context: Context) -> str:
+        return str(films.free_path(context.scene))
 
     def start(self, context: Context, announce: Callable[[str], None]) -> Job[Path]:
-        scene, stored = context.scene, scene_settings(context.scene)
+        scene, settings = context.scene, VideoSettings.of(context.scene)
         output = chosen_path(self.filepath) if self.filepath else films.free_path(scene)
         if not output.suffix:
-            output = output.with_name(output.name + FORMATS[stored.format])
-        quality = self.quality if self.properties.is_property_set("quality") else stored.quality
-        return films.starting(scene, output, quality, self.overwrite, announce)
+            output = output.with_name(output.name + FORMATS[settings.format])
+        quality = self.quality if self.properties.is_property_set("quality") else settings.quality
+        return films.new_film_job(scene, output, quality, self.overwrite, announce)
 
 
 class LIFE3D_OT_resume(_Film):
@@ -157,16 +152,16 @@ class LIFE3D_OT_resume(_Film):
     filepath: StringProperty(description="The film; by default, the first in the Video panel", options={"SKIP_SAVE"})
 
     @classmethod
-    def tooltip(cls, _context: Context, properties: OperatorProperties) -> str:
+    def tooltip(cls, context: Context, properties: OperatorProperties) -> str:
         return f"Finish {properties.filepath or 'the interrupted render'}, from the scene as it was when that began"
 
     def start(self, context: Context, announce: Callable[[str], None]) -> Job[Path]:
         if self.filepath:
-            return films.resuming(chosen_path(self.filepath), announce)
+            return films.resume_job(chosen_path(self.filepath), announce)
         unfinished.refresh()
         if not (waiting := unfinished.films(context.scene)):
             raise LifeError("No render was interrupted")
-        return films.resuming(waiting[0].output, announce)
+        return films.resume_job(waiting[0].output, announce)
 
 
 class LIFE3D_OT_discard_render(Action):
@@ -180,14 +175,13 @@ class LIFE3D_OT_discard_render(Action):
 
     def click(self, context: Context, event: Event) -> Status:
         message = f"The frames made for {Path(self.filepath).name} will be deleted."
-        state: set[Any] = context.window_manager.invoke_confirm(
+        return context.window_manager.invoke_confirm(
             self, event, message=message, confirm_text="Discard", icon="WARNING"
         )
-        return state
 
-    def act(self, _context: Context) -> None:
+    def act(self, context: Context) -> None:
         films.discard(chosen_path(self.filepath))
-        latest.failure = ""
+        LastRender.get().failure = ""
         redraw_sidebars()
 
 

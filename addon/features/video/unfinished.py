@@ -14,8 +14,9 @@ from typing import NamedTuple
 import bpy
 from bpy.types import Scene
 
+from ...blender.user_folder import user_folder
 from ...render.job import RenderJob, rendered, unfinished_in
-from ...scene.settings import scene_settings
+from .settings import VideoSettings
 
 _FRESH = 20  # seconds for which a search serves; panels ask on every redraw
 
@@ -30,17 +31,17 @@ class _Note(NamedTuple):
     trusted: bool
 
 
-def remember(order: RenderJob, trusted: bool) -> None:
-    (_notes() / f"{order.take}.json").write_text(json.dumps(_Note(str(order.output), trusted)), "utf-8")
+def remember(render_job: RenderJob, trusted: bool) -> None:
+    (_notes() / f"{render_job.take}.json").write_text(json.dumps(_Note(str(render_job.output), trusted)), "utf-8")
 
 
-def is_trusted(order: RenderJob) -> bool:
-    return _read(_notes() / f"{order.take}.json") == _Note(str(order.output), trusted=True)
+def is_trusted(render_job: RenderJob) -> bool:
+    return _read(_notes() / f"{render_job.take}.json") == _Note(str(render_job.output), trusted=True)
 
 
 def films(scene: Scene) -> list[Film]:
     """Those with a note, and any beside the file or the scene's last film. Its own is first, then the newest."""
-    return _search(bpy.data.filepath, scene_settings(scene).output, int(monotonic() / _FRESH))
+    return _search(bpy.data.filepath, VideoSettings.of(scene).output, int(monotonic() / _FRESH))
 
 
 def refresh() -> None:
@@ -54,9 +55,9 @@ def _search(blend: str, last_output: str, _period: int) -> list[Film]:
         with suppress(OSError):
             outputs.update(unfinished_in(folder))
     found = []
-    for order in filter(None, map(RenderJob.unfinished, outputs)):
+    for render_job in filter(None, map(RenderJob.unfinished, outputs)):
         with suppress(OSError):  # another Blender may be delivering it
-            found.append((str(order.output) == last_output, order.frames.stat().st_mtime, _film(order)))
+            found.append((str(render_job.output) == last_output, render_job.frames.stat().st_mtime, _film(render_job)))
     return [film for *_, film in sorted(found, reverse=True)]
 
 
@@ -73,10 +74,10 @@ def _noted() -> set[Path]:
     return outputs
 
 
-def _film(order: RenderJob) -> Film:
-    done, plan = len(rendered(order.frames)), order.plan()
+def _film(render_job: RenderJob) -> Film:
+    done, plan = len(rendered(render_job.frames)), render_job.plan()
     count, last = (f"{done:,} of {len(plan.frames):,}", len(plan.frames)) if plan else (f"{done:,}", done)
-    return Film(order.output, f"{count} {'frame' if last == 1 else 'frames'}")
+    return Film(render_job.output, f"{count} {'frame' if last == 1 else 'frames'}")
 
 
 def _read(path: Path) -> _Note | None:
@@ -87,4 +88,4 @@ def _read(path: Path) -> _Note | None:
 
 
 def _notes() -> Path:
-    return Path(bpy.utils.extension_path_user(__package__.rsplit(".", 2)[0], path="renders", create=True))
+    return user_folder("renders", create=True)

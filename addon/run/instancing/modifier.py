@@ -5,6 +5,7 @@ from bpy.types import NodesModifier, Object
 from ...blender import ownership
 from ...blender.context import required
 from ...blender.nodes import is_intact, name_of, revision_of
+from ...blender.objects import add_nodes_modifier
 from .cells import NAME, NEWEST, cells
 
 _LABEL = "Life 3D"
@@ -26,9 +27,8 @@ def ensure_modifier(block: Object) -> bool:
         return False
     emptied = block.modifiers.get(_LABEL)
     if not isinstance(emptied, NodesModifier) or emptied.node_group:
-        emptied = block.modifiers.new(_LABEL, "NODES")
+        emptied = add_nodes_modifier(block, _LABEL)
         block.modifiers.move(len(block.modifiers) - 1, 0)
-    assert isinstance(emptied, NodesModifier)
     emptied.node_group = cells()
     ownership.forget_inputs(block)
     return True

@@ -3,9 +3,10 @@
 from functools import reduce
 from operator import add
 
+from ....engine.film.anchors import ANCHORS
 from ....engine.film.table import Header
 from ...blender.nodes import Socket, Tree, shared
-from ..placement import ANCHORS, SITE
+from ..placement import SITE
 
 
 def header(table: Socket, place: int | Socket) -> Socket:

@@ -1,6 +1,7 @@
 """A shader group for each look, which turns a colour into a surface."""
 
 from ...blender.nodes import Socket, Tree, shared
+from ...blender.nodes.builder import Value
 
 _SHADER = "ShaderNodeTree"
 
@@ -10,10 +11,10 @@ def cell_attribute(tree: Tree, name: str) -> Socket:
     instanced, real = (
         tree.add("ShaderNodeAttribute", attribute_name=name, attribute_type=kind) for kind in ("INSTANCER", "GEOMETRY")
     )
-    return tree.math("ADD", *(Socket(tree, found.raw.node.outputs[2]) for found in (instanced, real)))
+    return tree.math("ADD", *(Socket(tree, found.node.outputs[2]) for found in (instanced, real)))
 
 
-def blend(factor: Socket | float, first: object, second: object, mode: str = "MIX") -> Socket:
+def blend(factor: Socket | float, first: Value, second: Value, mode: str = "MIX") -> Socket:
     tree = next(value.tree for value in (factor, first, second) if isinstance(value, Socket))
     return tree.add("ShaderNodeMix", factor, first, second, data_type="RGBA", blend_type=mode)
 

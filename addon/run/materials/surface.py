@@ -1,52 +1,49 @@
-"""A run's own shader group, with its colour ramps, and the swatch materials that all use it.
+"""A run's own shader group, and the swatch materials that all use it.
 
 The swatches render alike. They differ only in the colour that Solid mode shows.
 """
 
-from typing import Any
-
 import bpy
 import numpy as np
-from bpy.types import Material
+from bpy.types import ColorRamp, Material, NodeTree, ShaderNodeGroup, ShaderNodeTree, ShaderNodeValToRGB
 
 from ....engine.analysis.kinds import Behaviour
 from ....engine.film.looks import BARRIER, PALETTES, Palette, linear
 from ...blender import compat
-from ...blender.nodes import TAG, Tree, is_intact
+from ...blender.context import required
+from ...blender.nodes import Tree, group_in, is_intact, name_of
 from .. import Run
 from ..instancing.shapes import SWATCHES, TONES
+from ..settings import run_settings
 from ..storage import FORMAT
+from . import ramps
 from .finishes import FINISHES, blend, cell_attribute, tune_cycles
 
-_RAMPS = {"Gradient": "LINEAR", "Kinds": "CONSTANT"}  # with their interpolation
+
+def ramp_node(run: Run) -> ShaderNodeValToRGB | None:
+    """The one that colours the run, or None if it was deleted."""
+    return ramps.find(run.settings.surface, ramps.KINDS if run.settings.colour == "kind" else ramps.GRADIENT)
 
 
-def ramp(run: Run) -> Any:
-    """The Color Ramp node that colours the run, or None if it was deleted."""
-    surface = run.settings.surface
-    return surface.nodes.get("Kinds" if run.settings.colour == "kind" else "Gradient") if surface else None
+def ramp(run: Run) -> ColorRamp | None:
+    node = ramp_node(run)
+    return node.color_ramp if node else None
 
 
 def ensure_materials(run: Run) -> None:
     """Make the run's surface follow its look and colouring. What is missing or shared is made anew."""
-    stored = run.settings
-    before = [swatch.material for swatch in stored.swatches]
-    if not stored.surface:
-        stored.surface = _surface(run.name)
-        apply_palette(run)
-    elif stored.surface.library or _is_shared(run):
-        _copy_surface(stored)
-    _ensure_ramps(stored.surface, PALETTES[stored.palette])
-    if choice := stored.surface.nodes.get("Choice"):
-        choice.inputs[0].default_value = stored.colour == "kind"
-    _ensure_finish(stored.surface, stored.look)
-    while len(stored.swatches) < len(SWATCHES):
-        stored.swatches.add()
-    for swatch in stored.swatches:
-        if not swatch.material or not any(
-            node.type == "GROUP" and node.node_tree == stored.surface for node in swatch.material.node_tree.nodes
-        ):
-            swatch.material = _swatch(stored.surface)
+    settings, palette = run.settings, PALETTES[run.settings.palette]
+    before = [swatch.material for swatch in settings.swatches]
+    if not settings.surface:
+        settings.surface = _new_surface(run.name, palette)
+    elif settings.surface.library or _is_shared(run):
+        _copy_surface(run)
+    group = required(settings.surface)
+    ramps.restore(group, palette)
+    if choice := group.nodes.get("Choice"):
+        Tree(group).feed(choice.inputs[0], settings.colour == "kind")
+    _ensure_finish(group, settings.look)
+    _ensure_swatches(run, group)
     # A material that the user put on the modifier stays.
     vacant = [name for name in SWATCHES if run.input(name, None) in (None, *before)]
     run.set_inputs({name: material for name, material in _materials(run).items() if name in vacant})
@@ -59,121 +56,106 @@ def separate(run: Run) -> None:
         ensure_materials(run)
 
 
-def _is_shared(run: Run) -> bool:
-    group = run.settings.surface
-    if not group or group.users <= 1 + sum(bool(swatch.material) for swatch in run.settings.swatches):
-        return False
-    return any(other != run and other.settings.surface == group for other in bpy.data.objects)
-
-
 def apply_material(run: Run) -> None:
     run.set_inputs(_materials(run))
 
 
 def apply_palette(run: Run) -> None:
-    for name in _RAMPS:
-        _fill(run.settings.surface.nodes[name], name, PALETTES[run.settings.palette])
+    for name in ramps.NAMES:
+        if node := ramps.find(run.settings.surface, name):
+            ramps.fill(node, PALETTES[run.settings.palette])
 
 
-def _ensure_ramps(group: Any, palette: Palette) -> None:
-    """A new ramp gets the palette's colours, and its usual links where those are vacant."""
-    tree, nodes = Tree(group), group.nodes
-    for number, name in enumerate(_RAMPS):
-        if name not in nodes:
-            made = tree.add("ShaderNodeValToRGB", cell_attribute(tree, "life_tone"), name=name, label=name, width=190)
-            made.raw.node.color_ramp.interpolation = _RAMPS[name]
-            _fill(made.raw.node, name, palette)
-            vacant = [socket for socket in nodes["Choice"].inputs if socket.type == "RGBA"] if "Choice" in nodes else []
-            if vacant and not vacant[number].is_linked:
-                tree.feed(vacant[number], made)
-
-
-def _ensure_finish(group: Any, look: str) -> None:
-    """A finish of the user's own stays."""
-    if not (node := group.nodes.get("Finish")):
-        return
-    finish = node.node_tree
-    if not finish or not is_intact(finish) or finish.get(TAG) not in (None, f"Life3D {look.title()}"):
-        node.node_tree = FINISHES[look]()
-        if not finish and {"Colour", "Output"} <= set(group.nodes.keys()):  # its links went with it
-            group.links.new(group.nodes["Colour"].outputs[2], node.inputs[0])
-            group.links.new(node.outputs[0], group.nodes["Output"].inputs[0])
-
-
-def stale_swatches(run: Run) -> list[tuple[Any, Any]]:
+def stale_swatches(run: Run) -> list[tuple[Material, tuple[float, ...]]]:
     """Each swatch whose Solid colour no longer matches the ramp, with the colour it should have."""
-    if not (node := ramp(run)):
+    if not (colours := ramp(run)):
         return []
-    colours = [node.color_ramp.evaluate((tone + 0.5) / TONES) for tone in range(TONES)] + [linear(BARRIER)]
+    wanted = [tuple(colours.evaluate((tone + 0.5) / TONES)) for tone in range(TONES)] + [linear(BARRIER)]
     return [
         (swatch.material, colour)
-        for swatch, colour in zip(run.settings.swatches, colours, strict=False)
+        for swatch, colour in zip(run.settings.swatches, wanted, strict=False)
         if swatch.material and not np.allclose(swatch.material.diffuse_color, colour, atol=1e-4)
     ]
 
 
 def match_swatches(run: Run) -> None:
     for material, colour in stale_swatches(run):
-        material.diffuse_color = colour
+        material.diffuse_color[:] = colour
 
 
-def _copy_surface(stored: Any) -> None:
-    """With its swatches, and whatever the user has done to those."""
-    shared, stored.surface = stored.surface, stored.surface.copy()
-    for swatch in stored.swatches:
-        if swatch.material:
-            swatch.material = with_surface(swatch.material, shared, stored.surface)
-
-
-def with_surface(material: Material, old: Any, new: Any) -> Any:
+def with_surface(swatch: Material, old: NodeTree, new: NodeTree) -> Material:
     """A copy of a swatch that uses another shader group."""
-    copy = material.copy()
-    for node in copy.node_tree.nodes:
-        if node.type == "GROUP" and node.node_tree == old:
+    assert isinstance(new, ShaderNodeTree)
+    copy = swatch.copy()
+    for node in required(copy.node_tree).nodes:
+        if isinstance(node, ShaderNodeGroup) and node.node_tree == old:
             node.node_tree = new
     return copy
 
 
-def _materials(run: Run) -> dict[str, Any]:
-    stored = run.settings
-    return {name: stored.material or swatch.material for name, swatch in zip(SWATCHES, stored.swatches, strict=False)}
+def _is_shared(run: Run) -> bool:
+    group = run.settings.surface
+    if not group or group.users <= 1 + sum(bool(swatch.material) for swatch in run.settings.swatches):
+        return False
+    return any(other != run.object and run_settings(other).surface == group for other in bpy.data.objects)
 
 
-def _surface(name: str) -> Any:
+def _copy_surface(run: Run) -> None:
+    """With its swatches, and whatever the user has done to those."""
+    shared = required(run.settings.surface)
+    own = run.settings.surface = shared.copy()
+    for swatch in run.settings.swatches:
+        if swatch.material:
+            swatch.material = with_surface(swatch.material, shared, own)
+
+
+def _ensure_finish(group: NodeTree, look: str) -> None:
+    """A finish of the user's own stays."""
+    if not isinstance(node := group.nodes.get("Finish"), ShaderNodeGroup):
+        return
+    finish = node.node_tree
+    if not finish or not is_intact(finish) or name_of(finish) not in (None, f"Life3D {look.title()}"):
+        node.node_tree = FINISHES[look]()
+        if not finish and "Colour" in group.nodes and "Output" in group.nodes:  # its links went with it
+            group.links.new(group.nodes["Colour"].outputs[2], node.inputs[0])
+            group.links.new(node.outputs[0], group.nodes["Output"].inputs[0])
+
+
+def _ensure_swatches(run: Run, group: NodeTree) -> None:
+    swatches = run.settings.swatches
+    while len(swatches) < len(SWATCHES):
+        swatches.add()
+    for swatch in swatches:
+        if not swatch.material or group not in map(group_in, swatch.material.node_tree.nodes):
+            swatch.material = _new_swatch(group)
+
+
+def _materials(run: Run) -> dict[str, Material]:
+    swatches = zip(SWATCHES, run.settings.swatches, strict=False)
+    return {name: run.settings.material or swatch.material for name, swatch in swatches}
+
+
+def _new_surface(name: str, palette: Palette) -> NodeTree:
     group = compat.new_group(f"{name} Surface", "ShaderNodeTree")
     with Tree(group) as tree:
         with tree.frame("Attributes"):
             tone, kind = cell_attribute(tree, "life_tone"), cell_attribute(tree, "life_kind")
         with tree.frame("Colour"):
-            gradient, kinds = (
-                tree.add("ShaderNodeValToRGB", tone, name=n, label=n, width=190) for n in ("Gradient", "Kinds")
-            )
-            kinds.raw.node.color_ramp.interpolation = "CONSTANT"
+            gradient, kinds = (ramps.add(tree, ramp_name, tone, palette) for ramp_name in ramps.NAMES)
             colour = blend(0.0, gradient, kinds)
-            colour.raw.node.name = "Choice"
+            colour.node.name = "Choice"
             colour = blend(tree.math("GREATER_THAN", kind, Behaviour.BARRIER - 0.5), colour, linear(BARRIER))
-            colour.raw.node.name = "Colour"
+            colour.node.name = "Colour"
         finish = tree.group(FINISHES["studio"](), colour, name="Finish")
         tree.output("Surface", finish)
         finish.raw.links[0].to_node.name = "Output"
     return group
 
 
-def _swatch(surface: Any) -> Any:
-    material: Material = bpy.data.materials.new(".Life3D Swatch")  # the dot keeps it out of menus
+def _new_swatch(group: NodeTree) -> Material:
+    material = bpy.data.materials.new(".Life3D Swatch")  # the dot keeps it out of menus
     material.roughness, material.use_raytrace_refraction = 0.35, True
     tune_cycles(material, emission_sampling="NONE")  # or every cell would be a lamp to sample
     with Tree(compat.node_tree(material)) as tree:
-        tree.add("ShaderNodeOutputMaterial", tree.group(surface))
+        tree.add("ShaderNodeOutputMaterial", tree.group(group))
     return material
-
-
-def _fill(node: Any, name: str, palette: Palette) -> None:
-    colours = palette.kinds if name == "Kinds" else palette.gradient
-    steps = len(colours) if name == "Kinds" else len(colours) - 1
-    elements = node.color_ramp.elements
-    while len(elements) > 1:
-        elements.remove(elements[-1])
-    elements[0].position = 0
-    for index, colour in enumerate(colours):
-        (elements.new(index / steps) if index else elements[0]).color = linear(colour)

@@ -1,0 +1,22 @@
+"""The buttons for files and the clipboard."""
+
+from bpy.types import UILayout
+
+from ...blender.context import Context
+from ...ui.panels import Section
+
+
+class LIFE3D_PT_files(Section):
+    bl_label = "Files"
+    bl_parent_id = "LIFE3D_PT_seed"
+    bl_order = 0
+
+    def fill(self, context: Context, layout: UILayout) -> None:
+        grid = layout.grid_flow(columns=2, even_columns=True, align=True)
+        grid.operator("life3d.import_pattern", text="Import", icon="IMPORT")
+        grid.operator("life3d.paste", text="Paste", icon="PASTEDOWN")
+        grid.operator("life3d.export_pattern", text="Export", icon="EXPORT")
+        grid.operator("life3d.copy", text="Copy", icon="COPYDOWN")
+
+
+CLASSES = (LIFE3D_PT_files,)
