@@ -25,6 +25,7 @@ def build(scene: Scene, focus: Object) -> None:
         sun = roles.create(scene, role, bpy.data.lights.new(role, "SUN"), focus)
         sun.location.z = 10_000  # a sun's place changes nothing, and its icon would hide the cells
     tune_cycles(scene.world, sampling_method="NONE")  # an even sky has no bright spots to look for
+    tune_cycles(scene, device="GPU")  # which is the CPU where the preferences name no card
     tune_cycles(scene, samples=128, adaptive_threshold=0.01, use_denoising=compat.has_denoiser())
     tune_cycles(scene, diffuse_bounces=2, glossy_bounces=3, transparent_max_bounces=16, sample_clamp_indirect=3)
     tune_cycles(scene, caustics_reflective=False, caustics_refractive=False, use_light_tree=False)
