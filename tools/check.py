@@ -1,6 +1,7 @@
 """Run the linters and the tests, from a fresh clone with only Python.
 
-With `--all`, as in CI: the oldest numpy too, and instead of the user's Blender all that `blenders` can fetch.
+With `--lint`, only the linters. With `--all`, as in CI: the oldest numpy too, and instead of the user's Blender all
+that `blenders` can fetch.
 """
 
 import shutil
@@ -65,7 +66,7 @@ def commands(python: str, name: str, blender: str) -> bool:
 def engine_on_windows(launcher: str) -> bool:
     with TemporaryDirectory() as folder:
         Path(folder, "life3d").symlink_to(ROOT)  # Python takes the package's name from its folder
-        tests = pytest(launcher, "tests/engine", "-m", "not slow")
+        tests = pytest(launcher, "tests/engine", "tests/cli/test_render_parts.py", "-m", "not slow")
         return run("engine on Windows", "env", f"PYTHONPATH=Z:{folder}", *tests)
 
 
@@ -110,5 +111,9 @@ def everywhere() -> bool:
         )
 
 
+def lint_only() -> bool:
+    return lint(python_with(ROOT / ".venv", "--editable", ".[dev]"))
+
+
 if __name__ == "__main__":
-    sys.exit(not (everywhere() if "--all" in sys.argv[1:] else here()))
+    sys.exit(not (everywhere if "--all" in sys.argv else lint_only if "--lint" in sys.argv else here)())

@@ -10,7 +10,7 @@ EXAMPLES = [
     pytest.param(block, id=page.name)
     for page in sorted(DOCS.glob("*.md"))
     for block in re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
-    if "bpy" in block
+    if "bpy.ops" in block
 ]
 
 

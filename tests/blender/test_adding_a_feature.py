@@ -1,0 +1,51 @@
+"""The worked example of docs/architecture.md, and the window state that it relies on."""
+
+import re
+from importlib import invalidate_caches
+from pathlib import Path
+
+import addon_utils
+import bpy
+import pytest
+import seen
+from bl_ext.user_default.life3d.addon import features
+from bl_ext.user_default.life3d.addon.features.identify import LastAnswer
+from bl_ext.user_default.life3d.addon.features.lab.settings import Findings
+from bl_ext.user_default.life3d.addon.run import Run, timing
+
+EXTENSION = "bl_ext.user_default.life3d"
+PAGE = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text("utf-8")
+
+
+def restart_extension():
+    invalidate_caches()
+    addon_utils.disable(EXTENSION, default_set=True)
+    addon_utils.enable(EXTENSION, default_set=True)
+
+
+@pytest.fixture
+def example():
+    path = Path(features.__path__[0], "busiest.py")
+    path.write_text(re.search(r"^```python\n(.*?)^```", PAGE, re.M | re.S)[1], "utf-8")
+    restart_extension()
+    yield
+    path.unlink()
+    restart_extension()
+
+
+def test_one_file_adds_a_setting_an_operator_and_a_panel(example):
+    run = seen.add("r-pentomino", generations=30)
+    bpy.context.window_manager.life3d_busiest.event = "deaths"
+    assert bpy.ops.life3d.go_to_busiest() == {"FINISHED"} and bpy.types.LIFE3D_PT_busiest.poll(bpy.context)
+    deaths = [len(seen.expected(run, generation) - seen.expected(run, generation + 1)) for generation in range(30)]
+    assert timing.nearest_generation(Run(run), bpy.context.scene) == 1 + deaths.index(max(deaths))
+
+
+def test_the_window_forgets_when_a_file_loads(tmp_path):
+    seen.add("4555-glider")
+    bpy.ops.life3d.identify_seed()
+    bpy.ops.life3d.collide(rule="B3/S23", glider="Glider", target="Block")
+    assert LastAnswer.get().text and Findings.get().hits
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "saved.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "saved.blend"))
+    assert (LastAnswer.get(), Findings.get()) == (LastAnswer(), Findings())
