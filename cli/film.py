@@ -11,15 +11,18 @@ from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from ..addon.render.filming import filming
 from ..addon.render.job import QUALITIES, VIDEOS, RenderJob
 from ..addon.render.process import working
 from ..engine import LifeError, archive
+from ..engine.formats.saving import would_overwrite
 from ..engine.hints import CHOICES, ViewHints
 from ..engine.scenario import Scenario
 from . import blender
 from .console import with_progress
+from .output import HOW_TO_OVERWRITE
 
 MAX_SIDE = 16_384
 _SWITCHES = {
@@ -34,6 +37,14 @@ _NUMBERS = {
     "trails": (int, "generations for which a dead cell leaves a mark"),
     "cutaway": (float, "how deep to cut a corner out, from 0 to 1"),
 }
+
+
+class _Staging(NamedTuple):
+    """What it takes to make a scenario's scene."""
+
+    packed: bytes  # the scenario, as an archive
+    program: str  # as `blender.find` gives it
+    settings: tuple[str, ...]  # the width, the height and the generation to show
 
 
 def named_path(text: str) -> Path:
@@ -54,8 +65,8 @@ def add_film_options(parser: ArgumentParser) -> None:
     group.add_argument("--resume", action="store_true", help="finish an unfinished render of -o, whatever it shows")
     for name, values in CHOICES.items():
         group.add_argument(f"--{name}", choices=[value for value in values if value != "object"])
-    for name, (kind, meaning) in _NUMBERS.items():
-        group.add_argument(f"--{name}", type=kind, metavar="N", help=meaning)
+    for name, (number_type, meaning) in _NUMBERS.items():
+        group.add_argument(f"--{name}", type=number_type, metavar="N", help=meaning)
     for name, meaning in _SWITCHES.items():
         group.add_argument(f"--{name}", action="store_const", const=True, help=meaning)
 
@@ -79,33 +90,39 @@ def film(scenario: Scenario, args: Namespace) -> list[Path]:
         raise LifeError("-o and --blend name the same file")
     if args.resume and not output:
         raise LifeError("--resume needs -o, the film to finish")
-    staging = (*_size(args.size, output), _moment(scenario, args.at, output))
-    packed, program = archive.pack(scenario), blender.find()
+    settings = (*_parse_size(args.size, output), _generation_to_show(scenario, args.at, output))
+    staging = _Staging(archive.pack(scenario), blender.find(), settings)
     if output:
-        recipe = sha256(packed + repr((staging, program, _release())).encode()).hexdigest()
-        order = RenderJob(output, args.quality, args.transparent, args.force, recipe=recipe)
-        order.check()
-        with order.locked():
-            if not (saved := _resumable(order, args.resume)):
-                order.check_new()
-                _check_scene_file(blend, args.force)
-                with _staged(program, packed, staging, order.folder.parent) as scene:
-                    order.begin()
-                    scene.replace(order.blend)
-            order = saved or order
-            order.save()
-            if blend and not (blend.is_file() and filecmp.cmp(blend, order.blend, shallow=False)):
-                _check_scene_file(blend, args.force)
-                _copy(order.blend, blend)
-            with_progress("Rendering", filming(program, order, trusted=False, announce=_announce))
+        recipe = sha256(staging.packed + repr((settings, staging.program, _manifest())).encode()).hexdigest()
+        job = RenderJob(output, args.quality, args.transparent, args.force, recipe=recipe)
+        _render(job, staging, blend, args.resume)
     elif blend:
         _check_scene_file(blend, args.force)
-        with _staged(program, packed, staging, blend.parent) as scene:
+        with _staged(staging, blend.parent) as scene:
             _copy(scene, blend)
     return [path for path in (output, blend) if path]
 
 
-def _moment(scenario: Scenario, at: int | None, output: Path | None) -> str:
+def _render(job: RenderJob, staging: _Staging, blend: Path | None, resume: bool) -> None:
+    """Stage the scene, unless an unfinished render has it; copy it to `blend`; and render what is missing."""
+    force = job.overwrite
+    job.check()
+    with job.locked():
+        if not (unfinished := _resumable(job, resume)):
+            job.check_new()
+            _check_scene_file(blend, force)
+            with _staged(staging, job.folder.parent) as scene:
+                job.begin()
+                scene.replace(job.blend)
+        job = unfinished or job
+        job.save()
+        if blend and not (blend.is_file() and filecmp.cmp(blend, job.blend, shallow=False)):
+            _check_scene_file(blend, force)
+            _copy(job.blend, blend)
+        with_progress("Rendering", filming(staging.program, job, trusted=False, announce=_announce))
+
+
+def _generation_to_show(scenario: Scenario, at: int | None, output: Path | None) -> str:
     """The generation to leave the scene at, or "best"."""
     if scenario.generations < 0:
         raise LifeError("Generations cannot be negative")
@@ -116,28 +133,29 @@ def _moment(scenario: Scenario, at: int | None, output: Path | None) -> str:
     return str(at)
 
 
-def _resumable(order: RenderJob, whatever_it_shows: bool) -> RenderJob | None:
-    earlier = RenderJob.resumed(order.output) if whatever_it_shows else RenderJob.unfinished(order.output)
-    if earlier and (whatever_it_shows or replace(earlier, overwrite=order.overwrite) == order):
-        return replace(earlier, overwrite=earlier.overwrite or order.overwrite)
+def _resumable(job: RenderJob, whatever_it_shows: bool) -> RenderJob | None:
+    earlier = RenderJob.resumed(job.output) if whatever_it_shows else RenderJob.unfinished(job.output)
+    if earlier and (whatever_it_shows or replace(earlier, overwrite=job.overwrite) == job):
+        return replace(earlier, overwrite=earlier.overwrite or job.overwrite)
     return None
 
 
 @contextmanager
-def _staged(program: str, packed: bytes, staging: tuple[str, ...], within: Path) -> Iterator[Path]:
+def _staged(staging: _Staging, within: Path) -> Iterator[Path]:
     """A temporary .blend of the scenario. A Flatpak Blender could not see one in the system's temporary folder."""
     within.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".life3d-", dir=within, ignore_cleanup_errors=True) as folder:
         source, scene = Path(folder, "scenario.npz"), Path(folder, "scene.blend")
-        source.write_bytes(packed)
-        arguments = "stage", str(source), str(scene), *staging
-        with_progress("Simulating", working(program, Path(folder), *arguments, factory=True))
+        source.write_bytes(staging.packed)
+        arguments = "stage", str(source), str(scene), *staging.settings
+        with_progress("Simulating", working(staging.program, Path(folder), *arguments, factory=True))
         yield scene
 
 
 def _check_scene_file(blend: Path | None, force: bool) -> None:
+    """Unlike the file of `check_writable`, this one may lie in a folder that is yet to be made."""
     if blend and blend.exists() and not force:
-        raise LifeError(f"{blend} exists. Choose another name, or replace it with --force")
+        raise would_overwrite(blend, HOW_TO_OVERWRITE)
 
 
 def _copy(source: Path, target: Path) -> None:
@@ -152,7 +170,7 @@ def _announce(device: str) -> None:
     print(f"Rendering with {device}", file=sys.stderr, flush=True)
 
 
-def _size(text: str, output: Path | None) -> tuple[str, str]:
+def _parse_size(text: str, output: Path | None) -> tuple[str, str]:
     match = re.fullmatch(r"\s*(\d{1,9})\s*[x\u00d7]\s*(\d{1,9})\s*", text.lower())
     if not match or not all(4 <= int(side) <= MAX_SIDE for side in match.groups()):
         raise LifeError(f"--size is a width and a height from 4 to {MAX_SIDE:,} pixels, such as 1280x720, not {text}")
@@ -161,5 +179,5 @@ def _size(text: str, output: Path | None) -> tuple[str, str]:
     return match[1], match[2]
 
 
-def _release() -> str:
+def _manifest() -> str:
     return (Path(__file__).parent.parent / "blender_manifest.toml").read_text("utf-8")

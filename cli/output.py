@@ -3,7 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..engine import LifeError
+from ..engine.formats.saving import check_writable
+
+HOW_TO_OVERWRITE = "replace it with --force"
 
 
 def add_output(parser: ArgumentParser, what: str) -> None:
@@ -14,8 +16,6 @@ def add_output(parser: ArgumentParser, what: str) -> None:
 def output_of(args: Namespace) -> Path | None:
     """Call it before the work, so that a bad path costs none."""
     path: Path | None = args.output
-    if path and path.exists() and not args.force:
-        raise LifeError(f"{path} exists. Add --force to replace it")
-    if path and not path.parent.is_dir():
-        raise LifeError(f"There is no folder {path.parent}")
+    if path:
+        check_writable(path, args.force, HOW_TO_OVERWRITE)
     return path

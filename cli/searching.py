@@ -71,5 +71,5 @@ def save_scenario(path: Path, scenario: Scenario) -> None:
 
 
 def species_data(species: Species) -> dict[str, Any]:
-    keys = ("name", "code", "kind", "period", "population", "displacement")
-    return {key: getattr(species, key) for key in keys}
+    names = ("name", "code", "kind", "period", "population", "displacement")
+    return {name: getattr(species, name) for name in names}

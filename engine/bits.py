@@ -30,11 +30,11 @@ class Bits(NamedTuple):
         for x, lane, words in bits._pieces(0, shape[0]):
             states = read((origin[0] + x, origin[1], origin[2]), words.shape[1:])
             for digit, plane in enumerate(words):
-                plane |= (_has(states, digit) if digits > 1 else states) * np.uint8(1 << lane)
+                plane |= (_bit_of(states, digit) if digits > 1 else states) * np.uint8(1 << lane)
         return bits
 
     def _pieces(self, start: int, stop: int) -> Iterator[tuple[int, int, Array]]:
-        """(x, lane, words) for runs of the planes from `start` to `stop`, each within one slab."""
+        """(x, lane, words) for groups of the planes from `start` to `stop`, each within one slab."""
         _, thickness, height, depth = self.words.shape
         while start < stop:
             lane, at = divmod(start, thickness)
@@ -117,13 +117,13 @@ def count_bits(words: Array) -> int:
     return sum(int(np.count_nonzero(chunk & np.uint8(1 << bit))) for chunk in chunks for bit in range(LANES))
 
 
-def _has(words: Array, bit: int) -> Array:
+def _bit_of(words: Array, bit: int) -> Array:
     ones: Array = (words & np.uint8(1 << bit) != 0).view(np.uint8)
     return ones
 
 
 def _states(words: Array, lane: int) -> Array:
-    states = _has(words[0], lane)
+    states = _bit_of(words[0], lane)
     for digit in range(1, len(words)):
-        states |= _has(words[digit], lane) * np.uint8(1 << digit)
+        states |= _bit_of(words[digit], lane) * np.uint8(1 << digit)
     return states

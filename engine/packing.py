@@ -11,7 +11,7 @@ import numpy as np
 from .errors import LifeError
 from .lattices import Array
 
-KEYS = 2**62  # leaves a bit spare for a tag
+KEY_LIMIT = 2**62  # leaves a bit spare for a tag
 
 
 class Packing:
@@ -28,10 +28,10 @@ class Packing:
         for self.reach in reaches:
             self._marks: list[tuple[Array, Array]] = []
             self.shape = [span + 2 * self.reach + 1 for span in spans]
-            if prod(self.shape) >= KEYS:
+            if prod(self.shape) >= KEY_LIMIT:
                 self._marks = [self._squeeze(distinct(c).astype(np.int64)) for c in columns]
                 self.shape = [int(packed[-1]) + 2 * self.reach + 1 for _, packed in self._marks]
-            if prod(self.shape) < KEYS:
+            if prod(self.shape) < KEY_LIMIT:
                 break
         else:
             raise LifeError("The cells are too many and too widely scattered to index")
@@ -88,22 +88,22 @@ def unravel(indices: Array, shape: Iterable[int], dtype: Any = np.int64) -> Arra
 
 
 def firsts(keys: Array) -> Array:
-    """For each of the sorted `keys`, whether it starts a run of equal ones."""
+    """For each of the sorted `keys`, whether it starts a group of equal ones."""
     starts = np.empty(len(keys), bool)
     starts[:1] = True
     np.not_equal(keys[1:], keys[:-1], out=starts[1:])
     return starts
 
 
-def run_numbers(lengths: Array | Sequence[int]) -> Array:
-    """For each item of some runs that lie end to end, the number of its run."""
+def group_numbers(lengths: Array | Sequence[int]) -> Array:
+    """For each item of some groups that lie end to end, the number of its group."""
     return np.arange(len(lengths), dtype=np.int64).repeat(lengths)
 
 
 def distinct(keys: Array) -> Array:
     """Sorted and without repeats. `np.unique` hashes from numpy 2.3 on, which is far slower."""
     keys = keys.flatten()
-    # The stable sort merges whatever runs are in order already, but is slower if they are short.
+    # The stable sort merges whatever stretches are in order already, but is slower if they are short.
     keys.sort(kind="stable" if 8 * np.count_nonzero(keys[1:] < keys[:-1]) < len(keys) else None)
     kept: Array = keys[firsts(keys)]
     return kept

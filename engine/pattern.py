@@ -26,25 +26,25 @@ class Pattern:
     """
 
     def __init__(self, cells: Iterable[Sequence[int]] | Array = (), states: Any = None) -> None:
-        columns = _integers(cells).T
+        columns = _as_cells(cells).T
         packing = Packing(columns)
         keys = packing.pack(columns)
         if states is None:
             in_order = (keys[1:] > keys[:-1]).all()
-            self._arrays = _frozen((columns.copy() if in_order else packing.unpack(distinct(keys))).T, None)
+            self._arrays = _read_only((columns.copy() if in_order else packing.unpack(distinct(keys))).T, None)
             return
         states = np.asarray(states, dtype=None)
         if states.shape != keys.shape or not np.isin(states, np.arange(1, MAX_STATES, dtype=np.int64)).all():
             raise LifeError(f"Each cell needs one state, from 1 to {MAX_STATES - 1}")
         order = np.argsort(keys, kind="stable")
         order = order[firsts(keys[order])]
-        self._arrays = _frozen(columns.take(order, axis=1).T, states[order].astype(np.uint8))
+        self._arrays = _read_only(columns.take(order, axis=1).T, states[order].astype(np.uint8))
 
     @staticmethod
     def from_sorted(cells: Array, states: Array | None = None) -> Pattern:
         """Adopt int64 cells that are already sorted and distinct, and uint8 states, unchecked."""
         pattern = Pattern.__new__(Pattern)
-        pattern._arrays = _frozen(cells, states)
+        pattern._arrays = _read_only(cells, states)
         return pattern
 
     @staticmethod
@@ -58,12 +58,12 @@ class Pattern:
         top = int(grid.max())
         if top >= MAX_STATES or (grid.dtype.kind == "i" and grid.min() < 0):
             raise LifeError(f"A grid holds states from 0 to {MAX_STATES - 1}")
-        solid = np.atleast_3d(grid)
+        volume = np.atleast_3d(grid)
 
         def read(corner: Vector, shape: Vector) -> Array:
-            return solid[corner[0] : corner[0] + shape[0]].astype(np.uint8, copy=False)
+            return volume[corner[0] : corner[0] + shape[0]].astype(np.uint8, copy=False)
 
-        return GridPattern(Bits.of(read, (0, 0, 0), vector(solid.shape), max(top, 1).bit_length())).shift(origin)
+        return GridPattern(Bits.of(read, (0, 0, 0), vector(volume.shape), max(top, 1).bit_length())).shift(origin)
 
     @property
     def cells(self) -> Array:
@@ -121,8 +121,8 @@ class Pattern:
 
     def shift(self, *by: Any) -> Pattern:
         """Moved by `(x, y, z)`, given as one vector or as three numbers."""
-        step = _integers(by if len(by) == 1 else [by])[0]
-        _integers(step + self.bounds)
+        step = _as_cells(by if len(by) == 1 else [by])[0]
+        _as_cells(step + self.bounds)
         return self._shifted(step)
 
     def _shifted(self, step: Array) -> Pattern:
@@ -130,12 +130,12 @@ class Pattern:
 
     def transform(self, symmetry: Symmetry) -> Pattern:
         """Turned or mirrored about the origin by one of `SYMMETRIES`."""
-        return Pattern(self.cells @ np.array(symmetry, np.int64).T, self._decay())
+        return Pattern(self.cells @ np.array(symmetry, np.int64).T, self._states_if_any_decay())
 
-    def _decay(self) -> Array | None:
+    def _states_if_any_decay(self) -> Array | None:
         return self.states if self.top_state > 1 else None
 
-    def _shared(self, other: Pattern) -> Array:
+    def _is_in(self, other: Pattern) -> Array:
         packing = Packing(np.concatenate([self.cells.T, other.cells.T], axis=1))
         return among(packing.pack(self.cells.T), packing.pack(other.cells.T))
 
@@ -150,16 +150,16 @@ class Pattern:
         return Pattern.union([self, other])
 
     def __and__(self, other: Pattern) -> Pattern:
-        return self.where(self._shared(other))
+        return self.where(self._is_in(other))
 
     def __sub__(self, other: Pattern) -> Pattern:
-        return self.where(~self._shared(other))
+        return self.where(~self._is_in(other))
 
     def __xor__(self, other: Pattern) -> Pattern:
         return (self - other) | (other - self)
 
     def __le__(self, other: Pattern) -> bool:
-        return bool(self._shared(other).all())
+        return bool(self._is_in(other).all())
 
     def __contains__(self, cell: Sequence[int]) -> bool:
         return bool((self.cells == np.asarray(cell, dtype=None)).all(axis=1).any())
@@ -192,7 +192,7 @@ class GridPattern(Pattern):
 
     @cached_property
     def _arrays(self) -> tuple[Array, Array]:  # type: ignore[override]
-        return _frozen(*self._bits.cells())
+        return _read_only(*self._bits.cells())
 
     @cached_property
     def _bounds(self) -> Bounds | None:
@@ -239,7 +239,7 @@ def check_coordinates(coordinates: Array) -> None:
         raise LifeError("Cell coordinates must lie within 10^18 of the origin")
 
 
-def _integers(cells: Any) -> Array:
+def _as_cells(cells: Any) -> Array:
     try:
         array = np.asarray(cells if isinstance(cells, np.ndarray) else list(cells), dtype=None)
     except (TypeError, ValueError):
@@ -256,7 +256,7 @@ def _integers(cells: Any) -> Array:
     return array.astype(np.int64, copy=False)
 
 
-def _frozen(cells: Array, states: Array | None) -> tuple[Array, Array]:
+def _read_only(cells: Array, states: Array | None) -> tuple[Array, Array]:
     if states is None:
         states = np.ones(len(cells), np.uint8)
     cells.flags.writeable = states.flags.writeable = False

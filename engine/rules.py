@@ -12,93 +12,10 @@ from typing import NamedTuple
 
 from .errors import LifeError
 from .lattices import CUBIC, FCC, MAX_STATES, SQUARE, Lattice, cubic
+from .rule_names import FLAT_TEXT_BY_NAME, TEXT_BY_NAME, name_key
 
-# Name: text. `Rule.parse` takes either.
-NAMED_RULES = {
-    "Life 4555": "4555",
-    "Life 5766": "5766",
-    "FCC 3333": "FCC 3333",
-    "Conway's Life": "2D B3/S23",
-    "FCC 4633": "FCC 4633",
-    "Life 5655": "5655",
-    "445": "4/4/5/M",
-    "Amoeba": "9-26/5-7,12-13,15/5/M",
-    "Architecture": "4-6/3/2/M",
-    "3D Brain": "/4/2/M",
-    "Builder": "2,6,9/4,6,8-9/10/M",
-    "Clouds": "13-26/13-14,17-19/2/M",
-    "Coral": "5-8/6-7,9,12/4/M",
-    "Crystal Growth 1": "0-6/1,3/2/N",
-    "Crystal Growth 2": "1-2/1,3/5/N",
-    "Diamond Growth": "5-6/1-3/7/N",
-    "Pyroclastic": "4-7/6-8/10/M",
-    "Slow Decay": "13-26/10-26/3/M",
-}
-# Names that `Rule.parse` takes too, but that no menu offers.
-_OTHER_NAMES = {
-    "Builder 1": NAMED_RULES["Builder"],
-    "Builder 2": "5-7/1/2/M",
-    "Clouds 1": NAMED_RULES["Clouds"],
-    "Clouds 2": "12-26/13-14/2/M",
-    "Construction": "0-2,4,6-11,13-17,21-26/9-10,16,23-24/2/M",
-    "More Structures": "7-26/4/4/M",
-    "Pulse Waves": "3/1-3/10/M",
-    "Sample 1": "10-26/5,8-26/4/M",
-    "Shells": "3,5,7,9,11,15,17,19,21,23-24,26/3,6,8-9,11,14-17,19,24/7/M",
-    "Single Point Replication": "/1/2/M",
-    "Slow Decay 1": NAMED_RULES["Slow Decay"],
-    "Slow Decay 2": "1,4,8,11,13-26/13-26/5/M",
-    "Spiky Growth": "0-3,7-9,11-13,18,21-22,24,26/13,17,20-26/4/M",
-    "Stable Structures": "13-26/14-19/2/M",
-    "Symmetry": "/2/10/M",
-    "von Neumann Builder": "1-3/1,4-5/5/N",
-}
-# Amoeba and Coral are also names of 3D rules. They mean these in a 2D file, or for a 2D pattern.
-_FLAT_NAMES = {
-    **dict.fromkeys(
-        ("Life", "Conway", "Conway Life", "Conway's Life", "Game of Life", "Conway's Game of Life"), "B3/S23"
-    ),
-    "2x2": "B36/S125",
-    "34 Life": "B34/S34",
-    "Amoeba": "B357/S1358",
-    "Anneal": "B4678/S35678",
-    "Assimilation": "B345/S4567",
-    "Brian's Brain": "B2/S/C3",
-    "Coagulations": "B378/S235678",
-    "Coral": "B3/S45678",
-    "Day & Night": "B3678/S34678",
-    "Diamoeba": "B35678/S5678",
-    "DryLife": "B37/S23",
-    "EightLife": "B3/S238",
-    "Flock": "B3/S12",
-    "Gnarl": "B1/S1",
-    "HighLife": "B36/S23",
-    "HoneyLife": "B38/S238",
-    "Life without Death": "B3/S012345678",
-    "Live Free or Die": "B2/S0",
-    "Long Life": "B345/S5",
-    "Maze": "B3/S12345",
-    "Mazectric": "B3/S1234",
-    "Morley": "B368/S245",
-    "Move": "B368/S245",
-    "Pedestrian Life": "B38/S23",
-    "Replicator": "B1357/S1357",
-    "Seeds": "B2/S",
-    "Serviettes": "B234/S",
-    "Stains": "B3678/S235678",
-    "Star Wars": "B2/S345/C4",
-    "Walled Cities": "B45678/S2345",
-}
-
-
-def _name_key(name: str) -> str:
-    return re.sub(r"[ '_-]", "", name.upper().replace("&", "AND"))
-
-
-_TEXT_BY_NAME = {_name_key(name): text for name, text in (NAMED_RULES | _OTHER_NAMES).items()}
-_FLAT_TEXT_BY_NAME = {_name_key(name): f"2D {text}" for name, text in _FLAT_NAMES.items()}
 # Bays writes these four digits for a rule that is not on the cubic lattice.
-_ELSEWHERE = {"3333": "FCC 3333", "4633": "FCC 4633", "3434": "2D B34/S34"}
+_BAYS_ON_OTHER_LATTICES = {"3333": "FCC 3333", "4633": "FCC 4633", "3434": "2D B34/S34"}
 _GOLLY_LATTICES = {"": CUBIC, "F": cubic("001"), "C": cubic("100"), "E": cubic("010"), "H": FCC}
 _SOFTOLOGY_LATTICES = {"M": CUBIC, "N": cubic("001")}
 
@@ -195,8 +112,8 @@ class Rule:
             texts["Bays"] = "".join(ends) if len("".join(ends)) == 4 else f"({' '.join(ends)})"
         for letter, known in _SOFTOLOGY_LATTICES.items():
             if lattice == known:
-                texts["Softology"] = _softology(self, letter)
-        texts["B/S"] = _bs(survive, birth, self.states)
+                texts["Softology"] = _softology_text(self, letter)
+        texts["B/S"] = _bs_text(survive, birth, self.states)
         for letter, known in _GOLLY_LATTICES.items():
             if lattice == known and self.states == 2:
                 texts["Golly 3D"] = f"3D{survive}/{birth}{letter}".replace("-", "..")
@@ -206,9 +123,9 @@ class Rule:
         """With the prefix if need be, and with a lone count as a range, such as 23-23, if it looks like two."""
         dash = ".." if text.startswith("3D") else "-"
         ranged = re.sub(r"(?<=[BSD/])(\d\d)(?=/|$)", rf"\1{dash}\1", text)
-        return next(filter(self._is, (text, prefix + text, ranged, prefix + ranged)))
+        return next(filter(self._is_meant_by, (text, prefix + text, ranged, prefix + ranged)))
 
-    def _is(self, text: str) -> bool:
+    def _is_meant_by(self, text: str) -> bool:
         try:
             return _parse(text, _Context()) == self
         except LifeError:
@@ -236,20 +153,20 @@ def _parse(text: str, context: _Context) -> Rule:
         if named := _by_name(text, context) if prefix[2] == "2D" or prefix[3] else None:
             return _parse(named, context)
     if match := _BAYS.fullmatch(text):
-        return _bays([digits for digits in match.groups() if digits], context)
+        return _from_bays([digits for digits in match.groups() if digits], context)
     text = re.sub(r" ?([/A-Z]) ?", r"\1", text)
     if match := _GOLLY.fullmatch(text):
         letter = match[3].replace("V", "F").replace("M", "")
-        return _solid(match[1], match[2], 2, _GOLLY_LATTICES[letter])
+        return _rule_3d(match[1], match[2], 2, _GOLLY_LATTICES[letter])
     if match := _SOFTOLOGY.fullmatch(text):
         lattice = _SOFTOLOGY_LATTICES["M" if match[4].startswith("M") else "N"]
-        return _solid(match[1], match[2], int(match[3]), lattice, separated=True)
+        return _rule_3d(match[1], match[2], int(match[3]), lattice, separated=True)
     if match := _BIRTH_FIRST.fullmatch(text):
-        return _lettered(match[2], match[1], int(match[3] or 2), context)
+        return _from_bs(match[2], match[1], int(match[3] or 2), context)
     if context.lattice and (match := re.fullmatch(rf"B{_COUNTS}", text)):  # as some 2D files write B234/S
-        return _lettered("", match[1], 2, context)
+        return _from_bs("", match[1], 2, context)
     if match := _SURVIVE_FIRST.fullmatch(text):
-        return _lettered(match[1], match[2], int(match[3] or 2), context)
+        return _from_bs(match[1], match[2], int(match[3] or 2), context)
     if re.fullmatch(r"[BS\d/]*/[BS\d/]*[HV]", text):
         raise LifeError("Hexagonal and von Neumann neighbourhoods in 2D are not supported")
     if re.fullmatch(r"B(\d-?[ACEIJKNQRTWYZ]*)*[/_]?S(\d-?[ACEIJKNQRTWYZ]*)*(/[CG]?\d+)?", text):
@@ -260,38 +177,38 @@ def _parse(text: str, context: _Context) -> Rule:
 
 
 def _by_name(text: str, context: _Context) -> str | None:
-    key = _name_key(text)
+    key = name_key(text)
     if context.lattice not in (None, CUBIC) and key.isdigit():
         return None
-    usual, flat = _TEXT_BY_NAME.get(key), _FLAT_TEXT_BY_NAME.get(key)
+    usual, flat = TEXT_BY_NAME.get(key), FLAT_TEXT_BY_NAME.get(key)
     return flat or usual if context.flat else usual or flat
 
 
-def _bays(ends: list[str], context: _Context) -> Rule:
+def _from_bays(ends: list[str], context: _Context) -> Rule:
     digits, lattice = "".join(ends), context.lattice
-    if lattice is None and digits in _ELSEWHERE:
-        elsewhere = _parse(_ELSEWHERE[digits], _Context())
+    if lattice is None and digits in _BAYS_ON_OTHER_LATTICES:
+        elsewhere = _parse(_BAYS_ON_OTHER_LATTICES[digits], _Context())
         if context.replacing and context.replacing.lattice == elsewhere.lattice:
             return elsewhere
-        raise _either(_ELSEWHERE[digits], f"Life.111 {digits}")
+        raise _ambiguity_error(_BAYS_ON_OTHER_LATTICES[digits], f"Life.111 {digits}")
     if lattice is None and digits == "2333":
         lattice = SQUARE
     return Rule(_counts("-".join(ends[:2])), _counts("-".join(ends[2:])), lattice or CUBIC)
 
 
-def _lettered(survive: str, birth: str, states: int, context: _Context) -> Rule:
+def _from_bs(survive: str, birth: str, states: int, context: _Context) -> Rule:
     """A rule in B/S or its like, which every lattice shares."""
     digits_only = re.fullmatch(r"\d*", survive + birth)
     if context.lattice is None:
         if digits_only and not _only_counts(survive, birth):
             return _from_digits(survive, birth, states, context)
-        counts = _solid_counts(survive, birth, 26)
+        counts = _counts_3d(survive, birth, 26)
         fits_plane = max(counts[0] | counts[1], default=0) <= 8 and min(counts[1], default=0) < 4
         return Rule(*counts, SQUARE if context.flat and fits_plane else CUBIC, states)
     if context.lattice.flat:
         read = (lambda part: map(int, part)) if digits_only else _counts
         return Rule(read(survive), read(birth), SQUARE, states)
-    return _lettered_solid(survive, birth, states, context.lattice)
+    return _from_bs_3d(survive, birth, states, context.lattice)
 
 
 def _only_counts(*parts: str) -> bool:
@@ -306,31 +223,33 @@ def _from_digits(survive: str, birth: str, states: int, context: _Context) -> Ru
     grows_flat = min(birth, default="0") < "4"  # nothing in 2D can grow under a higher birth count
     if context.solid or (before and not before.lattice.flat and not grows_flat):
         if before and before.lattice not in (CUBIC, SQUARE):
-            text = _bs(survive, birth, states)
-            raise _either(_prefix(before.lattice) + text, _prefix(CUBIC) + text)
-        return _lettered_solid(survive, birth, states, CUBIC)
+            text = _bs_text(survive, birth, states)
+            raise _ambiguity_error(_prefix(before.lattice) + text, _prefix(CUBIC) + text)
+        return _from_bs_3d(survive, birth, states, CUBIC)
     flat = Rule(map(int, survive), map(int, birth), SQUARE, states)
     may_be_a_count = int(birth or 0) in _TEENS and int(survive or 0) <= 26 and not context.flat
     if flat == before or (grows_flat and not may_be_a_count):
         return flat
-    solid = _solid(survive, birth, states, CUBIC, separated=may_be_a_count)
-    raise _either(f"2D {_bs(survive, birth, states)}", _softology(solid), "or, in 3D,")
+    in_3d = _rule_3d(survive, birth, states, CUBIC, separated=may_be_a_count)
+    raise _ambiguity_error(f"2D {_bs_text(survive, birth, states)}", _softology_text(in_3d), "or, in 3D,")
 
 
-def _lettered_solid(survive: str, birth: str, states: int, lattice: Lattice) -> Rule:
-    rule = _solid(survive, birth, states, lattice)
+def _from_bs_3d(survive: str, birth: str, states: int, lattice: Lattice) -> Rule:
+    rule = _rule_3d(survive, birth, states, lattice)
     # On the other lattices `str` writes such counts, so they can only be counts.
     if lattice == CUBIC and not _separated(survive, birth) and max(rule.survive | rule.birth, default=0) in _TEENS:
         digits = Rule(map(int, survive), map(int, birth), lattice, states)
-        raise _either(_softology(digits), _softology(_solid(survive, birth, states, lattice, separated=True)))
+        raise _ambiguity_error(
+            _softology_text(digits), _softology_text(_rule_3d(survive, birth, states, lattice, separated=True))
+        )
     return rule
 
 
-def _solid(survive: str, birth: str, states: int, lattice: Lattice, separated: bool = False) -> Rule:
-    return Rule(*_solid_counts(survive, birth, len(lattice.offsets), separated), lattice, states)
+def _rule_3d(survive: str, birth: str, states: int, lattice: Lattice, separated: bool = False) -> Rule:
+    return Rule(*_counts_3d(survive, birth, len(lattice.offsets), separated), lattice, states)
 
 
-def _solid_counts(survive: str, birth: str, most: int, separated: bool = False) -> tuple[set[int], set[int]]:
+def _counts_3d(survive: str, birth: str, most: int, separated: bool = False) -> tuple[set[int], set[int]]:
     """In 3D, a number is digits run together if it is too large for a count, or the other number is.
 
     So is a lone 23 to 26, unless the notation, or the other half, keeps its counts `separated`.
@@ -339,10 +258,10 @@ def _solid_counts(survive: str, birth: str, most: int, separated: bool = False) 
     too_large = [part.isdigit() and _ascending(part) and (int(part) > most or part[0] == "0" < part) for part in parts]
     separated = separated or _separated(*parts)
 
-    def read(part: str, run_together: bool) -> set[int]:
+    def read(part: str, as_digits: bool) -> set[int]:
         if not separated and part.isdigit():
-            run_together = any(too_large) or int(part) > _TEENS[-1]
-        return set(map(int, part)) if run_together else _counts(part)
+            as_digits = any(too_large) or int(part) > _TEENS[-1]
+        return set(map(int, part)) if as_digits else _counts(part)
 
     return read(parts[0], too_large[0]), read(parts[1], too_large[1])
 
@@ -356,7 +275,7 @@ def _ascending(digits: str) -> bool:
     return list(digits) == sorted(set(digits))
 
 
-def _either(one: str, other: str, between: str = "or") -> LifeError:
+def _ambiguity_error(one: str, other: str, between: str = "or") -> LifeError:
     return LifeError(f"This could be {one} {between} {other}: write one of those")
 
 
@@ -364,11 +283,11 @@ def _prefix(lattice: Lattice) -> str:
     return {"fcc": "FCC ", "square": "2D "}.get(lattice.name, f"Life.{lattice.neighbourhood} ")
 
 
-def _bs(survive: str, birth: str, states: int) -> str:
+def _bs_text(survive: str, birth: str, states: int) -> str:
     return f"B{birth}/S{survive}" + (f"/C{states}" if states > 2 else "")
 
 
-def _softology(rule: Rule, letter: str = "M") -> str:
+def _softology_text(rule: Rule, letter: str = "M") -> str:
     return f"{_ranges(rule.survive)}/{_ranges(rule.birth)}/{rule.states}/{letter}"
 
 
@@ -385,5 +304,5 @@ def _counts(text: str) -> set[int]:
 
 
 def _ranges(counts: Iterable[int]) -> str:
-    runs = [[n for _, n in run] for _, run in groupby(enumerate(sorted(counts)), lambda at: at[1] - at[0])]
-    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    stretches = [[n for _, n in stretch] for _, stretch in groupby(enumerate(sorted(counts)), lambda at: at[1] - at[0])]
+    return ",".join(f"{stretch[0]}-{stretch[-1]}" if len(stretch) > 1 else str(stretch[0]) for stretch in stretches)

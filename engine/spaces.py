@@ -46,11 +46,11 @@ class Space:
         words = re.sub("[x\u00d7,:()]", " ", re.sub(r"^\s*box", "walls", text.lower())).split()
         if words in ([], ["unbounded"]):
             return UNBOUNDED
-        kind, numbers = words[0], [int(word) for word in words[1:] if re.fullmatch(r"\d{1,18}", word)]
+        name, numbers = words[0], [int(word) for word in words[1:] if re.fullmatch(r"\d{1,18}", word)]
         if len(numbers) == len(words) - 1:
-            if kind in ("walls", "torus") and 1 <= len(numbers) <= 3:
-                return (Box if kind == "walls" else Torus)(*(numbers * 3 if len(numbers) == 1 else numbers))
-            if kind == "slab" and len(numbers) == 1:
+            if name in ("walls", "torus") and 1 <= len(numbers) <= 3:
+                return (Box if name == "walls" else Torus)(*(numbers * 3 if len(numbers) == 1 else numbers))
+            if name == "slab" and len(numbers) == 1:
                 return Slab(*numbers)
         raise LifeError(f'"{text[:60]}" is no space. Try unbounded, box 40x40x20, torus 64 or slab 4')
 

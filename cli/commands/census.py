@@ -32,7 +32,8 @@ def execute(args: Namespace) -> Report:
     if output:
         write_csv(output, CENSUS_COLUMNS, rows)
     text = f"{scenario.title}, rule {world.rule}: {population:,} cells at generation {generation:,}"
-    text += ", besides the barriers" * (population < len(pattern))
+    if population < len(pattern):
+        text += ", besides the barriers"
     data = {"rule": str(world.rule), "generation": generation, "population": population}
     return Report(
         f"{text}\n{table([name.title() for name in CENSUS_COLUMNS], rows)}" if rows else text,

@@ -52,13 +52,13 @@ def execute(args: Namespace) -> Report:
     check_top(args.top, 1)
     if not (filmed or args.blend):
         _refuse_film_options(args, in_preset=bool(output and output.suffix.lower() == ".toml"))
-    rule, a, b = _entrants(args)
+    rule, a, b = _rule_and_patterns(args)
     with workers(args.jobs) as executor:
         hits = with_progress("Searching", colliding(a, b, World(rule), args.limit, args.budget, executor))
     numbers = {id(hit): number for number, hit in enumerate(hits, 1)}
     if args.pick is not None and not 1 <= args.pick <= len(hits):
         raise LifeError(f"The collisions are numbered 1 to {len(hits):,}, so there is no {args.pick}")
-    chosen = [hit for hit in hits if _wanted(hit, args) and args.pick in (None, numbers[id(hit)])]
+    chosen = [hit for hit in hits if _passes_filters(hit, args) and args.pick in (None, numbers[id(hit)])]
     chosen.sort(key=ORDERS[args.sort], reverse=True)
     if not chosen and (output or args.blend):
         raise LifeError("No collision is left by these filters, so there is nothing to save")
@@ -68,12 +68,13 @@ def execute(args: Namespace) -> Report:
         film(chosen[0].scenario(), Namespace(**vars(args) | {"output": output if filmed else None}))
     if args.json:
         common = {"rule": str(rule)}
-        return Report("", [{"number": numbers[id(hit)]} | common | _data(hit) for hit in chosen[: args.top]])
+        return Report("", [{"number": numbers[id(hit)]} | common | _collision_data(hit) for hit in chosen[: args.top]])
     groups = [[hit] for hit in chosen] if args.all else grouped(chosen)
     rows = [(numbers[id(hit)], hit.label, hit.duration, hit.peak, len(rest), hit.leaves) for hit, *rest in groups]
     lines, top = [_summary(hits, rule), ""], args.top or ROWS
     lines.append(table(("No.", "Outcome", "Lasts", "Peak", "Alike", "Leaves"), rows[:top]) if rows else "None matches.")
-    lines += [f"... and {len(rows) - top:,} more; --top shows them"] * (len(rows) > top)
+    if len(rows) > top:
+        lines.append(f"... and {len(rows) - top:,} more; --top shows them")
     lines += [f"Saved no. {rows[0][0]} as {path}" for path in (output, args.blend) if path]
     return Report("\n".join(lines), None)
 
@@ -81,24 +82,24 @@ def execute(args: Namespace) -> Report:
 def _refuse_film_options(args: Namespace, in_preset: bool) -> None:
     """With no film to make, only a preset can keep any of them: those that are part of its view."""
     add_film_options(parser := ArgumentParser())
-    kept = {field.name for field in fields(ViewHints)} if in_preset else set()
-    unused = {name: default for name, default in vars(parser.parse_args([])).items() if name not in kept}
+    in_view = {field.name for field in fields(ViewHints)} if in_preset else set()
+    unused = {name: default for name, default in vars(parser.parse_args([])).items() if name not in in_view}
     refuse_unused(args, unused, "Nothing is filmed without -o FILE.mp4, .webm or .png, so there is no use for")
 
 
-def _entrants(args: Namespace) -> tuple[Rule, Pattern, Pattern]:
+def _rule_and_patterns(args: Namespace) -> tuple[Rule, Pattern, Pattern]:
     """Once the rule is known, a name means that rule's object, even if another rule has a preset so called."""
     texts = sorted({args.a: 0, args.b: 0}, key=lambda text: not _is_source(text))
     rule, found = None if args.rule is None else _typed_rule(args.rule, texts[0]), {}
     for text in texts:
-        names = {_plain(name): body for name, body in named_bodies(rule).items()} if rule else {}
-        if _plain(text) in names:
-            found[text] = names[_plain(text)].phases[0]
+        names = {_name_key(name): body for name, body in named_bodies(rule).items()} if rule else {}
+        if _name_key(text) in names:
+            found[text] = names[_name_key(text)].phases[0]
             continue
         if not _is_source(text) and (names or not rule):
             others = f"Rule {rule} has: {', '.join(names)}" if rule else "For a named object, add --rule"
             raise LifeError(f'"{text}" is no preset, file or named object. {others}')
-        scenario, found[text] = _opened(text, rule, overriding=args.rule is not None)
+        scenario, found[text] = _open_part(text, rule, overriding=args.rule is not None)
         if rule not in (None, scenario.world.rule):
             raise LifeError(f"One runs under {rule} and the other under {scenario.world.rule}: choose with --rule")
         rule = rule or scenario.world.rule
@@ -106,42 +107,45 @@ def _entrants(args: Namespace) -> tuple[Rule, Pattern, Pattern]:
     return rule, found[args.a], found[args.b]
 
 
-def _typed_rule(text: str, entrant: str) -> Rule:
+def _typed_rule(text: str, source: str) -> Rule:
     """A preset or a file may settle whether the text is a 2D or a 3D rule."""
-    if not _is_source(entrant):
+    if not _is_source(source):
         return Rule.parse(text)
-    return as_scenario(open_named(_split(entrant)[0]), text)[0].world.rule
+    return as_scenario(open_named(_source_and_part(source)[0]), text)[0].world.rule
 
 
-def _plain(name: str) -> str:
+def _name_key(name: str) -> str:
     return "-".join(name.lower().replace("'", "").replace("-", " ").split())
 
 
 def _is_source(text: str) -> bool:
-    return any(name in presets.names() or Path(name).suffix or Path(name).is_file() for name in (text, _split(text)[0]))
+    return any(
+        name in presets.names() or Path(name).suffix or Path(name).is_file()
+        for name in (text, _source_and_part(text)[0])
+    )
 
 
-def _split(text: str) -> tuple[str, str]:
+def _source_and_part(text: str) -> tuple[str, str]:
     """A colon may also belong to a path, as in C:\\gun.rle."""
     source, _, part = text.rpartition(":")
     return (source, part) if len(source) > 1 and not Path(text).exists() else (text, "")
 
 
-def _opened(text: str, rule: Rule | None, overriding: bool) -> tuple[Scenario, Pattern]:
+def _open_part(text: str, rule: Rule | None, overriding: bool) -> tuple[Scenario, Pattern]:
     """Unless `overriding`, `rule` is only for a file that names none."""
-    source, wanted = _split(text)
+    source, wanted = _source_and_part(text)
     opened = open_named(source)
     needs_rule = overriding or (isinstance(opened, Document) and not opened.rule)
     scenario = scenario_with_notes(source, opened, rule if needs_rule else None)
     if not wanted:
         return scenario, scenario.pattern
     for number, part in enumerate(scenario.parts, 1):
-        if _plain(wanted) in (_plain(part.name), str(number)):
+        if _name_key(wanted) in (_name_key(part.name), str(number)):
             return scenario, part.pattern
     raise LifeError(f'{source} has no part "{wanted}", only: {", ".join(part.name for part in scenario.parts[:12])}')
 
 
-def _wanted(hit: Collision, args: Namespace) -> bool:
+def _passes_filters(hit: Collision, args: Namespace) -> bool:
     fits = hit.outcome in (args.outcome or Outcome) and hit.duration >= args.min_duration
     return fits and (not args.leaves or args.leaves.lower() in hit.leaves.lower())
 
@@ -151,10 +155,11 @@ def _summary(hits: list[Collision], rule: Rule) -> str:
     for hit in hits:
         ways[hit.outcome] += hit.ways
     shares = ", ".join(f"{count / ways.total():.1%} {outcome}" for outcome, count in ways.most_common())
-    return f"Rule {rule}: {len(hits):,} distinct collisions" + f" of {ways.total():,} in all\n{shares}" * bool(hits)
+    heading = f"Rule {rule}: {len(hits):,} distinct collisions"
+    return f"{heading} of {ways.total():,} in all\n{shares}" if hits else heading
 
 
-def _data(hit: Collision) -> dict[str, Any]:
+def _collision_data(hit: Collision) -> dict[str, Any]:
     data: dict[str, Any] = {"leaves": hit.leaves}
     data |= {key: getattr(hit, key) for key in ("outcome", "impact", "settled", "peak", "ways", "interest", "gliders")}
     data["census"] = [species_data(species) | {"count": count} for species, count in hit.census.items()]

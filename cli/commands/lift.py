@@ -34,6 +34,6 @@ def execute(args: Namespace) -> Report:
         save_scenario(output, lifted)
     text = f"{lifted.title}, {lifted.world.space}: {len(lifted.pattern):,} cells. {lifted.story}"
     data = {"space": str(lifted.world.space), "population": len(lifted.pattern), "generations": lifted.generations}
-    return Report(
-        text + f"\nSaved {output}" * bool(output), data | {"breaks": breaks, "output": output and str(output)}
-    )
+    if output:
+        text += f"\nSaved {output}"
+    return Report(text, data | {"breaks": breaks, "output": output and str(output)})

@@ -23,7 +23,7 @@ def execute(args: Namespace) -> Report:
     output, scenario = output_of(args), scenario_of(args)
     world, generations = scenario.world, scenario.generations
     if output and output.suffix.lower() == ".csv":
-        result, populations = with_progress("Running", _counting(scenario))
+        result, populations = with_progress("Running", _populations_job(scenario))
         write_populations(output, populations)
     else:
         if output:
@@ -38,7 +38,7 @@ def execute(args: Namespace) -> Report:
     return Report(text + (f"\nSaved {output}" if output else ""), data)
 
 
-def _counting(scenario: Scenario) -> Job[tuple[Pattern, list[int]]]:
+def _populations_job(scenario: Scenario) -> Job[tuple[Pattern, list[int]]]:
     """The last generation and every population, recording no more than one cell budget at a time."""
     pattern, total = scenario.pattern, scenario.generations
     populations = [len(pattern)]

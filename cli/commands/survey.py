@@ -39,7 +39,7 @@ def execute(args: Namespace) -> Report:
         unused = dict.fromkeys(("size", "density", "symmetry", "limit", "budget", "pick", "output", "top"))
         refuse_unused(args, unused, "--definition chooses its own soups, so it takes no")
         with workers(args.jobs) as executor:
-            return _evidence(with_progress("Examining", examining(rule, args.soups, args.seed, executor)))
+            return _evidence_report(with_progress("Examining", examining(rule, args.soups, args.seed, executor)))
     if output:
         check_saving(output)
     check_top(args.top, 0)
@@ -51,23 +51,24 @@ def execute(args: Namespace) -> Report:
             raise LifeError("--pick saves a soup, so it needs -o FILE")
         unused = {"soups": None, "limit": None, "budget": None, "top": None, "jobs": 1}
         refuse_unused(args, unused, "--pick runs no survey, so it takes no")
-        save_scenario(output, _scenario(recipe, args.pick))
+        save_scenario(output, _soup_scenario(recipe, args.pick))
         return Report(f"Saved soup {args.pick} as {output}", {"soup": args.pick, "output": str(output)})
     with workers(args.jobs) as executor:
         found = with_progress("Surveying", surveying(recipe, soups, limit, args.budget, executor))
-    report = _tally(found, ROWS if args.top is None and not args.json else args.top)
+    report = _survey_report(found, ROWS if args.top is None and not args.json else args.top)
     if output:
         if not found.gliders:
             raise LifeError("No soup left a glider, so none was saved. Choose one with --pick")
         number = min(found.first[species] for species in found.gliders)
-        save_scenario(output, _scenario(recipe, number))
+        save_scenario(output, _soup_scenario(recipe, number))
         return Report(f"{report.text}\nSaved soup {number} as {output}", report.data | {"output": str(output)})
     return report
 
 
-def _scenario(recipe: Recipe, number: int) -> Scenario:
+def _soup_scenario(recipe: Recipe, number: int) -> Scenario:
     credit = f"Life3D's soup survey: size {recipe.size}, density {recipe.density}, seed {recipe.seed}"
-    credit += f", symmetry {recipe.symmetry}" * (recipe.symmetry != "none")
+    if recipe.symmetry != "none":
+        credit += f", symmetry {recipe.symmetry}"
     parts, world = (Part("Soup", recipe.soup(number)),), World(recipe.rule)
     return Scenario(parts=parts, world=world, generations=GENERATIONS, title=f"Soup {number}", credit=credit)
 
@@ -77,43 +78,54 @@ def _fates(found: Survey) -> dict[str, Any]:
     return recipe | {key: getattr(found, key) for key in ("soups", *FATES, "with_gliders")}
 
 
-def _tally(found: Survey, top: int | None) -> Report:
+def _survey_report(found: Survey, top: int | None) -> Report:
     """The `top` most common species, or all of them, and every glider."""
     ranked = found.species.most_common()
-    shown = [(kind, count) for place, (kind, count) in enumerate(ranked) if top is None or place < top or kind.speed]
-    species = [
-        species_data(kind) | {"count": count, "soups": found.found_in[kind], "first": found.first[kind]}
-        for kind, count in shown
+    shown = [
+        (species, count) for place, (species, count) in enumerate(ranked) if top is None or place < top or species.speed
+    ]
+    listing = [
+        species_data(species) | {"count": count, "soups": found.found_in[species], "first": found.first[species]}
+        for species, count in shown
     ]
     rows = [
-        (count, found.found_in[kind], found.first[kind], kind.population, kind.name or kind.code, kind.description)
-        for kind, count in shown
+        (
+            count,
+            found.found_in[species],
+            found.first[species],
+            species.population,
+            species.name or species.code,
+            species.description,
+        )
+        for species, count in shown
     ]
     recipe = found.recipe
     lines = [f"Rule {recipe.rule}: {found.soups:,} soups of side {recipe.size} at density {recipe.density}"]
     lines.append(", ".join(f"{getattr(found, fate):,} {fate}" for fate in FATES))
     lines[-1] += f"; {found.with_gliders:,} left a glider"
-    lines += ["", table(("Count", "Soups", "First", "Cells", "Species", "Kind"), rows)] * bool(rows)
-    lines += [f"... and {len(ranked) - len(rows):,} rarer; --top shows them"] * (len(ranked) > len(rows))
-    return Report("\n".join(lines), {"rule": str(recipe.rule), **_fates(found), "species": species})
+    if rows:
+        lines += ["", table(("Count", "Soups", "First", "Cells", "Species", "Kind"), rows)]
+    if len(ranked) > len(rows):
+        lines.append(f"... and {len(ranked) - len(rows):,} rarer; --top shows them")
+    return Report("\n".join(lines), {"rule": str(recipe.rule), **_fates(found), "species": listing})
 
 
-def _evidence(evidence: Evidence) -> Report:
+def _evidence_report(evidence: Evidence) -> Report:
     trials, gliders = [_fates(found) for found in evidence.surveys], evidence.gliders
     growth = {
         True: f"every one of {evidence.soups:,} soups died or settled",
         False: f"{evidence.grew:,} of {evidence.soups:,} soups grew past their budget",
         None: f"none of {evidence.soups:,} soups grew past its budget, but {evidence.unsettled:,} had not settled",
     }[evidence.bounded]
-    names = ", ".join(map(str, gliders[:3])) + f" and {len(gliders) - 3} more" * (len(gliders) > 3)
+    names = ", ".join(map(str, gliders[:3])) + (f" and {len(gliders) - 3} more" if len(gliders) > 3 else "")
     columns = ("size", "density", "soups", *FATES, "with_gliders")
     lines = [
         table([key.removeprefix("with_").title() for key in columns], ([row[c] for c in columns] for row in trials)),
         "",
-        f"Gliders: in {evidence.with_gliders:,} of {evidence.soups:,} soups" + f" ({names})" * bool(gliders),
+        f"Gliders: in {evidence.with_gliders:,} of {evidence.soups:,} soups" + (f" ({names})" if gliders else ""),
         f"Growth: {growth}",
         f"Definition 1, as evidence and not as proof: {evidence.rule} {evidence.verdict}",
     ]
     data = {key: getattr(evidence, key) for key in ("verdict", "bounded", "soups", "grew", "unsettled", "with_gliders")}
-    data |= {"rule": str(evidence.rule), "gliders": [species_data(kind) for kind in gliders], "trials": trials}
+    data |= {"rule": str(evidence.rule), "gliders": [species_data(species) for species in gliders], "trials": trials}
     return Report("\n".join(lines), data)

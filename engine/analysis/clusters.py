@@ -8,7 +8,7 @@ import numpy as np
 
 from ..history import History
 from ..lattices import Array
-from ..packing import Packing, firsts, run_numbers
+from ..packing import Packing, firsts, group_numbers
 from ..pattern import Pattern
 from ..spaces import Slab, Space
 from ..world import World
@@ -32,7 +32,7 @@ class Cells(NamedTuple):
         return Cells(
             np.concatenate([frame.cells.T for frame in frames], axis=1),
             np.concatenate([frame.states for frame in frames]),
-            run_numbers([len(frame) for frame in frames]),
+            group_numbers([len(frame) for frame in frames]),
         )
 
     @staticmethod
@@ -148,7 +148,7 @@ class Shapes:
 
     def _unwrap(self, columns: Array, space: Space) -> bool:
         """Cut each group that lies on both sides of a seam at its widest gap instead."""
-        groups, moved = run_numbers(self.sizes), False
+        groups, moved = group_numbers(self.sizes), False
         for column, side in zip(columns, space.sides, strict=True):
             assert side
             seam = np.minimum.reduceat(column, self.starts) + side - np.maximum.reduceat(column, self.starts)
@@ -181,7 +181,7 @@ class Shapes:
         """The cells of some groups, each counted from its corner. `when` is the place in `groups`."""
         sizes = self.sizes[groups]
         rows = ranges(self.starts[groups], sizes)
-        return Cells(self.columns.take(rows, axis=1), self.states[rows], run_numbers(sizes))
+        return Cells(self.columns.take(rows, axis=1), self.states[rows], group_numbers(sizes))
 
 
 def bonds(cells: Cells, world: World, links: tuple[Array, Array] | None = None) -> Array:

@@ -13,7 +13,7 @@ import numpy as np
 from ..history import History
 from ..jobs import Job, finish, subtask
 from ..lattices import Array, Vector, vector
-from ..packing import Packing, among, distinct, firsts, run_numbers
+from ..packing import Packing, among, distinct, firsts, group_numbers
 from ..pattern import Pattern
 from ..spaces import Finite
 from ..world import World
@@ -173,7 +173,7 @@ class _Search:
         sites += np.array(self.corners, np.int64)[resting].repeat(sizes, axis=0)
         if self.world.space.wraps:
             sites %= np.array(self.world.space.sides, np.int64)
-        which = run_numbers(sizes)
+        which = group_numbers(sizes)
         regions = np.full(len(self.found) + 1, -1, np.int64)
         owners = np.array(resting, np.int64)[which]
         regions[owners] = clusters(Cells(sites.T, which, 0 * which), SHARING, self.world.space, which)
@@ -290,7 +290,7 @@ def _returns(history: History, cells: Cells, shapes: Shapes) -> list[int]:
     sites, keys = packing.pack(history.sites.T), packing.pack(cells.columns)
     order = keys.argsort()
     rows = np.flatnonzero(among(sites, keys[order]))
-    groups = run_numbers(shapes.sizes)[order[keys[order].searchsorted(sites[rows])]]
+    groups = group_numbers(shapes.sizes)[order[keys[order].searchsorted(sites[rows])]]
     width = len(history) + 1
     arrive, leave = (
         np.bincount(groups * width + np.clip(when, 0, len(history)), minlength=len(shapes.sizes) * width)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..history import History
 from ..lattices import SQUARE, Array, vector
-from ..packing import among, firsts, run_numbers
+from ..packing import among, firsts, group_numbers
 from ..pattern import Pattern
 from ..spaces import Slab, Space
 from ..world import World
@@ -79,10 +79,10 @@ def flying(pieces: Pieces, flights: Sequence[Flight], space: Space) -> Array:
     # Try each step wherever the run has its rarest piece.
     low, high = (hashes.searchsorted(steps.hashes, side) for side in ("left", "right"))
     starts = np.cumsum(counts, dtype=np.int64) - counts
-    rarest = np.lexsort((high - low, run_numbers(counts)))[starts]
+    rarest = np.lexsort((high - low, group_numbers(counts)))[starts]
     sightings = (high - low)[rarest]
-    tried, heads = run_numbers(sightings), ranges(low[rarest], sightings)
-    attempt, parts = run_numbers(counts[tried]), ranges(starts[tried], counts[tried])
+    tried, heads = group_numbers(sightings), ranges(low[rarest], sightings)
+    attempt, parts = group_numbers(counts[tried]), ranges(starts[tried], counts[tried])
     seen, own = heads[attempt], rarest[tried][attempt]
     wanted = _marks(
         when[seen] + steps.when[parts] - steps.when[own],

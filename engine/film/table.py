@@ -29,10 +29,10 @@ class Header(IntEnum):
 
     LAST = 0  # generation
     DECAY = 1
-    EVEN = 2  # 1 on the FCC lattice
+    IS_FCC = 2  # 1 on the FCC lattice
     NEIGHBOURS = 3  # bit 9(z + 1) + 3(y + 1) + x + 1 is set for each neighbour's offset
     BONDS = 4  # the same, for one of each opposite pair of touching cells
-    CROWD = 5  # the neighbour count at the end of the colour ramp
+    MOST_NEIGHBOURS = 5  # the neighbour count at the end of the colour ramp
     LOW = 6  # around the bulk of the cells
     HIGH = 9
     WRAP_LOW = 12  # a torus's sites, or far more than the run's

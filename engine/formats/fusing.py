@@ -18,7 +18,7 @@ JOINT, JOINTS = 0.25, (0.05, 0.45)
 _TIP = 0.1  # how far a dodecahedron's tip draws back from another that it would touch
 
 # Octant k of a lattice corner lies on the high side of axis a if bit a of k is set.
-# A corner's "crowd" has bit k set if that octant holds a cell.
+# A corner's occupancy has bit k set if that octant holds a cell.
 _OCTANTS = np.arange(8, dtype=np.int64)[:, None] >> np.arange(3, dtype=np.int64) & 1
 _FILLED = (np.arange(256, dtype=np.int64)[:, None] >> np.arange(8, dtype=np.int64) & 1).astype(bool)
 
@@ -52,7 +52,7 @@ def fusing(pattern: Pattern, lattice: Lattice = CUBIC, joint: float = JOINT) -> 
     if lattice.is_fcc and not lattice.holds(pattern.cells - pattern.cells[0]).all():
         raise LifeError("These cells are not all on one FCC lattice")
     columns = pattern.cells.T.astype(np.int64)
-    return _dodecahedra(columns) if lattice.is_fcc else _cubes(columns, joint / 2)
+    return _dodecahedra_job(columns) if lattice.is_fcc else _cubes_job(columns, joint / 2)
 
 
 def check(cells: int) -> None:
@@ -62,10 +62,10 @@ def check(cells: int) -> None:
         raise LifeError(f"At most {MAX_CELLS:,} cells can be fused, and these are {cells:,}")
 
 
-def _corners(keys: Array, steps: Array) -> tuple[Array, Array]:
+def _index_corners(keys: Array, steps: Array) -> tuple[Array, Array]:
     """The sorted keys that are a step from some cell, and for each step and cell, the place among them."""
     reached = (keys + steps[:, None]).ravel()
-    order = reached.argsort(kind="stable")  # merges the sorted runs
+    order = reached.argsort(kind="stable")  # merges the sorted stretches
     ordered = reached[order]
     new = firsts(ordered)
     places = np.empty(len(reached), np.int32)
@@ -73,7 +73,7 @@ def _corners(keys: Array, steps: Array) -> tuple[Array, Array]:
     return ordered[new], places.reshape(len(steps), -1)
 
 
-def _pieces(places: Array) -> int:
+def _count_pieces(places: Array) -> int:
     """How many groups the cells form by sharing corners."""
     cells = np.arange(places.shape[1], dtype=np.int32)
     holder = np.empty(places.max() + 1, np.int32)
@@ -91,27 +91,27 @@ def _compact(faces: Array, count: int) -> tuple[Array, Array]:
     return np.flatnonzero(used), (used.cumsum(dtype=np.int32) - 1)[faces]
 
 
-def _cubes(columns: Array, margin: float) -> Job[Solid]:
+def _cubes_job(columns: Array, margin: float) -> Job[Solid]:
     """Growing the cubes turns each lattice corner into a small cube, and each edge into a thin bar.
 
     The surface is tiled by their sides and the cells' own. A corner's eight vertices stay apart
     only along the axes on which faces look both ways, so a lone cell still has just six faces.
     """
     packing = Packing(columns, (1,))
-    corners, places = _corners(packing.pack(columns), (1 - _OCTANTS) @ packing.strides)
+    corners, places = _index_corners(packing.pack(columns), (1 - _OCTANTS) @ packing.strides)
     yield 0.2
-    crowds, cells = np.zeros(len(corners), np.uint8), np.zeros((8, len(corners)), np.int32)
+    occupancies, cells = np.zeros(len(corners), np.uint8), np.zeros((8, len(corners)), np.int32)
     for octant, place in enumerate(places):
-        crowds[place] |= 1 << octant
+        occupancies[place] |= 1 << octant
         cells[octant, place] = np.arange(len(place), dtype=np.int64)
     onward = np.zeros((3, len(corners)), np.int32)  # the next corner along each axis, where a cell's edge leads there
     for axis, octant in product(range(3), range(8)):
         if octant >> axis & 1:
             onward[axis, places[octant]] = places[octant ^ 1 << axis]
-    # For each crowd and axis, whether a face looks up the axis, and whether one looks down it.
+    # For each occupancy and axis, whether a face looks up the axis, and whether one looks down it.
     exposed = _FILLED[:, :, None] & ~_FILLED[:, np.arange(8, dtype=np.int64)[:, None] ^ (1, 2, 4)]
     up, down = ((exposed & (side == _OCTANTS)).any(axis=1) for side in (0, 1))
-    splits = ((up & down) @ (1, 2, 4)).astype(np.uint8)[crowds]
+    splits = ((up & down) @ (1, 2, 4)).astype(np.uint8)[occupancies]
 
     faces, owners = [], []
     for step, (axis, side, long_u, long_v) in enumerate(product(range(3), *[(0, 1)] * 3)):
@@ -119,7 +119,7 @@ def _cubes(columns: Array, margin: float) -> Job[Solid]:
         u, v = (axis + 1) % 3, (axis + 2) % 3
         beside = _FILLED & (_OCTANTS[:, u] >= long_u) & (_OCTANTS[:, v] >= long_v)
         shows = beside.any(axis=1) & ~(beside & (_OCTANTS[:, axis] == side)).any(axis=1)
-        start = np.flatnonzero(shows[crowds])
+        start = np.flatnonzero(shows[occupancies])
         ring = []
         for far_u, far_v in ((0, 0), (1, 0), (1, 1), (0, 1))[:: 1 if side else -1]:
             corner = onward[u][start] if far_u and long_u else start
@@ -127,20 +127,22 @@ def _cubes(columns: Array, margin: float) -> Job[Solid]:
             vertex = side << axis | (far_u ^ long_u) << u | (far_v ^ long_v) << v
             ring.append(corner.astype(np.int32) * 8 + (splits[corner] & vertex))
         repeats = np.array([ring[k] == ring[k - 1] for k in range(4)], bool)
-        kept = np.flatnonzero(repeats.sum(axis=0, dtype=np.uint8) < 2)
-        turns = (repeats[:, kept].argmax(axis=0)[:, None] + np.arange(1, 5, dtype=np.int64)) % 4  # a repeat goes last
-        faces.append(np.array(ring, np.int32)[turns, kept[:, None]])
-        owners.append(cells[beside.argmax(axis=1)[crowds[start[kept]]], start[kept]])
+        faced = np.flatnonzero(repeats.sum(axis=0, dtype=np.uint8) < 2)
+        turns = (repeats[:, faced].argmax(axis=0)[:, None] + np.arange(1, 5, dtype=np.int64)) % 4  # a repeat goes last
+        faces.append(np.array(ring, np.int32)[turns, faced[:, None]])
+        owners.append(cells[beside.argmax(axis=1)[occupancies[start[faced]]], start[faced]])
     used, numbered = _compact(np.concatenate(faces), 8 * len(corners))
     yield 0.8
     signs = np.where((up & down)[:, None], 2 * _OCTANTS - 1, (up * 1 - down)[:, None])
-    offsets = (margin * signs - 0.5).reshape(-1, 3).take(crowds[used >> 3].astype(np.intp) * 8 + (used & 7), axis=0)
+    offsets = (
+        (margin * signs - 0.5).reshape(-1, 3).take(occupancies[used >> 3].astype(np.intp) * 8 + (used & 7), axis=0)
+    )
     vertices = offsets + packing.unpack(corners[used >> 3]).T
     yield 0.9
-    return Solid(vertices, numbered, np.concatenate(owners), _pieces(places))
+    return Solid(vertices, numbered, np.concatenate(owners), _count_pieces(places))
 
 
-def _dodecahedra(columns: Array) -> Job[Solid]:
+def _dodecahedra_job(columns: Array) -> Job[Solid]:
     """Neighbours share a whole face. Only a tip, where six sites meet, can pinch the surface.
 
     It does so if two opposite sites differ from the other four, and then becomes two vertices.
@@ -148,15 +150,15 @@ def _dodecahedra(columns: Array) -> Job[Solid]:
     packing = Packing(2 * columns, (2,))
     keys, tips = packing.pack(2 * columns), 2 * np.eye(3, dtype=np.int64)
     steps = np.concatenate([tips, -tips, 2 * _OCTANTS - 1])
-    corners, places = _corners(keys, steps @ packing.strides)
+    corners, places = _index_corners(keys, steps @ packing.strides)
     yield 0.3
-    crowds = np.zeros(len(corners), np.uint8)
+    occupancies = np.zeros(len(corners), np.uint8)
     for tip in range(6):
-        crowds[places[tip]] |= 1 << tip
+        occupancies[places[tip]] |= 1 << tip
     pinched = np.full(64, -1, np.int8)  # the axis of the two sites
     for axis in range(3):
         pinched[[9 << axis, 63 ^ 9 << axis]] = axis
-    axes = pinched[crowds]
+    axes = pinched[occupancies]
 
     faces, owners, number = [], [], steps.tolist().index
     for step, offset in enumerate(np.array(FCC.offsets, np.int64)):
@@ -177,4 +179,4 @@ def _dodecahedra(columns: Array) -> Job[Solid]:
     moved = np.flatnonzero(axes >= 0)
     vertices[moved, axes[moved]] += _TIP * (2 * (used[moved] & 1) - 1)
     yield 0.9
-    return Solid(vertices, numbered, np.concatenate(owners), _pieces(places[6:]))
+    return Solid(vertices, numbered, np.concatenate(owners), _count_pieces(places[6:]))

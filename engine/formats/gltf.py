@@ -14,7 +14,7 @@ import numpy as np
 
 from ..errors import LifeError
 from ..lattices import Array
-from ..packing import Packing, firsts, run_numbers
+from ..packing import Packing, firsts, group_numbers
 
 _FLOAT, _UNSIGNED, _VERTICES, _INDICES = 5126, 5125, 34962, 34963
 
@@ -113,7 +113,7 @@ def _y_up(points: Array) -> Array:
 
 
 def _tracks(frames: Sequence[Frame]) -> tuple[Array, list[int], Array, Array]:
-    """Each node's site and colour; where its keys start and end; and every key's frame and scale."""
+    """Each node's site and colour; where its keyframes start and end; and every keyframe's frame and scale."""
     sites, colours, scales = (np.concatenate(column) for column in zip(*frames, strict=True))
     if not len(sites):
         raise LifeError("No cells show in any frame")
@@ -123,7 +123,7 @@ def _tracks(frames: Sequence[Frame]) -> tuple[Array, list[int], Array, Array]:
     order = keys.argsort(kind="stable")
     new = firsts(keys[order])
     nodes = packing.unpack(keys[order[new]]).T
-    shown = (new.cumsum(dtype=np.int64) - 1) * length + run_numbers([len(f.sites) for f in frames])[order]
+    shown = (new.cumsum(dtype=np.int64) - 1) * length + group_numbers([len(f.sites) for f in frames])[order]
     # A node is hidden from the start and after each showing, unless it shows then.
     starts = np.arange(len(nodes), dtype=np.int64) * length
     moments = np.concatenate([shown, shown + 1, starts, starts + len(frames)])
@@ -132,7 +132,7 @@ def _tracks(frames: Sequence[Frame]) -> tuple[Array, list[int], Array, Array]:
     order = order[firsts(moments[order])]
     when, values = moments[order] % length, values[order]
     ends = np.flatnonzero(when == len(frames))
-    values[ends] = values[ends - 1]  # these keys only make the last frame last
+    values[ends] = values[ends - 1]  # these keyframes only make the last frame last
     kept = firsts(values) | (when == 0) | (when == len(frames))
     when, values = when[kept], values[kept]
     edges = [*np.flatnonzero(when == 0).tolist(), len(when)]

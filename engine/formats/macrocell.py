@@ -6,9 +6,9 @@ import numpy as np
 
 from ..document import Document
 from ..errors import LifeError
+from .golly2d import GollyGrid
 from .limits import MAX_CELLS, check_population
-from .plane import Plane
-from .text import LineError, at, integers, line
+from .text import LineError, blaming_line, find_line, integers
 
 FIRST_LINE = r"\[M2\]"
 _LEAF_LEVEL = 3  # a node of level n is a square of side 2^n
@@ -16,14 +16,14 @@ _TOP_LEVEL = 60
 
 
 def read(text: str) -> Document:
-    plane = Plane.stated_in(text)
-    if timeline := line("#FRAME", text):
+    grid = GollyGrid.stated_in(text)
+    if timeline := find_line("#FRAME", text):
         raise LineError(text, timeline.start(), "A recorded timeline is not supported")
-    first = line(FIRST_LINE + ".*", text)
+    first = find_line(FIRST_LINE + ".*", text)
     # Node 0 is empty at every level.
     levels, populations, children, leaves = [0], [0], [[0] * 4], [0]
     for row in re.compile(r"(?m)^[ \t]*([^#\s].*)").finditer(text, first.end() if first else 0):
-        with at(row):
+        with blaming_line(row):
             if row[1][0] in ".*$":
                 level, quarters, bits = _LEAF_LEVEL, [0] * 4, _leaf(row[1].rstrip())
             else:
@@ -46,7 +46,7 @@ def read(text: str) -> Document:
         )
     bits_of = np.unpackbits(np.array(leaves, "<u8")[nodes].view(np.uint8), bitorder="little")
     found = np.flatnonzero(bits_of.view(bool))
-    return plane.document(text, x[found >> 6] + (found & 7), y[found >> 6] + (found >> 3 & 7), placed=bool(plane.space))
+    return grid.document(text, x[found >> 6] + (found & 7), y[found >> 6] + (found >> 3 & 7), placed=bool(grid.space))
 
 
 def _leaf(picture: str) -> int:

@@ -10,9 +10,9 @@ from ..errors import LifeError
 from ..lattices import CUBIC, Array
 from ..rules import Rule
 from ..spaces import Torus
-from . import extras, header, runs
-from .plane import stated_rule, with_states
-from .text import at, comments, described, line, skipped
+from . import metadata, rle_header, runlength
+from .file_rules import stated_rule, with_states
+from .text import blaming_line, description_comments, find_line, notes_on_skipped, read_description
 
 FIRST_LINE = r"3D(?:[ \t]+(\w+=.*))?[ \t]*$"
 HEADER = r"(?i:x[ \t]*=[ \t\d,]*y[ \t]*=[ \t\d,]*z[ \t]*=.*)"
@@ -22,28 +22,28 @@ _MARGIN = 10
 
 
 def read(text: str) -> Document:
-    if not (sizes := line(HEADER, text)):
+    if not (sizes := find_line(HEADER, text)):
         raise LifeError('RLE3 needs a line such as "x=3 y=3 z=3 rule=3D4,5/5"')
-    first = line(FIRST_LINE, text, sizes.start())
-    keys = dict(re.findall(r"\b(\w+)=(\S+)", first[0] if first else ""))
-    with at(first):
-        if keys.get("version", "1") != "1":
-            raise LifeError(f"RLE3 version {keys['version'][:20]!r} is not supported")
-    _, named, start, notes = header.read(sizes)
-    notes += skipped(text[first.end() : sizes.start()]) if first else ()
-    if not named and not (named := stated[1] if (stated := stated_rule(text)) else keys.get("rule", "")):
+    first = find_line(FIRST_LINE, text, sizes.start())
+    settings = dict(re.findall(r"\b(\w+)=(\S+)", first[0] if first else ""))
+    with blaming_line(first):
+        if settings.get("version", "1") != "1":
+            raise LifeError(f"RLE3 version {settings['version'][:20]!r} is not supported")
+    _, named, start, notes = rle_header.read(sizes)
+    notes += notes_on_skipped(text[first.end() : sizes.start()]) if first else ()
+    if not named and not (named := stated[1] if (stated := stated_rule(text)) else settings.get("rule", "")):
         notes.append(f"The file names no rule, so it runs under Golly's usual one, {_GOLLY_RULE}")
-    with at(sizes):
+    with blaming_line(sizes):
         rule = _rule(named or _GOLLY_RULE, from_golly=bool(first))
-        columns, states, data_notes = runs.decode(text, start, planes=True)
+        columns, states, data_notes = runlength.decode(text, start, planes=True)
         x, y, z = columns
         if rule.lattice.is_fcc:
             x, y, z = y + z, x + z, x + y
         pattern = with_states(np.stack([x, -z, y]).T, states, rule)
     notes, space = notes + data_notes, None
-    with at(first):
-        if "space" not in keys and re.fullmatch(r"[0-9]{1,6}", keys.get("size", "")):
-            side = int(keys["size"])
+    with blaming_line(first):
+        if "space" not in settings and re.fullmatch(r"[0-9]{1,6}", settings.get("size", "")):
+            side = int(settings["size"])
             if pattern and np.ptp(columns, axis=1).max() + 1 == side:  # it meets itself across the seam
                 if rule.lattice.is_fcc:
                     raise LifeError("The pattern wraps round Golly's skewed FCC torus, which is not supported")
@@ -51,8 +51,8 @@ def read(text: str) -> Document:
             elif not rule.lattice.is_fcc:
                 notes.append(f'Read as unbounded. To wrap round as in Golly, use the space "torus {side}"')
         pattern = centred(pattern, rule.lattice, space)
-        document = Document(pattern=pattern, rule=rule, space=space, notes=tuple(notes), **described(text))
-        return extras.applied(document, keys)
+        document = Document(pattern=pattern, rule=rule, space=space, notes=tuple(notes), **read_description(text))
+        return metadata.apply(document, settings)
 
 
 def _rule(text: str, from_golly: bool) -> Rule:
@@ -77,15 +77,15 @@ def write(document: Document) -> tuple[bytes, list[str]]:
         notes = [f"Golly cannot open this file, as its 3D rules do not include {rule}"]
     elif side not in GOLLY_SIDES:
         notes = [f"Golly cannot open this file, which needs a grid of side {side:,}: it allows 3 to 100"]
-    keys = {"version": 1, "size": side, "pos": ",".join(str((side - n) // 2) for n in size)} | extras.of(document)
+    settings = {"version": 1, "size": side, "pos": ",".join(str((side - n) // 2) for n in size)} | metadata.of(document)
     name = rule.notations.get(
         "Golly 3D", f"2D {rule.notations['B/S'].removeprefix('2D ')}" if rule.lattice.flat else rule
     )
     rows = [
-        " ".join(["3D", *(f"{key}={value}" for key, value in keys.items())]),
-        *comments(document),
+        " ".join(["3D", *(f"{key}={value}" for key, value in settings.items())]),
+        *description_comments(document),
         "x={} y={} z={} rule={}".format(*size, name),
-        runs.encode(columns, pattern.states, rule.states > 2),
+        runlength.encode(columns, pattern.states, rule.states > 2),
     ]
     return "\n".join(rows).encode(), notes
 

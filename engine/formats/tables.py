@@ -9,7 +9,7 @@ from ..errors import LifeError
 from ..lattices import MAX_STATES, Array
 from ..pattern import Pattern
 from .limits import check_population
-from .text import listed
+from .text import quoted_list
 
 # What a column holds, and the names that it goes by. Where a table has several of them, the first here counts.
 ROLES = {
@@ -33,7 +33,7 @@ def columns_by_role(names: Sequence[str]) -> tuple[dict[str, int], tuple[str, ..
     if not {"x", "y"} <= columns.keys() or any(plain.count(plain[column]) > 1 for column in columns.values()):
         raise LifeError("The heading should name one column each for x, y and z")
     others = [name for at, name in enumerate(names) if at not in columns.values() and plain[at] not in _COUNTERS]
-    return columns, (f"Skipped the column{'s' * (len(others) > 1)} {listed(others)}",) if others else ()
+    return columns, (f"Skipped the column{'s' if len(others) > 1 else ''} {quoted_list(others)}",) if others else ()
 
 
 def from_columns(columns: Mapping[str, Array]) -> Document:

@@ -31,7 +31,7 @@ class LineError(LifeError):
 
 
 @contextmanager
-def at(found: re.Match[str] | None) -> Iterator[None]:
+def blaming_line(found: re.Match[str] | None) -> Iterator[None]:
     """Blame the line of a match, if there is one, for any error."""
     try:
         yield
@@ -46,7 +46,7 @@ def decoded(data: bytes) -> str:
     return data.decode(json.detect_encoding(data), "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def line(pattern: str, text: str, end: int | None = None) -> re.Match[str] | None:
+def find_line(pattern: str, text: str, end: int | None = None) -> re.Match[str] | None:
     """The first line that starts with `pattern`, after any indent."""
     return _at_line_start(pattern).search(text, 0, len(text) if end is None else end)
 
@@ -62,17 +62,17 @@ def quoted(text: str) -> str:
     return f'"{words}"' if len(words) <= 40 else f'"{words[:37]}..."'
 
 
-def listed(names: Sequence[str]) -> str:
+def quoted_list(names: Sequence[str]) -> str:
     return ", ".join(map(quoted, names[:8])) + (f" and {len(names) - 8:,} more" if len(names) > 8 else "")
 
 
-def skipped(text: str) -> tuple[str, ...]:
+def notes_on_skipped(text: str) -> tuple[str, ...]:
     """A note on text that is no part of the pattern, unless it is only comments and empty fields."""
-    prose = blanked(text, "#!").strip(' \t\n,;"')
+    prose = blank_comments(text, "#!").strip(' \t\n,;"')
     return (f"Skipped the text {quoted(prose)}",) if prose else ()
 
 
-def blanked(text: str, marks: str = "#") -> str:
+def blank_comments(text: str, marks: str = "#") -> str:
     """With each comment line turned to spaces, so that offsets stay the same."""
     if (last := max(map(text.rfind, marks))) < 0:
         return text
@@ -91,7 +91,7 @@ def point(text: str) -> Vector:
     return vector(integers(text, 3))
 
 
-def described(text: str) -> dict[str, Any]:
+def read_description(text: str) -> dict[str, Any]:
     """The title, credit and story in the comments of any format."""
     fields, story = {"title": "", "credit": ""}, []
     for row in text.split("\n", _MOST_COMMENTS)[:_MOST_COMMENTS]:
@@ -109,8 +109,8 @@ def described(text: str) -> dict[str, Any]:
     return fields | {"story": whole if len(whole) <= _STORY else whole[:_STORY].rsplit(" ", 1)[0] + " ..."}
 
 
-def comments(document: Document) -> list[str]:
-    """The lines that `described` reads."""
+def description_comments(document: Document) -> list[str]:
+    """The lines that `read_description` reads."""
     named = [("N", one_line(document.title)), ("O", one_line(document.credit))]
     story = [("C", row) for row in wrap(one_line(document.story), 67, break_long_words=False, break_on_hyphens=False)]
     return [f"#{letter} {words}" for letter, words in named + story if words]

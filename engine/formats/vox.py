@@ -13,19 +13,19 @@ from ..lattices import Array
 from ..packing import firsts
 from ..pattern import Pattern
 from ..rules import Rule
-from . import extras
+from . import metadata
+from .file_rules import with_states
 from .limits import check_population
-from .plane import with_states
 from .text import integers, one_line, point
 
 MAGIC = b"VOX "
-MAX_PLACINGS = 100_000  # nodes visited, where one that is used twice counts twice
+MAX_PLACEMENTS = 100_000  # nodes visited, where one that is used twice counts twice
 _SIDE = 256
 _WORLD = 2000  # the side of MagicaVoxel's world
 _OURS = "life3d_"  # starts our attributes of the root node
 
 
-class _Fields:
+class _FieldReader:
     """Reads the content of a chunk from left to right."""
 
     def __init__(self, data: memoryview) -> None:
@@ -57,22 +57,22 @@ class _Node(NamedTuple):
 
 def read(data: bytes) -> Document:
     sizes, models, nodes, hidden = [], [], {}, set()
-    for kind, fields in _chunks(data):
-        if kind == b"SIZE":
+    for chunk_id, fields in _chunks(data):
+        if chunk_id == b"SIZE":
             sizes.append([fields.number() for _ in range(3)])
-        elif kind == b"XYZI":
+        elif chunk_id == b"XYZI":
             models.append(np.frombuffer(fields.take(4 * fields.number()), np.uint8).reshape(-1, 4))
-        elif kind in (b"nTRN", b"nGRP", b"nSHP"):
+        elif chunk_id in (b"nTRN", b"nGRP", b"nSHP"):
             number = fields.number()
-            nodes[number] = _node(kind, fields)
-        elif kind == b"LAYR":
+            nodes[number] = _node(chunk_id, fields)
+        elif chunk_id == b"LAYR":
             number = fields.number()
             if fields.attributes().get("_hidden") == "1":
                 hidden.add(number)
     if not models or len(models) != len(sizes):
         raise LifeError("The file holds no whole model")
     centres = np.array(sizes, np.int64) // 2
-    placed = list(_placings(nodes, hidden)) if nodes else [(0, np.eye(3, dtype=np.int64), centres[0])]
+    placed = list(_placements(nodes, hidden)) if nodes else [(0, np.eye(3, dtype=np.int64), centres[0])]
     if not all(0 <= model < len(models) for model, _, _ in placed):
         raise LifeError("A shape refers to a model that is not in the file")
     check_population(sum(len(models[model]) for model, _, _ in placed))
@@ -98,32 +98,32 @@ def read(data: bytes) -> Document:
         story=one_line(ours.get("story", "")),
         notes=(f"Read the first of {frames} frames",) if frames > 1 else (),
     )
-    return extras.applied(document, ours)
+    return metadata.apply(document, ours)
 
 
-def _chunks(data: bytes) -> Iterator[tuple[bytes, _Fields]]:
+def _chunks(data: bytes) -> Iterator[tuple[bytes, _FieldReader]]:
     """Every chunk, parents before their children."""
-    fields = _Fields(memoryview(data)[8:])
+    fields = _FieldReader(memoryview(data)[8:])
     while fields.rest:
-        kind, size, children = bytes(fields.take(4)), fields.number(), fields.number()
+        chunk_id, size, children = bytes(fields.take(4)), fields.number(), fields.number()
         content = fields.take(size)
-        if kind == b"MAIN":
-            fields = _Fields(fields.take(children))
-        yield kind, _Fields(content)
+        if chunk_id == b"MAIN":
+            fields = _FieldReader(fields.take(children))
+        yield chunk_id, _FieldReader(content)
 
 
-def _node(kind: bytes, fields: _Fields) -> _Node:
+def _node(chunk_id: bytes, fields: _FieldReader) -> _Node:
     attributes = fields.attributes()
-    if kind == b"nGRP":
+    if chunk_id == b"nGRP":
         return _Node(attributes, [fields.number() for _ in range(fields.number())], [])
-    if kind == b"nSHP":
+    if chunk_id == b"nSHP":
         frames = [(fields.number(), fields.attributes()) for _ in range(fields.number())]
         return _Node(attributes, [], [], models=tuple(model for model, _ in frames))
     child, _, layer, count = (fields.number() for _ in range(4))
     return _Node(attributes, [child], [fields.attributes() for _ in range(count)], layer)
 
 
-def _placings(nodes: Mapping[int, _Node], hidden: set[int]) -> Iterator[tuple[int, Array, Array]]:
+def _placements(nodes: Mapping[int, _Node], hidden: set[int]) -> Iterator[tuple[int, Array, Array]]:
     """Each visible model, with its rotation and translation in the first frame."""
     waiting, visits = [(0, np.eye(3, dtype=np.int64), np.zeros(3, np.int64))], 0
     while waiting:
@@ -133,8 +133,8 @@ def _placings(nodes: Mapping[int, _Node], hidden: set[int]) -> Iterator[tuple[in
         node = nodes[number]
         if node.attributes.get("_hidden") == "1" or node.layer in hidden:
             continue
-        if (visits := visits + len(node.children)) > MAX_PLACINGS:
-            raise LifeError(f"The scene loops, or has more than {MAX_PLACINGS:,} parts")
+        if (visits := visits + len(node.children)) > MAX_PLACEMENTS:
+            raise LifeError(f"The scene loops, or has more than {MAX_PLACEMENTS:,} parts")
         for frame in node.frames[:1]:
             step = point(frame.get("_t", "0 0 0"))
             if max(map(abs, step)) >= 2**31:
@@ -163,9 +163,13 @@ def write(document: Document) -> tuple[bytes, list[str]]:
     blocks = (cells >> 8) @ np.array([64, 8, 1], np.int16)
     order = np.argsort(blocks, kind="stable")
     cuts = [*(np.flatnonzero(firsts(blocks[order])) if pattern else [0]), len(cells)]
-    ours = extras.of(document) | {"title": document.title, "credit": document.credit, "story": document.story}
+    ours = metadata.of(document) | {
+        "title": document.title,
+        "credit": document.credit,
+        "story": document.story,
+    }
     root = {_OURS + key: value for key, value in (ours | {"rule": str(rule or "")}).items() if value}
-    models, placings = [], []
+    models, placements = [], []
     for model, (start, stop) in enumerate(pairwise(cuts)):
         rows = order[start:stop]
         corner = cells[rows[0]] // _SIDE * _SIDE if pattern else np.zeros(3, np.int64)
@@ -173,12 +177,14 @@ def write(document: Document) -> tuple[bytes, list[str]]:
         voxels = np.column_stack([cells[rows].astype(np.uint8), pattern.states[rows]])
         models += [_chunk(b"SIZE", *size.tolist()), _chunk(b"XYZI", len(voxels), voxels.tobytes())]
         middle = corner + size // 2 - (pattern.size[0] // 2, pattern.size[1] // 2, 0)
-        placings.append(_chunk(b"nTRN", 2 * model + 2, {}, 2 * model + 3, -1, 0, 1, {"_t": " ".join(map(str, middle))}))
-        placings.append(_chunk(b"nSHP", 2 * model + 3, {}, 1, model, {}))
+        placements.append(
+            _chunk(b"nTRN", 2 * model + 2, {}, 2 * model + 3, -1, 0, 1, {"_t": " ".join(map(str, middle))})
+        )
+        placements.append(_chunk(b"nSHP", 2 * model + 3, {}, 1, model, {}))
     group = _chunk(b"nGRP", 1, {}, len(cuts) - 1, *range(2, 2 * len(cuts), 2))
     top = _chunk(b"nTRN", 0, root, 1, -1, -1, 1, {})
     body = b"".join(
-        [*models, top, group, *placings, _chunk(b"RGBA", _palette(rule.states if rule else pattern.top_state + 1))]
+        [*models, top, group, *placements, _chunk(b"RGBA", _palette(rule.states if rule else pattern.top_state + 1))]
     )
     return MAGIC + struct.pack("<i4sii", 150, b"MAIN", 0, len(body)) + body, []
 
@@ -192,9 +198,9 @@ def _palette(states: int) -> bytes:
     return np.column_stack(ramp).astype(np.uint8).tobytes()
 
 
-def _chunk(kind: bytes, *fields: int | bytes | Mapping[str, str]) -> bytes:
+def _chunk(chunk_id: bytes, *fields: int | bytes | Mapping[str, str]) -> bytes:
     content = b"".join(map(_packed, fields))
-    return struct.pack("<4sii", kind, len(content), 0) + content
+    return struct.pack("<4sii", chunk_id, len(content), 0) + content
 
 
 def _packed(field: int | bytes | Mapping[str, str]) -> bytes:

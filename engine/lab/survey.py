@@ -16,7 +16,7 @@ from ..jobs import Job, finish
 from ..packing import unravel
 from ..pattern import Pattern
 from ..rules import Rule
-from ..seeds.soups import mirrored, soup
+from ..seeds.soups import soup, symmetrised
 from .settling import Fate, check_budget, settling
 from .spreading import spreading
 from .universes import Universes
@@ -60,7 +60,7 @@ class Recipe:
         block = (side, side, 1 if lattice.flat else side)
         sides = (count * side, *block[1:])
         grids = soup(sides, self.density, self.seed << 32 | piece, lattice).grid((0, 0, 0), sides).reshape(-1, *block)
-        grids = mirrored(grids, self.symmetry, lattice)
+        grids = symmetrised(grids, self.symmetry, lattice)
         rows = unravel(np.flatnonzero(grids != 0), grids.shape)
         if lattice.is_fcc:
             rows[1] += rows[0] * side & 1  # a block that was cut at an odd x

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..analysis.clusters import ranges, scramble
 from ..lattices import Array, Vector, vector
-from ..packing import firsts, run_numbers, unravel
+from ..packing import firsts, group_numbers, unravel
 from ..pattern import Pattern
 from ..rules import Rule
 from ..steppers.lanes import LANES, Lanes
@@ -41,7 +41,7 @@ class Universes:
     @staticmethod
     def listing(patterns: Sequence[Pattern]) -> Universes:
         """Numbered from 0."""
-        owners = run_numbers([len(pattern) for pattern in patterns])
+        owners = group_numbers([len(pattern) for pattern in patterns])
         cells = np.concatenate([pattern.cells for pattern in patterns])
         return Universes.of(owners, cells.T, np.concatenate([pattern.states for pattern in patterns]))
 

@@ -18,12 +18,12 @@ from ..rules import Rule
 from ..scenario import Scenario
 from ..spaces import BARRIER_RULE, Space
 from ..world import MAX_GENERATIONS, World
-from .recipes import TABLE, TEXT, Check, check_recipe, check_table, leaves_the_plane, made, whole
+from .recipes import TABLE, TEXT, Check, build_part, check_recipe, check_table, leaves_the_plane, whole
 
 FORMAT = 1
 FOLDER = Path(__file__).parents[2] / "presets"
 
-_KEYS = dict.fromkeys(("title", "group", "story", "credit", "space"), TEXT) | {
+_TOP_LEVEL = dict.fromkeys(("title", "group", "story", "credit", "space"), TEXT) | {
     "rule": Check(TEXT.wanted, lambda rule: type(rule) in (str, int)),
     "format": whole(FORMAT, FORMAT),
     "generations": whole(0, MAX_GENERATIONS),
@@ -52,7 +52,7 @@ class Preset:
     @cached_property
     def scenario(self) -> Scenario:
         try:
-            parts = tuple(made(recipe, self.world) for recipe in self.recipes)
+            parts = tuple(build_part(recipe, self.world) for recipe in self.recipes)
         except LifeError as error:
             raise LifeError(f'Preset "{self.name}": {error}') from None
         return Scenario(
@@ -100,17 +100,17 @@ def search(words: str = "") -> list[Preset]:
 def parse(text: str, name: str) -> Preset:
     """Read a preset's file. A fault in it raises a `LifeError` that names the key."""
     try:
-        data = tomllib.loads(_unpasted(text))
+        data = tomllib.loads(_without_web_markup(text))
     except (ValueError, RecursionError) as error:
         raise LifeError(f'Preset "{name}" is not valid TOML: {error}') from None
     try:
         if isinstance(data.get("format"), int) and data["format"] > FORMAT:
             raise LifeError(f"It has format {data['format']}, from a newer Life3D. This one reads format {FORMAT}")
-        check_table(data, _KEYS, "", ("format", "rule", "generations", "parts"))
+        check_table(data, _TOP_LEVEL, "", ("format", "rule", "generations", "parts"))
         for recipe in data["parts"]:
             check_recipe(recipe)
         space = Space.parse(data.get("space", ""))
-        world = World(_rule(str(data["rule"]), data["parts"], space), space)
+        world = World(_parse_rule(str(data["rule"]), data["parts"], space), space)
         view = ViewHints.of(data.get("view", {}))
     except LifeError as error:
         raise LifeError(f'Preset "{name}": {error}') from None
@@ -129,7 +129,7 @@ def parse(text: str, name: str) -> Preset:
     )
 
 
-def _unpasted(text: str) -> str:
+def _without_web_markup(text: str) -> str:
     """Without what copying from a web page adds: a code fence, and hard spaces around a key."""
     text = re.sub(r"(?s)\A(\s*)```\w*(.*)```\s*\Z", r"\1\2", text.removeprefix("\ufeff"))
     if "\xa0" not in text:
@@ -137,7 +137,7 @@ def _unpasted(text: str) -> str:
     return re.sub(r"(?m)^[\w \xa0]*+=?[ \xa0]*", lambda found: found[0].replace("\xa0", " "), text)
 
 
-def _rule(text: str, recipes: list[Mapping[str, Any]], space: Space) -> Rule:
+def _parse_rule(text: str, recipes: list[Mapping[str, Any]], space: Space) -> Rule:
     """Where the text leaves 2D or 3D open, as B45/S5 does, the parts and the space decide."""
     if any(map(leaves_the_plane, recipes)):
         return Rule.parse(text, solid=True)

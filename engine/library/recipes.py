@@ -95,7 +95,7 @@ def leaves_the_plane(recipe: Mapping[str, Any]) -> bool:
     return any(isinstance(cell, list) and cell[2:] != [level] for cell in recipe["cells"])
 
 
-def made(recipe: Mapping[str, Any], world: World) -> Part:
+def build_part(recipe: Mapping[str, Any], world: World) -> Part:
     """The part that a checked recipe describes: its cells, then its phase, lift, turn and place."""
     lifted, name = recipe.get("lift", False), recipe.get("name", recipe.get("species", "Part"))
     rule = CONWAY if lifted else world.rule

@@ -5,7 +5,7 @@ from pathlib import Path
 from ..document import Document
 from ..errors import LifeError
 from ..formats import read
-from ..formats.plane import with_typed_rule
+from ..formats.file_rules import with_typed_rule
 from ..formats.reading import contents
 from ..formats.text import decoded
 from ..rules import Rule

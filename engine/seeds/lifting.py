@@ -30,8 +30,8 @@ def breakout_job(flat: Pattern, limit: int = LIMIT) -> Job[int | None]:
     It follows the first in which a live cell has five neighbours or a dead one six (Bays's Theorem 7).
     """
     check_limit(limit)
-    for generation, frame in enumerate(generations(lift(flat), World(BARRIER_RULE), limit)):
-        if (frame.cells[:, 2] >> 1).any():
+    for generation, pattern in enumerate(generations(lift(flat), World(BARRIER_RULE), limit)):
+        if (pattern.cells[:, 2] >> 1).any():
             return generation
         yield generation / (limit + 1)
     return None
@@ -56,7 +56,7 @@ def lift_job(universes: Sequence[Scenario], barriers: str = "finite") -> Job[Sce
     ]
     story = "Between time-space barriers, 5766 runs Conway's Life exactly."
     if barriers == "finite":
-        parts.append(Part("Barriers", (yield from _enclosing(universes, length)), barrier=True))
+        parts.append(Part("Barriers", (yield from _barriers_job(universes, length)), barrier=True))
     elif barriers == "none":
         broken = yield from breakout_job(first.pattern, max(length, 1))
         story = f"Without barriers it stops being Conway's Life at generation {broken}."
@@ -74,7 +74,7 @@ def lift_job(universes: Sequence[Scenario], barriers: str = "finite") -> Job[Sce
     )
 
 
-def _enclosing(universes: Sequence[Scenario], length: int) -> Job[Pattern]:
+def _barriers_job(universes: Sequence[Scenario], length: int) -> Job[Pattern]:
     """Barriers whose rims nothing comes near in `length` generations."""
     corners = []
     for number, universe in enumerate(universes):

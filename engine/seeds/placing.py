@@ -34,7 +34,8 @@ def with_rule(document: Document, rule: Rule | None = None) -> Document:
         pattern = pattern.shift(0, 0, -pattern.bounds[0][2])
     elif rule.lattice.is_fcc and not (sites := rule.lattice.holds(pattern.cells)).all():
         pattern = pattern.where(sites) if sites.any() else pattern.shift(1, 0, 0)
-        notes += ["Kept only the cells on FCC sites, where x + y + z is even"] * bool(sites.any())
+        if sites.any():
+            notes.append("Kept only the cells on FCC sites, where x + y + z is even")
     return replace(document, pattern=pattern, rule=rule, notes=tuple(notes))
 
 

@@ -56,7 +56,7 @@ def soup_job(
     budget: float = inf,
 ) -> Job[Pattern]:
     """`soup` as a job. More cells than `budget` are refused before they are listed."""
-    grid = scattered(size, density, seed, lattice, symmetry, stirring)
+    grid = soup_grid(size, density, seed, lattice, symmetry, stirring)
     check_budget(int(np.count_nonzero(grid)), inf if stirring else budget)
     pattern = Pattern.from_grid(grid)
     if stirring:
@@ -64,7 +64,7 @@ def soup_job(
     return pattern
 
 
-def scattered(
+def soup_grid(
     size: int | Sequence[int],
     density: float | None,
     seed: int,
@@ -88,7 +88,7 @@ def scattered(
         raise LifeError(f"A soup is stirred for 0 to {MAX_STIRRING:,} generations, not {stirring}")
     # numpy promises that a bit generator's raw stream, unlike a Generator's, never changes.
     raw = np.random.PCG64(seed).random_raw(-(-prod(sides) // 2)).view(np.uint32)
-    draws = mirrored(raw[: prod(sides)].reshape(sides), symmetry, lattice)
+    draws = symmetrised(raw[: prod(sides)].reshape(sides), symmetry, lattice)
     sites: Array = np.ones(1, bool)
     if lattice.is_fcc:
         x, y, z = (np.arange(side, dtype=np.int64) % 2 == 1 for side in draws.shape)
@@ -103,7 +103,7 @@ def scattered(
     return alive
 
 
-def mirrored(grid: Array, symmetry: str, lattice: Lattice) -> Array:
+def symmetrised(grid: Array, symmetry: str, lattice: Lattice) -> Array:
     """An array whose last three axes are x, y and z, made symmetric by copying one part over the others.
 
     A diagonal mirror cuts its sides to the shortest. On FCC, a mirror across an axis cuts an even side by one.

@@ -10,10 +10,10 @@ import numpy as np
 from ..errors import LifeError
 from ..jobs import Job, finish, subtask
 from ..lattices import CUBIC, Array, Lattice
-from ..packing import firsts, run_numbers
+from ..packing import firsts, group_numbers
 from ..pattern import Pattern
 from ..world import check_budget
-from .soups import scattered
+from .soups import soup_grid
 
 MAX_RESOLUTION = 512
 MAX_CROSSINGS = 30_000_000  # of rays and triangles, along one axis
@@ -37,7 +37,7 @@ class Voxels(NamedTuple):
 
     def pattern(self, density: float = 1.0, seed: int = 0, budget: float = inf) -> Pattern:
         """Each site of the lattice in the mask, alive with probability `density`. At most `budget` of them."""
-        grid = scattered(self.mask.shape, density, seed, self.lattice) & self.mask
+        grid = soup_grid(self.mask.shape, density, seed, self.lattice) & self.mask
         check_budget(int(np.count_nonzero(grid)), budget)
         return Pattern.from_grid(grid)
 
@@ -55,11 +55,11 @@ def voxelising(triangles: Array, resolution: int, lattice: Lattice = CUBIC, dept
     """`voxelise` as a job."""
     if not (1 <= resolution <= MAX_RESOLUTION and 1 <= depth <= MAX_RESOLUTION):
         raise LifeError(f"The resolution and the depth are from 1 to {MAX_RESOLUTION}")
-    points, low, high = _measured(triangles, lattice)
+    points, low, high = _points_and_bounds(triangles, lattice)
     pitch = float((high - low).max()) / resolution or 1.0
     shape = np.maximum(np.round((high - low) / pitch), 1).astype(np.int64)
     origin = (low + high - pitch * (shape - 1)) / 2
-    mask = yield from _filling((points - origin[:, None, None]) / pitch, shape)
+    mask = yield from _mask_job((points - origin[:, None, None]) / pitch, shape)
     if not lattice.flat and shape.min() == 1 < shape.max():
         axis = int(shape.argmin())
         mask = mask.repeat(depth, axis)
@@ -69,15 +69,15 @@ def voxelising(triangles: Array, resolution: int, lattice: Lattice = CUBIC, dept
 
 def voxelise_in_place_job(triangles: Array, lattice: Lattice) -> Job[Voxels]:
     """Like `voxelising`, for triangles in the coordinates of sites. The origin is a site of the lattice."""
-    points, low, high = _measured(triangles, lattice)
+    points, low, high = _points_and_bounds(triangles, lattice)
     origin = np.floor(low / 2) * 2
     shape = np.ceil(high) + 1 - origin
     if shape.max() > MAX_RESOLUTION:
         raise LifeError(f"The shape is {shape.max():,.0f} sites across, and the limit is {MAX_RESOLUTION}")
-    return Voxels((yield from _filling(points - origin[:, None, None], shape.astype(np.int64))), origin, 1.0, lattice)
+    return Voxels((yield from _mask_job(points - origin[:, None, None], shape.astype(np.int64))), origin, 1.0, lattice)
 
 
-def _measured(triangles: Array, lattice: Lattice) -> tuple[Array, Array, Array]:
+def _points_and_bounds(triangles: Array, lattice: Lattice) -> tuple[Array, Array, Array]:
     """The coordinates, indexed [axis, corner, triangle], and their least and greatest on each axis."""
     triangles = np.asarray(triangles, dtype=None)
     if triangles.shape[1:] != (3, 3) or not len(triangles) or not np.isfinite(triangles).all():
@@ -87,12 +87,12 @@ def _measured(triangles: Array, lattice: Lattice) -> tuple[Array, Array, Array]:
     return points, points.min(axis=(1, 2)), points.max(axis=(1, 2))
 
 
-def _filling(points: Array, shape: Array) -> Job[Array]:
+def _mask_job(points: Array, shape: Array) -> Job[Array]:
     votes, skin = np.zeros(shape, np.int8), np.zeros(shape, bool)
     for axis in range(3):
         order = [(axis + 1) % 3, (axis + 2) % 3, axis]
-        casting = _casting(points[order], votes.transpose(order), skin.transpose(order))
-        yield from subtask(casting, axis / 3.3, (axis + 1) / 3.3)
+        voting = _ray_votes_job(points[order], votes.transpose(order), skin.transpose(order))
+        yield from subtask(voting, axis / 3.3, (axis + 1) / 3.3)
     mask: Array = votes > 0
     mask |= skin & ~_grown(mask, 3, beyond=False)
     if not mask.any():
@@ -100,7 +100,7 @@ def _filling(points: Array, shape: Array) -> Job[Array]:
     return mask
 
 
-def _casting(points: Array, votes: Array, skin: Array) -> Job[None]:
+def _ray_votes_job(points: Array, votes: Array, skin: Array) -> Job[None]:
     """Send a ray along each line of the last axis. It votes on which sites are inside, and marks what it hits."""
     _, height, length = votes.shape
     found, total = [np.empty(0, np.int64)], 0
@@ -112,8 +112,8 @@ def _casting(points: Array, votes: Array, skin: Array) -> Job[None]:
         skin[u, v, np.round(w).astype(np.int64).clip(0, length - 1)] = True
         found.append(((u * height + v) * (length + 1) + np.ceil(w).astype(np.int64).clip(0, length)) * 2 + entering)
         yield 0.7 * done
-    keys = np.sort(np.concatenate(found))
-    places, signs = keys >> 1, (keys & 1) * 2 - 1
+    sorted_hits = np.sort(np.concatenate(found))
+    places, signs = sorted_hits >> 1, (sorted_hits & 1) * 2 - 1
     rays = places // (length + 1)
     starts = np.flatnonzero(firsts(rays))
     hits, winding = np.diff(starts, append=len(rays)), np.cumsum(signs, dtype=np.int64)
@@ -162,7 +162,7 @@ def _whole_numbers(low: Array, high: Array) -> tuple[Array, Array]:
     """Each i and n with low[i] <= n < high[i]."""
     stop: Array = np.ceil(high).astype(np.int64)
     counts = stop - np.ceil(low).astype(np.int64)
-    index = run_numbers(counts)
+    index = group_numbers(counts)
     return index, np.arange(len(index), dtype=np.int64) + (stop - np.cumsum(counts, dtype=np.int64))[index]
 
 

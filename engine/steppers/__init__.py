@@ -1,1 +1,1 @@
-"""Interchangeable ways to compute generations. `World` picks among them."""
+"""Interchangeable ways to compute generations. `scheduler` picks among them."""

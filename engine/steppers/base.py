@@ -1,4 +1,4 @@
-"""What every stepper offers to the world that drives it."""
+"""What every stepper offers to the scheduler that drives it."""
 
 from abc import ABC, abstractmethod
 from typing import NamedTuple
@@ -9,20 +9,20 @@ from ..rules import Rule
 from ..spaces import Space
 from .recorder import Recorder
 
-BEAT = 8  # generations; most oscillators have a period that divides it
+COMMON_PERIOD = 8  # generations; most oscillators have a period that divides it
 
 
-class Load(NamedTuple):
+class Workload(NamedTuple):
     """Rough measures of a pattern, from which each stepper predicts its cost."""
 
     population: int
-    busy: int  # sites that differ from a beat before; 0 only if the pattern repeats every two beats
+    busy: int  # sites that differ from `COMMON_PERIOD` before; 0 only if the pattern repeats in twice that time
     bounds: Bounds
-    stirring: Bounds | None = None  # of the sites that changed in the last generation: exact, if known
+    changing: Bounds | None = None  # of the sites that changed in the last generation: exact, if known
 
     @staticmethod
-    def of(pattern: Pattern) -> "Load":
-        return Load(len(pattern), len(pattern), pattern.bounds)
+    def of(pattern: Pattern) -> "Workload":
+        return Workload(len(pattern), len(pattern), pattern.bounds)
 
 
 class Stepper(ABC):
@@ -40,12 +40,12 @@ class Stepper(ABC):
 
     @staticmethod
     @abstractmethod
-    def estimate(load: Load, rule: Rule, space: Space) -> tuple[float, float]:
+    def estimate(workload: Workload, rule: Rule, space: Space) -> tuple[float, float]:
         """The cost of starting, and the `cost` to expect: infinite if this layout cannot hold the pattern."""
 
     @abstractmethod
-    def start(self, pattern: Pattern, load: Load) -> None:
-        """Lay out a pattern that is not empty. Its bounds in `load` are exact."""
+    def start(self, pattern: Pattern, workload: Workload) -> None:
+        """Lay out a pattern that is not empty. Its bounds in `workload` are exact."""
 
     @abstractmethod
     def step(self) -> bool:
@@ -55,7 +55,7 @@ class Stepper(ABC):
         """
 
     @abstractmethod
-    def load(self) -> Load: ...
+    def workload(self) -> Workload: ...
 
     @abstractmethod
     def pattern(self) -> Pattern: ...

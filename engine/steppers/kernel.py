@@ -82,23 +82,23 @@ class Kernel:
         return plan
 
 
-def run(plan: Plan) -> None:
+def execute(plan: Plan) -> None:
     for ufunc, operands in plan:
         ufunc(*operands)
 
 
 def step_cost(rule: Rule, size: float) -> float:
     """About how many nanoseconds a plan for `size` bytes takes, found without building the rule's circuit."""
-    gates = 10 + 1.6 * len(rule.lattice.offsets) + 9 * (rule.states > 2) * depth(rule)
+    gates = 10 + 1.6 * len(rule.lattice.offsets) + 9 * (rule.states > 2) * state_digits(rule)
     return gates * (370 + 0.034 * size)
 
 
-def depth(rule: Rule) -> int:
+def state_digits(rule: Rule) -> int:
     """How many binary digits a state takes."""
     return (rule.states - 1).bit_length()
 
 
-def living(digits: Array) -> Array:
+def live_bits(digits: Array) -> Array:
     """The bits of the sites in state 1, from an array indexed first by the state's digit."""
     alive: Array = digits[0] if len(digits) == 1 else digits[0] & ~np.bitwise_or.reduce(digits[1:])
     return alive

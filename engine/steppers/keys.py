@@ -9,20 +9,22 @@ from ..packing import Packing, among
 from ..pattern import Pattern
 from ..rules import Rule
 from ..spaces import Space
-from .base import BEAT, Load, Stepper
+from .base import COMMON_PERIOD, Stepper, Workload
 
 MAX_CELLS = 4_000_000  # each takes about a kilobyte while it is stepped
-_BURST = 1e6  # work in one call of `step`
+_WORK_PER_STEP = 1e6  # work in one call of `step`
 _ONE = np.array(1, np.int64)  # numpy takes twice as long to start on a plain integer
 
 
 class Keys(Stepper):
-    @staticmethod
-    def estimate(load: Load, rule: Rule, space: Space) -> tuple[float, float]:
-        cost = _cost(load.population, rule, space) if load.population <= MAX_CELLS else np.inf
-        return 60_000 + 30 * load.population, cost
+    """Each live cell lists the keys of its neighbours. Once sorted, a site's key repeats as often as it has some."""
 
-    def start(self, pattern: Pattern, load: Load) -> None:
+    @staticmethod
+    def estimate(workload: Workload, rule: Rule, space: Space) -> tuple[float, float]:
+        cost = _cost(workload.population, rule, space) if workload.population <= MAX_CELLS else np.inf
+        return 60_000 + 30 * workload.population, cost
+
+    def start(self, pattern: Pattern, workload: Workload) -> None:
         columns, wraps = pattern.cells.T, self.space.wraps
         self._walled = any(self.space.sides) and not wraps
         if wraps:
@@ -33,10 +35,10 @@ class Keys(Stepper):
         # A site's key is even. The odd key above it marks that the site itself is alive.
         keys = 2 * self._packing.pack(columns)
         alive = pattern.states == 1
-        self._live, self._decaying, self._stages = keys[alive], keys[~alive], pattern.states[~alive]
+        self._live, self._decaying, self._decay_states = keys[alive], keys[~alive], pattern.states[~alive]
         self._offsets, self._lives = _tables(self.rule)
         self._steps = np.append(self._offsets @ self._packing.strides * 2, 1)[:, None]
-        self._beats = [self._live[:0], self._live]
+        self._checkpoints = [self._live[:0], self._live]
         self._started = self.generation
 
     def _neighbours(self) -> Array:
@@ -54,10 +56,10 @@ class Keys(Stepper):
         stop = min(self.goal, self._safe_until)
         flips: list[Array] = []
         self._pending = 0  # flips that the recorder has not been given yet
-        while self.generation < stop and work < _BURST and self._generate(flips):
+        while self.generation < stop and work < _WORK_PER_STEP and self._compute_next(flips):
             self.generation += 1
-            if (self.generation - self._started) % BEAT == 0:
-                self._beats = [self._beats[1], self._live]
+            if (self.generation - self._started) % COMMON_PERIOD == 0:
+                self._checkpoints = [self._checkpoints[1], self._live]
             self.cost = _cost(len(self._live), self.rule, self.space)
             work += self.cost
         if self.recorder and flips:
@@ -65,9 +67,11 @@ class Keys(Stepper):
             self.recorder.add(sites, range(first + 1, self.generation + 1), [len(keys) for keys in flips])
         return self.generation < self._safe_until
 
-    def _generate(self, flips: list[Array]) -> bool:
+    def _compute_next(self, flips: list[Array]) -> bool:
+        """Move on by a generation, unless the recorder refuses its flips."""
         keys = self._neighbours()
-        keys.sort(kind="stable")  # it merges the sorted runs, one for each offset
+        keys.sort(kind="stable")  # it merges the sorted stretches, one for each offset
+        # The last key of each site tells whether it is alive, and the distance to the site before how many it has.
         ends = np.empty(len(keys), bool)
         np.greater(keys[1:] ^ keys[:-1], _ONE, ends[:-1])
         ends[-1:] = True
@@ -96,27 +100,27 @@ class Keys(Stepper):
         return True
 
     def _decay(self, dying: Array) -> None:
-        lingers = self._stages < self.rule.states - 1
+        lingers = self._decay_states < self.rule.states - 1
         keys = np.append(self._decaying[lingers], dying)
-        stages = np.append(self._stages[lingers] + 1, np.full(len(dying), 2, np.uint8))
+        states = np.append(self._decay_states[lingers] + 1, np.full(len(dying), 2, np.uint8))
         order = np.argsort(keys, kind="stable")
-        self._decaying, self._stages = keys[order], stages[order]
+        self._decaying, self._decay_states = keys[order], states[order]
 
-    def load(self) -> Load:
-        before, after = self._beats
+    def workload(self) -> Workload:
+        before, after = self._checkpoints
         changed = len(before) + len(after) - 2 * int(np.count_nonzero(among(after, before)))
-        return Load.of(self.pattern())._replace(busy=max(changed, self.rule.states - 2))  # decay was not compared
+        return Workload.of(self.pattern())._replace(busy=max(changed, self.rule.states - 2))  # decay was not compared
 
     def pattern(self) -> Pattern:
         if not len(self._decaying):
             return Pattern.from_sorted(self._packing.unpack(self._live >> 1).T)
-        states = np.append(np.ones(len(self._live), np.uint8), self._stages)
+        states = np.append(np.ones(len(self._live), np.uint8), self._decay_states)
         return Pattern(self._packing.unpack(np.append(self._live, self._decaying) >> 1).T, states)
 
 
 @lru_cache(maxsize=64)
 def _tables(rule: Rule) -> tuple[Array, Array]:
-    """The offsets, and whether a site lives, by twice the length of its run of keys, plus one if it is alive."""
+    """The offsets, and whether a site lives, by twice the number of its keys, plus one if it is alive."""
     lives = np.zeros(2 * len(rule.lattice.offsets) + 4, bool)
     lives[[2 * n for n in rule.birth] + [2 * n + 3 for n in rule.survive]] = True
     return np.array(rule.lattice.offsets, np.int64), lives

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..lattices import Array, Vector
 from ..rules import Rule
-from .kernel import Kernel, depth, run
+from .kernel import Kernel, execute, state_digits
 
 LANES = 8  # numpy's vector loops move bytes as fast as longer words, and fewer bits stand idle
 _BITS = np.arange(LANES, dtype=np.uint8)[:, None]
@@ -27,7 +27,7 @@ class Lanes:
         self._walls = walls.ravel()
         strides = (shape[1] * shape[2], shape[2], 1)
         size, slack = self._groups * prod(shape), sum(strides)
-        flat = np.zeros((2, depth(rule), size + 2 * slack), np.uint8)
+        flat = np.zeros((2, state_digits(rule), size + 2 * slack), np.uint8)
         self._words = flat[:, :, slack:-slack]
         self._grids = [words.reshape(-1, self._groups, prod(shape)) for words in self._words]
         cuts = np.searchsorted(sites, np.arange(LANES + 1, dtype=np.int64) * size)
@@ -48,7 +48,7 @@ class Lanes:
             touched = np.bitwise_or.reduce(grid & self._walls, axis=(0, 2))
             grid[:, np.flatnonzero(touched)] &= ~self._walls
             self._spills |= touched
-        run(self._plans[self._now])
+        execute(self._plans[self._now])
         self._now ^= 1
 
     @property

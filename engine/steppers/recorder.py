@@ -63,10 +63,10 @@ class Recorder:
         return 2 * self._budget - self.flips
 
     @property
-    def used(self) -> float:
+    def share_used(self) -> float:
         return self.flips / max(2 * self._budget, 1)
 
-    def finishing(self, last: Pattern, generations: int) -> Job[History]:
+    def history_job(self, last: Pattern, generations: int) -> Job[History]:
         """The history of a run that reached `last` after `generations`."""
         self._add_living(last, generations + 1)  # now every birth has a death
         batches, self._batches = self._batches, []
@@ -86,7 +86,9 @@ class Recorder:
                 done += len(packed)
                 yield 0.2 * done / total
         crowded = prod(packing.shape) < 4 * total and total > 200 * len(times)
-        job = _deal(keys, times, counts, prod(packing.shape)) if crowded else _sort(keys, times, counts)
+        job = (
+            _counting_sort_job(keys, times, counts, prod(packing.shape)) if crowded else _sort_job(keys, times, counts)
+        )
         del keys
         used, lifetimes, paired = yield from subtask(job, 0.2, 0.8)
         columns = np.empty((3, len(paired) // 2), np.int64)
@@ -105,7 +107,7 @@ def _living(pattern: Pattern) -> Pattern:
     return pattern.where(pattern.states == 1) if pattern.top_state > 1 else pattern
 
 
-def _sort(keys: Array, times: list[int], counts: list[int]) -> Job[tuple[Array, Array, Array]]:
+def _sort_job(keys: Array, times: list[int], counts: list[int]) -> Job[tuple[Array, Array, Array]]:
     """The distinct keys, how many lifetimes each has, and the flips' times in order of key."""
     order = keys.argsort(kind="stable")
     yield 0.8
@@ -114,8 +116,8 @@ def _sort(keys: Array, times: list[int], counts: list[int]) -> Job[tuple[Array, 
     return born[starts], np.diff(starts, append=len(born)), np.array(times, np.int32).repeat(counts)[order]
 
 
-def _deal(keys: Array, times: list[int], counts: list[int], sites: int) -> Job[tuple[Array, Array, Array]]:
-    """As `_sort`, by counting: each site gets a run of places, and the generations are dealt into them in turn."""
+def _counting_sort_job(keys: Array, times: list[int], counts: list[int], sites: int) -> Job[tuple[Array, Array, Array]]:
+    """As `_sort_job`, by counting: each site gets its places, and the generations fill them in turn."""
     tally = np.bincount(keys, minlength=sites)
     used = np.flatnonzero(tally != 0)
     lifetimes = tally[used] >> 1

@@ -17,9 +17,9 @@ from ..pattern import Pattern
 from ..region import Region
 from ..rules import Rule
 from ..spaces import Space
-from .base import Load, Stepper
-from .kernel import BLOCK_BYTES, Kernel, Plan, depth, living, run, set_bits, step_cost
-from .layer import Layer
+from .base import Stepper, Workload
+from .kernel import BLOCK_BYTES, Kernel, Plan, execute, live_bits, set_bits, state_digits, step_cost
+from .tile_layer import TileLayer
 
 MAX_CELLS = 50_000_000
 _NO_FLIPS = np.empty((5, 0), np.int64)  # rows x, y, z, generation within the epoch, and the tile's key
@@ -34,9 +34,9 @@ class _Windows:
     def __init__(self, rule: Rule, count: int, work: float) -> None:
         side, flat = _side(rule), rule.lattice.flat
         dtype, deep = (np.uint32, 1) if flat else (np.uint16, 2 * side)
-        self.grids: Array = np.zeros((2, depth(rule), 2 * side, deep, count), dtype)
+        self.grids: Array = np.zeros((2, state_digits(rule), 2 * side, deep, count), dtype)
         strides = (0, deep * count, 0 if flat else count)
-        kernel, words = Kernel(rule, strides, dtype, work), self.grids.reshape(2, depth(rule), -1)
+        kernel, words = Kernel(rule, strides, dtype, work), self.grids.reshape(2, state_digits(rule), -1)
         self.plans: list[Plan] = [
             kernel.plan(words[~done & 1], words[done & 1], rim, words.shape[2] - rim, 4 * BLOCK_BYTES)
             for done in range(1, side // 2 + 1)
@@ -52,25 +52,25 @@ class _Windows:
 
 class Tiles(Stepper):
     @staticmethod
-    def estimate(load: Load, rule: Rule, space: Space) -> tuple[float, float]:
+    def estimate(workload: Workload, rule: Rule, space: Space) -> tuple[float, float]:
         side, flat = _side(rule), rule.lattice.flat
         seamless = not space.wraps or not any((length or 0) % side for length in space.sides[: 3 - flat])
-        if not seamless or isinstance(space, Region) or load.population > MAX_CELLS:
+        if not seamless or isinstance(space, Region) or workload.population > MAX_CELLS:
             return np.inf, np.inf
-        most = prod((high - low) // side + 2 for low, high in list(zip(*load.bounds, strict=True))[: 3 - flat])
-        used, awake = (min(most, cells * (0.5 if flat else 1.2)) for cells in (load.population, load.busy / 2))
+        most = prod((high - low) // side + 2 for low, high in list(zip(*workload.bounds, strict=True))[: 3 - flat])
+        used, awake = (min(most, cells * (0.5 if flat else 1.2)) for cells in (workload.population, workload.busy / 2))
         # Everything is awake for the first two epochs.
-        return 1.5e6 + 100 * load.population + side * (_cost(used, rule) - _cost(awake, rule)), _cost(awake, rule)
+        return 1.5e6 + 100 * workload.population + side * (_cost(used, rule) - _cost(awake, rule)), _cost(awake, rule)
 
-    def start(self, pattern: Pattern, load: Load) -> None:
+    def start(self, pattern: Pattern, workload: Workload) -> None:
         flat, side = self.rule.lattice.flat, _side(self.rule)
         self._side, self._dtype = side, np.uint32 if flat else np.uint16
         self._sides = np.array([side, side, 1 if flat else side], np.int64)[:, None]
-        self._shape = (depth(self.rule), side, 1 if flat else side)
-        self._layers = [Layer(self._shape, self._dtype) for _ in range(2)]
+        self._shape = (state_digits(self.rule), side, 1 if flat else side)
+        self._layers = [TileLayer(self._shape, self._dtype) for _ in range(2)]
         self._replays = [_NO_FLIPS, _NO_FLIPS]  # the flips of the epoch that made each layer
         self._epochs, self._finished = 0, False
-        self._work = self.estimate(load, self.rule, self.space)[1] * self.remaining
+        self._work = self.estimate(workload, self.rule, self.space)[1] * self.remaining
         self._windows: dict[int, _Windows] = {}
         self._batch = 2 * BLOCK_BYTES // _window_bytes(self.rule)
         self._walled = any(self.space.sides) and not self.space.wraps
@@ -92,30 +92,30 @@ class Tiles(Stepper):
         self._changed = self._seeded = self._layers[0].store(keys, words)
 
     def step(self) -> bool:
-        return self._epoch(min(self.remaining, self._side // 2))
+        return self._step_epoch(min(self.remaining, self._side // 2))
 
-    def _epoch(self, generations: int) -> bool:
+    def _step_epoch(self, generations: int) -> bool:
         side, parity = self._side, self._epochs & 1
         source, target = self._layers[parity], self._layers[1 - parity]
         replay = self._replays[1 - parity]
         if generations < side // 2:
             # Nothing may sleep through part of an epoch, nor follow it.
             self._finished, self._changed = True, source.occupied()[0]
-            target, replay = Layer(self._shape, self._dtype), _NO_FLIPS
+            target, replay = TileLayer(self._shape, self._dtype), _NO_FLIPS
         awake = distinct(self._wrapped(self._changed - self._corners[parity]))
         changed = [awake[:0]]
         flips = [replay.compress(~among(replay[4], awake), axis=1)] if replay.size else [replay]
         for start in range(0, len(awake), self._batch):
             keys = awake[start : start + self._batch]
             tiles = source.read(self._wrapped(keys + self._corners[parity]))
-            changed.append(target.store(keys, self._evolve(tiles, keys, generations, flips)))
+            changed.append(target.store(keys, self._step_windows(tiles, keys, generations, flips)))
             if self.recorder and sum(batch.shape[1] for batch in flips) > self.recorder.room:
                 break
         self.cost = _cost(len(awake), self.rule)
         if self.recorder:
             count = sum(batch.shape[1] for batch in flips)
             if count > self.recorder.room and generations > 1:
-                return self._epoch(1)
+                return self._step_epoch(1)
             if not self.recorder.admits(count):
                 return False
             replay = np.concatenate(flips, axis=1)
@@ -135,7 +135,7 @@ class Tiles(Stepper):
         tiles = self._packing.unpack(keys.ravel())
         return self._packing.pack(tiles % np.maximum(self._torus // self._sides, 1)).reshape(keys.shape)
 
-    def _evolve(self, tiles: Array, keys: Array, generations: int, flips: list[Array]) -> Array:
+    def _step_windows(self, tiles: Array, keys: Array, generations: int, flips: list[Array]) -> Array:
         """The central tile of each window after `generations`. If recording, its births and deaths join `flips`.
 
         `tiles` is indexed [corner, window, digit, y, z].
@@ -150,13 +150,13 @@ class Tiles(Stepper):
         origins = self._origins(keys, self._epochs + 1) if self._walled or self.recorder else keys
         walls = self._walls(origins) if self._walled else None
         cores = windows.cores[..., :count]
-        seen = [living(cores[0]).copy()] if self.recorder else []
+        seen = [live_bits(cores[0]).copy()] if self.recorder else []
         for done, plan in enumerate(windows.plans[:generations], 1):
-            run(plan)
+            execute(plan)
             if walls is not None:
                 windows.grids[done & 1, ..., :count] &= walls
             if seen:
-                seen.append(living(cores[done & 1]).copy())
+                seen.append(live_bits(cores[done & 1]).copy())
         if seen:
             stack: Array = np.array(seen, self._dtype)
             index, x = set_bits(((stack[1:] ^ stack[:-1]) >> side // 2 & (1 << side) - 1).ravel())
@@ -185,14 +185,14 @@ class Tiles(Stepper):
         walls: Array = np.ascontiguousarray((bits * inside[1]).T)[:, None] * np.ascontiguousarray(inside[2].T)
         return walls
 
-    def load(self) -> Load:
+    def workload(self) -> Workload:
         keys, words = self._layers[self._epochs & 1].occupied()
         if not len(keys):
-            return Load.of(Pattern())
+            return Workload.of(Pattern())
         origins = self._origins(keys, self._epochs)
         population = int(np.count_nonzero(np.unpackbits(np.bitwise_or.reduce(words, axis=1).view(np.uint8))))
         high = (origins + self._sides - 1).max(axis=1)
-        return Load(population, 8 * len(self._changed), (vector(origins.min(axis=1)), vector(high)))
+        return Workload(population, 8 * len(self._changed), (vector(origins.min(axis=1)), vector(high)))
 
     def pattern(self) -> Pattern:
         keys, words = self._layers[self._epochs & 1].occupied()

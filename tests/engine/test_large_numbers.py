@@ -9,7 +9,6 @@ import oracle
 import pytest
 
 from life3d.engine import FCC, Box, Pattern, Rule, Torus, World, presets, soup
-from life3d.engine import world as world_module
 from life3d.engine.analysis.ancestry import ancestry_job
 from life3d.engine.analysis.kinds import Behaviour, classify
 from life3d.engine.analysis.objects import census, split
@@ -22,6 +21,7 @@ from life3d.engine.jobs import finish
 from life3d.engine.lab.bodies import Body
 from life3d.engine.lab.encounters.hits import Entrant
 from life3d.engine.lattices import CUBIC, SYMMETRIES
+from life3d.engine.steppers import scheduler
 from life3d.engine.steppers.keys import Keys
 from life3d.engine.steppers.tiles import Tiles
 
@@ -52,12 +52,12 @@ def test_the_kinds_of_a_long_run():
     assert Behaviour.ACTIVE not in spans.kind[spans.until > 5206]  # when it has settled
 
 
-@pytest.mark.parametrize("steppers", [(Keys,), (Tiles,), world_module.STEPPERS], ids=["keys", "tiles", "any"])
+@pytest.mark.parametrize("steppers", [(Keys,), (Tiles,), scheduler.STEPPERS], ids=["keys", "tiles", "any"])
 @pytest.mark.parametrize("kind", [Torus, Box])
 @pytest.mark.parametrize("side", [1280, 40_000, 65_536, 1_000_000])
 @pytest.mark.parametrize("name", GLIDERS)
 def test_a_glider_in_the_far_corner_of_a_large_space(monkeypatch, name, side, kind, steppers):
-    monkeypatch.setattr(world_module, "STEPPERS", steppers)
+    monkeypatch.setattr(scheduler, "STEPPERS", steppers)
     glider = presets.load(name)
     world = World(glider.world.rule, kind(side, side, 1 if glider.world.rule.lattice.flat else side))
     seed = glider.pattern.shift(along(world, side - 5))

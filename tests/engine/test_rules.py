@@ -9,9 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from strategies import rules
 
-from life3d.engine import CUBIC, FCC, SQUARE, LifeError, Rule, cubic, presets
-from life3d.engine import rules as notation
-from life3d.engine.rules import NAMED_RULES
+from life3d.engine import CUBIC, FCC, SQUARE, LifeError, Rule, cubic, presets, rule_names
+from life3d.engine.rule_names import NAMED_RULES
 
 FACES = cubic("001")
 
@@ -188,9 +187,9 @@ def test_rules_of_few_counts_read_back(lattice):
 
 
 def test_every_name_is_a_rule():
-    for name, text in (NAMED_RULES | notation._OTHER_NAMES).items():
+    for name, text in (NAMED_RULES | rule_names._OTHER_NAMES).items():
         assert Rule.parse(name) == Rule.parse(text)
-    for name, text in notation._FLAT_NAMES.items():
+    for name, text in rule_names._FLAT_NAMES.items():
         assert Rule.parse(name, SQUARE) == Rule.parse(text, SQUARE)
 
 

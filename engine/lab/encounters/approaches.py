@@ -18,7 +18,7 @@ import numpy as np
 from ...errors import LifeError
 from ...jobs import Job
 from ...lattices import Array, Lattice
-from ...packing import Packing, firsts, run_numbers, unravel
+from ...packing import Packing, firsts, group_numbers, unravel
 from ...pattern import Pattern
 from ...rules import Rule
 from ..bodies import Body
@@ -190,7 +190,7 @@ def _touches(
 ) -> tuple[Array, Array, Array]:
     """(orientation, phase, offset) of each placing of the other body that interacts with this one."""
     sites, kinds = (np.concatenate(column) for column in zip(*others, strict=True))
-    phases = run_numbers([len(other.kinds) for other in others])
+    phases = group_numbers([len(other.kinds) for other in others])
     turned = matrices @ sites.T
     corners = halo.sites.min(axis=0) - turned.max(axis=2)
     strides = np.array([shape[1] * shape[2], shape[2], 1], np.int64)

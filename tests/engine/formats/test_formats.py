@@ -14,7 +14,7 @@ from strategies import scenes
 
 from life3d.engine import FCC, Box, LifeError, Pattern, Rule, Torus, World, soup
 from life3d.engine.document import Document
-from life3d.engine.formats import WRITERS, as_text, parse, read, reading, runs, vox, write
+from life3d.engine.formats import WRITERS, as_text, parse, read, reading, runlength, vox, write
 from life3d.engine.formats.saving import write_csv
 from life3d.engine.region import Region
 from life3d.engine.spaces import UNBOUNDED
@@ -165,7 +165,7 @@ def test_rle_round_trips(text, seed, kind):
 
 @pytest.mark.parametrize("suffix", [".rle3", ".vox", ".rle3.gz"])
 def test_large_patterns_and_regions_round_trip(tmp_path, monkeypatch, suffix):
-    monkeypatch.setattr(runs, "_CHUNK", 37)
+    monkeypatch.setattr(runlength, "_CHUNK", 37)
     pattern, rule = soup((600, 3, 2), 0.8, 1), Rule.parse("4555")
     space = Region.of(pattern.grid((0, 0, 0), (601, 4, 3)))
     write(tmp_path / f"a{suffix}", pattern, rule, space)

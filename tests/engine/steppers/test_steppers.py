@@ -1,4 +1,4 @@
-"""Every stepper, and the world that switches between them, against the oracle."""
+"""Every stepper, and the scheduler that switches between them, against the oracle."""
 
 import threading
 from dataclasses import replace
@@ -12,10 +12,9 @@ from hypothesis import strategies as st
 from strategies import rules, scenes
 
 from life3d.engine import Box, Pattern, Rule, Torus, World, presets, soup
-from life3d.engine import world as world_module
 from life3d.engine.region import Region
-from life3d.engine.steppers import crew, dense, kernel
-from life3d.engine.steppers.base import Load
+from life3d.engine.steppers import dense, kernel, scheduler, threads
+from life3d.engine.steppers.base import Workload
 from life3d.engine.steppers.dense import Dense
 from life3d.engine.steppers.focus import Focus
 from life3d.engine.steppers.keys import Keys
@@ -30,16 +29,16 @@ def assert_same(history, expected):
 
 def using(steppers, call, *args):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(world_module, "STEPPERS", steppers)
+        patch.setattr(scheduler, "STEPPERS", steppers)
         return call(*args)
 
 
-@pytest.mark.parametrize("steppers", [(Keys,), (Dense,), (Tiles,), world_module.STEPPERS], ids=str)
+@pytest.mark.parametrize("steppers", [(Keys,), (Dense,), (Tiles,), scheduler.STEPPERS], ids=str)
 @settings(max_examples=120)
 @given(scenes(), st.integers(0, 9))
 def test_steppers_equal_the_oracle(steppers, scene, generations):
     world, seed = scene
-    assume(steppers != (Tiles,) or Tiles.estimate(Load.of(seed), world.rule, world.space)[1] < np.inf)
+    assume(steppers != (Tiles,) or Tiles.estimate(Workload.of(seed), world.rule, world.space)[1] < np.inf)
     generations *= 3 if world.rule.lattice.flat else 1
     expected = oracle.run(seed, world, generations)
     history = using(steppers, world.run, seed, generations)
@@ -73,7 +72,7 @@ def test_long_runs_agree_while_tiles_sleep_and_grids_regrow(rule, size, space):
     seed = soup(size, 0.25, 16, world.rule.lattice)
     expected = using((Keys,), world.run, seed, 203)
     assert expected.populations[-1] > 0
-    for steppers in [(Dense,), (Tiles,), world_module.STEPPERS]:
+    for steppers in [(Dense,), (Tiles,), scheduler.STEPPERS]:
         history = using(steppers, world.run, seed, 203)
         assert_same(history, expected)
         assert using(steppers, world.advance, seed, 203) == expected[203]
@@ -82,15 +81,15 @@ def test_long_runs_agree_while_tiles_sleep_and_grids_regrow(rule, size, space):
 @settings(max_examples=40)
 @given(scenes(), st.randoms(use_true_random=False))
 def test_any_stepper_can_take_over_from_any_other(scene, random):
-    def at_random(world, load, _generations):
-        able = [kind for kind in world_module.STEPPERS if kind.estimate(load, world.rule, world.space)[1] < np.inf]
+    def at_random(_scheduler, workload, _generations):
+        able = [kind for kind in scheduler.STEPPERS if kind.estimate(workload, world.rule, world.space)[1] < np.inf]
         return random.choice(able), 0
 
     world, seed = scene
     expected = using((Dense,), world.run, seed, 40, 20_000)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(World, "_cheapest", at_random)
-        patch.setattr(world_module, "_REVIEW", 0)
+        patch.setattr(scheduler.Scheduler, "_cheapest", at_random)
+        patch.setattr(scheduler, "_WORK_BETWEEN_REVIEWS", 0)
         assert_same(world.run(seed, 40, 20_000), expected)
         assert world.advance(seed, expected.generations) == expected[-1]
 
@@ -110,7 +109,7 @@ def test_a_focus_on_the_action_leaves_the_scenery_right(rule, kind, corner, monk
     world = World(rule, Region.of(mask) if kind is Region else kind and kind(*sides))
     starts, start = [], Focus.start
     monkeypatch.setattr(Focus, "start", lambda *args: starts.append(start(*args)))
-    monkeypatch.setattr(world_module, "_REVIEW", 0)
+    monkeypatch.setattr(scheduler, "_WORK_BETWEEN_REVIEWS", 0)
     monkeypatch.setattr(dense, "_cost", lambda shape, _: 1e3 * prod(shape))
     expected, history = using((Keys,), world.run, seed, 150), using((Dense, Focus), world.run, seed, 150)
     assert starts
@@ -128,51 +127,51 @@ def test_a_settled_pattern_skips_to_the_end_in_the_right_phase(steppers, generat
 def test_threads_and_blocks_change_nothing(monkeypatch):
     world, seed = World(Rule.parse("4555"), Torus(45, 30, 33)), soup((45, 30, 33), 0.2, 3)
     expected = using((Keys,), world.advance, seed, 5)
-    monkeypatch.setattr(crew, "SHARE_BYTES", 100)
+    monkeypatch.setattr(threads, "SHARE_BYTES", 100)
     monkeypatch.setattr(dense, "BLOCK_BYTES", 300)
-    monkeypatch.setattr(crew, "cores", lambda: 3)
+    monkeypatch.setattr(threads, "cores", lambda: 3)
     assert using((Dense,), world.advance, seed, 5) == expected
 
 
 @pytest.fixture
-def helpers(monkeypatch):
+def worker_threads(monkeypatch):
     """The threads, other than the caller's, that have stepped some cells."""
-    threads = set()
+    seen = set()
 
-    def run(plan):
-        threads.update({threading.current_thread()} - {threading.main_thread()})
-        kernel.run(plan)
+    def execute(plan):
+        seen.update({threading.current_thread()} - {threading.main_thread()})
+        kernel.execute(plan)
 
-    monkeypatch.setattr(crew, "run", run)
-    monkeypatch.setattr(crew, "cores", lambda: 3)
-    return threads
+    monkeypatch.setattr(threads, "execute", execute)
+    monkeypatch.setattr(threads, "cores", lambda: 3)
+    return seen
 
 
 @pytest.mark.parametrize("start", [World.advancing, World.running])
-def test_no_thread_is_alive_when_a_job_yields_or_returns(helpers, start):
+def test_no_thread_is_alive_when_a_job_yields_or_returns(worker_threads, start):
     before, pauses = set(threading.enumerate()), 0
     for _ in start(World(Rule.parse("4555"), Torus(160, 160, 160)), soup(160, 0.2), 30):
         assert set(threading.enumerate()) <= before
-        pauses += bool(helpers)
+        pauses += bool(worker_threads)
     assert pauses and set(threading.enumerate()) <= before
 
 
 @pytest.mark.parametrize("in_caller", [True, False])
-def test_no_thread_is_alive_after_an_error(helpers, monkeypatch, in_caller):
-    run = crew.run
+def test_no_thread_is_alive_after_an_error(worker_threads, monkeypatch, in_caller):
+    execute = threads.execute
 
     def fail(plan):
-        run(plan)
+        execute(plan)
         if (threading.current_thread() is threading.main_thread()) == in_caller:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(crew, "run", fail)
+    monkeypatch.setattr(threads, "execute", fail)
     with pytest.raises(KeyboardInterrupt):
         World(Rule.parse("4555"), Torus(160, 160, 160)).advance(soup(160, 0.2), 30)
-    assert helpers and not any(thread.is_alive() for thread in helpers)
+    assert worker_threads and not any(thread.is_alive() for thread in worker_threads)
 
 
-@pytest.mark.parametrize("steppers", [(Keys,), (Dense,), (Tiles,), world_module.STEPPERS], ids=str)
+@pytest.mark.parametrize("steppers", [(Keys,), (Dense,), (Tiles,), scheduler.STEPPERS], ids=str)
 @settings(max_examples=30)
 @given(scenes(spaces=(None, Box)), st.integers(0, 150))
 def test_a_run_ends_at_the_last_generation_within_its_budget(steppers, scene, spare):

@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from ..errors import LifeError
-from .text import at, quoted
+from .text import blaming_line, quoted
 
 _LONGEST = 2000  # characters before the cells
 _USUAL = re.compile(r"x = ([0-9]{1,9}), y = ([0-9]{1,9}), rule = ([\w/]+)")  # as Golly writes it
-_KEY = re.compile(r"(?i)(?<![a-z])(?:([a-z_]+)[ \t]*=|(rule)\b[ \t]*:?|([xyz])[ \t]*:(?=[ \t]*\d))")
+_LABEL = re.compile(r"(?i)(?<![a-z])(?:([a-z_]+)[ \t]*=|(rule)\b[ \t]*:?|([xyz])[ \t]*:(?=[ \t]*\d))")
 # Where a line break was lost: a word that can only be run-length data, and is no key's value.
 _DATA = re.compile(r"(?<![=:\s])\s+(?=[0-9.A-Xbop-z/]*[$!]|[0-9]*[bo][0-9bo]*(?:\s|$))")
 _SIZE = re.compile(r"(-?[0-9]*)(?:[\s,;]+|$)(.*)")
@@ -29,13 +29,13 @@ def read(line: re.Match[str]) -> Header:
     joined = data and not (comment and comment.start() < data.start())
     if cut := data if joined else comment:
         row = row[: cut.start()]
-    keys = list(_KEY.finditer(row))
+    labels = list(_LABEL.finditer(row))
     sizes, rules, notes = {}, [], []
-    with at(line):
+    with blaming_line(line):
         if not cut and len(line[0].rstrip()) > len(row):
             raise LifeError("The header is too long. Start the cells on a line of their own")
-        for key, stop in zip(keys, [*(key.start() for key in keys[1:]), len(row)], strict=False):
-            name, value = key[key.lastindex or 0].lower(), row[key.end() : stop].strip(" \t,;")
+        for label, stop in zip(labels, [*(label.start() for label in labels[1:]), len(row)], strict=False):
+            name, value = label[label.lastindex or 0].lower(), row[label.end() : stop].strip(" \t,;")
             if name == "rule":
                 rules.append(value)
             elif name not in ("x", "y", "z"):

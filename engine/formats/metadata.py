@@ -18,15 +18,15 @@ def of(document: Document) -> dict[str, str]:
     return {"corner": ",".join(map(str, document.pattern.bounds[0])), "space": text.replace(" ", ":").replace("=", "_")}
 
 
-def applied(document: Document, extras: Mapping[str, str]) -> Document:
-    if "space" in extras:
-        text = extras["space"].replace(":", " ").replace("_", "=")
+def apply(document: Document, metadata: Mapping[str, str]) -> Document:
+    if "space" in metadata:
+        text = metadata["space"].replace(":", " ").replace("_", "=")
         space = Region.decode(text) if text.startswith("region") else Space.parse(text)
         document = replace(document, space=None if space == UNBOUNDED else space)
-    if "corner" in extras:
+    if "corner" in metadata:
         pattern = document.pattern
         document = replace(
             document,
-            pattern=pattern.shift(np.negative(pattern.bounds[0], dtype=np.int64)).shift(point(extras["corner"])),
+            pattern=pattern.shift(np.negative(pattern.bounds[0], dtype=np.int64)).shift(point(metadata["corner"])),
         )
     return document

@@ -8,7 +8,7 @@ from ..lattices import Array
 from ..packing import among
 
 
-class Layer:
+class TileLayer:
     """Tile `keys[i]` is `words[slots[i]]`. Slot 0 stays empty, and stands for every tile that is not here."""
 
     def __init__(self, shape: tuple[int, ...], dtype: Any) -> None:
@@ -26,7 +26,7 @@ class Layer:
     def store(self, keys: Array, words: Array) -> Array:
         """Write tiles under sorted keys, and return the keys of those that differ."""
         slots = self._find(keys)
-        differing = _any(self._words.take(slots, axis=0) ^ words).nonzero()[0]
+        differing = _has_bits(self._words.take(slots, axis=0) ^ words).nonzero()[0]
         keys, slots = keys[differing], slots[differing]
         if len(new := (slots == 0).nonzero()[0]):
             if len(self._keys) + len(new) > len(self._words):
@@ -49,7 +49,7 @@ class Layer:
         self._slots, self._words = np.append(np.arange(1, used + 1, dtype=np.int64), 0), words
 
     def _in_use(self) -> Array:
-        return _any(self._words[: len(self._keys)]).take(self._slots)
+        return _has_bits(self._words[: len(self._keys)]).take(self._slots)
 
     def occupied(self) -> tuple[Array, Array]:
         """The keys and words of the tiles that are not empty."""
@@ -57,7 +57,7 @@ class Layer:
         return self._keys[used], self._words.take(self._slots[used], axis=0)
 
 
-def _any(tiles: Array) -> Array:
+def _has_bits(tiles: Array) -> Array:
     """For each tile, whether it has a bit set. numpy reduces short rows slowly, so eight flags are read as one word."""
     flags = (tiles.reshape(len(tiles), -1).view(np.uint64) != 0).view(np.uint64)
     found: Array = (flags[:, 0] if flags.shape[1] == 1 else np.bitwise_or.reduce(flags.T.copy())) != 0

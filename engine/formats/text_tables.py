@@ -14,9 +14,10 @@ from ..errors import LifeError
 from ..lattices import Array
 from ..pattern import MAX_COORDINATE
 from . import tables
+from .file_rules import with_stated_rule
+from .golly2d import GollyGrid
 from .limits import check_population
-from .plane import Plane, with_stated_rule
-from .text import LineError, at, blanked, described, line, skipped
+from .text import LineError, blaming_line, blank_comments, find_line, notes_on_skipped, read_description
 
 FIRST_LINE = r"(?i:#Life 1\.06)"
 ROW = r"[\[({\"]*[ \t]*[-+\u2212]?[0-9][-+\u2212.,;|0-9eE \t\"\[\](){}]*(?:#.*)?$"
@@ -31,16 +32,16 @@ _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]{3,8}[!?])")
 def read(text: str) -> Document:
     if fault := _SPREADSHEET_ERROR.search(text):  # it would pass for a comment
         raise LineError(text, fault.start(), f"{fault[0]} is a spreadsheet's error, not a number")
-    body = blanked(text).replace("\u2212", "-")
+    body = blank_comments(text).replace("\u2212", "-")
     check_population(body.count("\n") - 1)
-    heading = line(HEADING, body, _OPENING)
-    document = _with_heading(text, body, heading) if heading else _bare(text, body)
-    return document if document.rule else with_stated_rule(replace(document, **described(text)), text)
+    heading = find_line(HEADING, body, _OPENING)
+    document = _with_heading(text, body, heading) if heading else _without_heading(text, body)
+    return document if document.rule else with_stated_rule(replace(document, **read_description(text)), text)
 
 
 def end_of_title(body: str) -> int:
     """Where bare rows of numbers start below a title, or 0. A line with a word for each column is no title."""
-    if not (row := line(r"(?=.*[0-9][ \t,;|]+[-+0-9])" + ROW, body, _OPENING)):
+    if not (row := find_line(r"(?=.*[0-9][ \t,;|]+[-+0-9])" + ROW, body, _OPENING)):
         return 0
     separator = _separator(row[0])
     counts = [sum(map(bool, _fields(title, separator))) for title in body[: row.start()].split("\n")]
@@ -54,19 +55,19 @@ def _separator(row: str) -> str | None:
 
 def _with_heading(text: str, body: str, heading: re.Match[str]) -> Document:
     separator = next((mark for mark in ";\t,|" if mark in heading[0].strip()), None)
-    with at(heading):
+    with blaming_line(heading):
         names = _fields(heading[0], separator)
         columns, notes = tables.columns_by_role(names)
-    document = _named(text, " " * heading.end() + body[heading.end() :], separator, columns, len(names))
-    return replace(document, notes=skipped(body[: heading.start()]) + notes + document.notes)
+    document = _from_named_columns(text, " " * heading.end() + body[heading.end() :], separator, columns, len(names))
+    return replace(document, notes=notes_on_skipped(body[: heading.start()]) + notes + document.notes)
 
 
-def _named(text: str, body: str, separator: str | None, columns: dict[str, int], width: int) -> Document:
+def _from_named_columns(text: str, body: str, separator: str | None, columns: dict[str, int], width: int) -> Document:
     values = _values(text, body, separator, list(columns.values()), width, columns.get("state"))
     return tables.from_columns(dict(zip(columns, values.T, strict=True)))
 
 
-def _bare(text: str, body: str) -> Document:
+def _without_heading(text: str, body: str) -> Document:
     """Rows with no heading, unless a comment serves as one."""
     opening = body[:_OPENING].lstrip()
     if opening.startswith(("(", "[", "{")):  # as Python or JSON prints a list, with a row in each pair of brackets
@@ -77,11 +78,11 @@ def _bare(text: str, body: str) -> Document:
     separator = _separator(sample)
     fields = _fields(sample, separator)
     width = max([len(fields[:3]), *(number for number, field in enumerate(fields, 1) if field)])
-    is_106 = bool(line(FIRST_LINE, text, _OPENING))
+    is_106 = bool(find_line(FIRST_LINE, text, _OPENING))
     names = [] if is_106 else _names_in_comments(text[: first.start() if first else 0], width)
     if names and names != ["x", "y"]:
         columns, more = tables.columns_by_role(names)
-        document = _named(text, body, separator, columns, width)
+        document = _from_named_columns(text, body, separator, columns, width)
         return replace(document, notes=notes + more + document.notes)
     values = _values(text, body, separator, list(range(width)), width, None)
     if width not in (2, 3) and (width == 1 or is_106 or values.max() > 1 or values.min() < 0):
@@ -93,7 +94,7 @@ def _bare(text: str, body: str) -> Document:
             return _picture(values, body, notes + more)
         notes += more
     if width == 2:
-        return replace(Plane.stated_in(text).document(text, *values.T), notes=notes)
+        return replace(GollyGrid.stated_in(text).document(text, *values.T), notes=notes)
     document = tables.from_columns(dict(zip("xyz", values.T, strict=True)))
     return replace(document, notes=notes + document.notes)
 
@@ -133,9 +134,9 @@ def _picture(values: Array, body: str, notes: tuple[str, ...]) -> Document:
 
 def _values(text: str, body: str, separator: str | None, columns: list[int], width: int, truth: int | None) -> Array:
     """Some columns of every row. The column `truth` may hold words such as TRUE."""
-    values = _table(body, separator, columns, width) if re.search(r"[^\s,;\"]", body) else None
+    values = _all_rows_at_once(body, separator, columns, width) if re.search(r"[^\s,;\"]", body) else None
     if values is None:
-        values = np.array(list(_rows(text, body, separator, columns, width, truth)), np.int64)
+        values = np.array(list(_row_by_row(text, body, separator, columns, width, truth)), np.int64)
     return values.reshape(-1, len(columns))
 
 
@@ -147,7 +148,7 @@ def _fields(row: str, separator: str | None) -> list[str]:
     return [field.strip().strip('"') for field in fields]
 
 
-def _table(body: str, separator: str | None, columns: list[int], width: int) -> Array | None:
+def _all_rows_at_once(body: str, separator: str | None, columns: list[int], width: int) -> Array | None:
     """All rows at once, if they are all alike and hold whole numbers."""
     body = re.sub(r"\n[ \t,;]*+(?=\n)", "", f"\n{body}\n")
     try:
@@ -161,7 +162,7 @@ def _table(body: str, separator: str | None, columns: list[int], width: int) -> 
     return table.astype(np.int64) if (np.abs(table) < tables.EXACT).all() and (table == np.round(table)).all() else None
 
 
-def _rows(
+def _row_by_row(
     text: str, body: str, separator: str | None, columns: list[int], width: int, truth: int | None
 ) -> Iterator[list[int]]:
     """Row by row, for untidy files and to find a fault."""

@@ -14,10 +14,10 @@ from ..lattices import Array
 from ..pattern import Pattern
 from ..spaces import UNBOUNDED, Space
 from . import tables
-from .plane import with_stated_rule, with_typed_rule
-from .text import LineError, blanked, listed, one_line
+from .file_rules import with_stated_rule, with_typed_rule
+from .text import LineError, blank_comments, one_line, quoted_list
 
-# A plain list of rows is left to `lists`, which is faster.
+# A plain list of rows is left to `text_tables`, which is faster.
 OPENING = re.compile(r"\s*(?:\{\s*\"|\[\s*\{|(?:[\[(]\s*){3}|(?:[\[(]\s*){2}(?:[\])]|(?i:true|false)))")
 _LISTS = ("cells", "points", "coordinates", "coords", "positions", "voxels", "live", "alive", "start")
 _ARRAYS = ("grid", "pattern", "board", "data")
@@ -26,7 +26,7 @@ _TEXTS = {"title": ("title", "name"), "credit": ("credit", "author"), "story": (
 
 
 def read(text: str) -> Document:
-    value = _loaded(blanked(text))
+    value = _loaded(blank_comments(text))
     return with_stated_rule(_from_object(value) if isinstance(value, dict) else _from_list(value), text)
 
 
@@ -56,10 +56,10 @@ def _from_object(value: Mapping[str, Any]) -> Document:
     if isinstance(rest.get("space"), str) and (space := Space.parse(rest.pop("space"))) != UNBOUNDED:
         document = replace(document, space=space)
     texts: dict[str, Any] = {}
-    for field, keys in _TEXTS.items():
-        if key := next((key for key in keys if isinstance(rest.get(key), str)), None):
+    for field, aliases in _TEXTS.items():
+        if key := next((key for key in aliases if isinstance(rest.get(key), str)), None):
             texts[field] = one_line(rest.pop(key))
-    skipped = (f"Skipped the key{'s' * (len(rest) > 1)} {listed(list(rest))}",) if rest else ()
+    skipped = (f"Skipped the key{'s' if len(rest) > 1 else ''} {quoted_list(list(rest))}",) if rest else ()
     return replace(document, notes=document.notes + skipped, **texts)
 
 
@@ -70,7 +70,7 @@ def _cells_of(rest: dict[str, Any]) -> Document:
         names = [name for name in rest if any(name in aliases for aliases in tables.ROLES.values())]
         return _from_named({name: rest.pop(name) for name in names})
     if key is None:
-        raise LifeError(f'The object needs a list under "cells" or "grid", but its keys are {listed(list(rest))}')
+        raise LifeError(f'The object needs a list under "cells" or "grid", but its keys are {quoted_list(list(rest))}')
     items = rest.pop(key)
     if key in _FRAMES:
         return _first_frame(items)

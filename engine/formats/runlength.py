@@ -8,7 +8,7 @@ from ..errors import LifeError
 from ..lattices import Array
 from ..pattern import MAX_COORDINATE, Pattern
 from .limits import check_population
-from .text import ANOTHER_PATTERN, LineError, blanked, quoted
+from .text import ANOTHER_PATTERN, LineError, blank_comments, quoted
 
 _UNFINISHED = 'The closing "!" is missing, so the pattern may have been cut short'
 _MORE_CELLS = re.compile(
@@ -29,7 +29,7 @@ _LINE = 70
 
 def decode(text: str, start: int, planes: bool) -> tuple[Array, Array, list[str]]:
     """Rows of x, row and plane for the cells from offset `start` on, their states, and notes."""
-    body, end, _ = blanked(text[start:]).partition("!")
+    body, end, _ = blank_comments(text[start:]).partition("!")
     spaced = body.encode("ascii", "replace")
     data = spaced.translate(None, _SPACES)
     done, population, cursor, chunks = 0, 0.0, np.zeros(3, np.int64), []
@@ -65,13 +65,13 @@ def decode(text: str, start: int, planes: bool) -> tuple[Array, Array, list[str]
 
 def _notes_on(rest: str) -> list[str]:
     """Text after the closing `!` is a comment, unless it looks as if it was meant to be read."""
-    if _MORE_CELLS.search(blanked(rest[:_CHUNK])):
+    if _MORE_CELLS.search(blank_comments(rest[:_CHUNK])):
         return [ANOTHER_PATTERN]
     return [f'Skipped {quoted(named[0])}, which comes after the "!"'] if (named := _RULE_NAMED.search(rest)) else []
 
 
 def _tokens(chars: Array) -> tuple[Array, Array, Array]:
-    """Where each run's mark is, its count (-1 if absurd), and its state or other meaning."""
+    """Where each token's mark is, its count (-1 if absurd), and its state or other meaning."""
     marks = np.flatnonzero(chars - np.uint8(ord("0")) > 9)
     letters, digits = chars[marks], np.diff(marks, prepend=-1) - 1
     counts, meanings = np.where(digits > 0, chars[marks - 1].astype(np.int64) - ord("0"), 1), _MEANING[letters]
@@ -92,7 +92,7 @@ def _tokens(chars: Array) -> tuple[Array, Array, Array]:
 
 
 def _cursors(counts: Array, meanings: Array, cursor: Array) -> Array:
-    """The x, row and plane after each run. A step along one axis sends the axes before it back to 0."""
+    """The x, row and plane after each token. A step along one axis sends the axes before it back to 0."""
     after = np.empty((3, len(counts)), np.int64)
     axes = np.maximum(-meanings, 0)
     for axis, total in enumerate(after):
@@ -108,12 +108,12 @@ def encode(columns: Array, states: Array, lettered: bool) -> str:
     parts, cursor = [], np.array([[0], [0], [-1]], np.int64)
     for first in range(0, len(ordered), _CHUNK):
         cells = np.hstack([cursor, ordered.cells[first : first + _CHUNK].T])
-        parts.append(_characters(*_runs(cells, ordered.states[first : first + _CHUNK]), lettered))
+        parts.append(_characters(*_repeats(cells, ordered.states[first : first + _CHUNK]), lettered))
         cursor = cells[:, -1:]
     return "\n".join(re.findall(rf".{{0,{_LINE - 1}}}[^0-9p-y]", b"".join([*parts, b"!"]).decode())) + "\n"
 
 
-def _runs(cells: Array, states: Array) -> tuple[Array, Array]:
+def _repeats(cells: Array, states: Array) -> tuple[Array, Array]:
     """Counts and meanings for rows of plane, row and x, whose first cell is already written."""
     planes, rows, gaps = np.diff(cells)
     gaps = np.where((planes | rows) != 0, cells[2, 1:], gaps - 1)
@@ -131,7 +131,7 @@ def _characters(counts: Array, meanings: Array, lettered: bool) -> bytes:
     if lettered:
         names[2:] = [b".", *(bytes([ord("o") + s // 24] * (s >= 24) + [ord("A") + s % 24]) for s in range(255))]
     places = len(str(counts.max()))
-    table = np.zeros((len(counts), places + 2), np.uint8)  # a run a row; the zeros are dropped
+    table = np.zeros((len(counts), places + 2), np.uint8)  # a token a row; the zeros are dropped
     table[:, places:] = np.array(names, "S2")[meanings - _PLANE].view(np.uint8).reshape(-1, 2)
     for place in range(places):
         shown = np.flatnonzero(counts >= max(2, 10**place))
