@@ -19,6 +19,7 @@ def with_anchors(sites: Array, size: int) -> Array:
 
 
 def from_anchors(sites: Array, positions: Array) -> Array:
+    """The map that took the four anchors from their sites to their positions."""
     axes = (positions[1:] - positions[0]).T / (np.diag(sites[1:]) - sites[0])
     return _matrix(axes, positions[0] - axes @ sites[0])
 

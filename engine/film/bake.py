@@ -20,6 +20,8 @@ from .view import View
 MAX_GENERATIONS = 100_000
 FEW_LIFETIMES = 30_000  # up to here, kinds and ancestry cost too little to wait until they are wanted
 NEAR = 100_000  # sites that a seed may lie from its object's origin
+_ANALYSED_COLOURS = ("kind", "part")
+_ANALYSED = 0.9  # the share of the progress bar by which only the table is left to make
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,30 +40,40 @@ def bake_job(
     if scenario.generations > MAX_GENERATIONS:
         raise LifeError(f"A run in Blender has at most {MAX_GENERATIONS:,} generations, not {scenario.generations:,}")
     colour, world = colour or View.of(scenario).colour, scenario.world
-    stepped = 0.4 if colour in ("kind", "part") else 0.8  # the share of the progress bar
+    stepped = 0.4 if colour in _ANALYSED_COLOURS else 0.8  # the share of the progress bar
     history = yield from subtask(world.running(scenario.pattern, scenario.generations, budget), 0, stepped)
-    analysed = frozenset(name for name in ("kind", "part") if name == colour or len(history.births) <= FEW_LIFETIMES)
-    barriers, living = scenario.barriers, [part.pattern for part in scenario.living_parts]
-    traced = "part" in analysed and len(living) > 1
-    classified = stepped if "kind" not in analysed else (stepped + 0.9) / 2 if traced else 0.9
-    if "kind" in analysed:
-        spans = _with_decaying(
-            (yield from subtask(classifying(history, world, barriers), stepped, classified)), history
-        )
-    else:
-        spans = Spans(
-            np.arange(len(history.births), dtype=np.int64), history.births, history.deaths, _barriers(history, barriers)
-        )
-    if traced:
-        parts = yield from subtask(ancestry_job(history, world, living), classified, 0.9)
-    else:
-        parts = np.zeros(len(history.births), np.float32)
-    yield 0.9
-    centre = _centre(scenario.pattern)
-    if origin is None or max(abs(a - b) for a, b in zip(origin, centre, strict=True)) > NEAR:
-        origin = centre
+    is_small = len(history.births) <= FEW_LIFETIMES
+    analysed = frozenset(name for name in _ANALYSED_COLOURS if is_small or name == colour)
+    spans, parts = yield from _analysis_job(scenario, history, analysed, stepped)
+    yield _ANALYSED
+    table = tabulate(history, world, _origin(scenario.pattern, origin), spans, parts)
     view = View.of(scenario, history.generations, int(history.populations.max()))
-    return Bake(scenario, view, tabulate(history, world, origin, spans, parts), analysed, _note(history, budget))
+    return Bake(scenario, view, table, analysed, _note(history, budget))
+
+
+def _analysis_job(
+    scenario: Scenario, history: History, analysed: frozenset[str], progress: float
+) -> Job[tuple[Spans, Array]]:
+    """Each lifetime's kinds, and the part that it descends from. It reports from `progress` up to `_ANALYSED`."""
+    living = [part.pattern for part in scenario.living_parts]
+    traced = "part" in analysed and len(living) > 1
+    if "kind" in analysed:
+        start, progress = progress, (progress + _ANALYSED) / 2 if traced else _ANALYSED
+        spans = yield from subtask(classifying(history, scenario.world, scenario.barriers), start, progress)
+        spans = _with_decaying(spans, history)
+    else:
+        spans = _unclassified(history, scenario.barriers)
+    if not traced:
+        return spans, np.zeros(len(history.births), np.float32)
+    return spans, (yield from subtask(ancestry_job(history, scenario.world, living), progress, _ANALYSED))
+
+
+def _origin(seed: Pattern, wanted: Vector | None) -> Vector:
+    """The site that is wanted, unless the seed lies far from it."""
+    centre = _centre(seed)
+    if wanted is None or max(abs(a - b) for a, b in zip(wanted, centre, strict=True)) > NEAR:
+        return centre
+    return wanted
 
 
 def _centre(seed: Pattern) -> Vector:
@@ -79,10 +91,11 @@ def _with_decaying(spans: Spans, history: History) -> Spans:
     return Spans(*map(np.append, (spans.lifetime, spans.since, spans.until, spans.kind), extra))
 
 
-def _barriers(history: History, barriers: Pattern) -> Array:
+def _unclassified(history: History, barriers: Pattern) -> Spans:
+    """One span for each lifetime, in which only barriers are told from the rest."""
     kinds = np.zeros(len(history.births), np.int8)
     kinds[lifetimes_of(barriers, history)] = Behaviour.BARRIER
-    return kinds
+    return Spans(np.arange(len(kinds), dtype=np.int64), history.births, history.deaths, kinds)
 
 
 def _note(history: History, budget: int) -> str:

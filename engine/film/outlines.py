@@ -11,6 +11,11 @@ from ..pattern import Pattern
 
 _SKIN = 1.04  # a little larger than the cells, so that a click finds the part and not the run
 _ARROW, _COURSE = 2.5, 14  # sites from a glider's edge to its arrow's tip, and to the end of its course
+_HEAD = 1.4  # the length of the arrow's head
+_CUBE = np.array(list(product((-0.5, 0.5), repeat=3)), dtype=float)
+_CUBE_FACES = np.array(
+    [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)], dtype=np.int64
+)
 
 
 class Outline(NamedTuple):
@@ -39,12 +44,6 @@ def outline(pattern: Pattern, lattice: Lattice, displacement: Vector) -> Outline
     return Outline(points, edges, polygons, cell_faces)
 
 
-_CUBE = np.array(list(product((-0.5, 0.5), repeat=3)), dtype=float)
-_CUBE_FACES = np.array(
-    [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)], dtype=np.int64
-)
-
-
 def _cell(lattice: Lattice) -> tuple[Array, Array]:
     """The corners and faces of a cube or, on FCC, of the rhombic dodecahedron that holds a sphere."""
     if not lattice.is_fcc:
@@ -64,8 +63,8 @@ def _arrow(pattern: Pattern, displacement: Vector) -> Array:
     side = np.cross(way, np.eye(3)[np.abs(way).argmin()])
     side /= np.linalg.norm(side)
     angles = np.arange(8, dtype=float)[:, None] * np.pi / 4
-    ring = (edge + _ARROW - 1.4) * way + 0.55 * (np.cos(angles) * side + np.sin(angles) * np.cross(way, side))
+    ring = (edge + _ARROW - _HEAD) * way + 0.55 * (np.cos(angles) * side + np.sin(angles) * np.cross(way, side))
     points: Array = centre + np.vstack(
-        [np.outer(edge + np.array([0, _ARROW - 1.4, _ARROW, _COURSE], dtype=float), way), ring]
+        [np.outer(edge + np.array([0, _ARROW - _HEAD, _ARROW, _COURSE], dtype=float), way), ring]
     )
     return points

@@ -13,20 +13,22 @@ from ..world import World
 
 LAST_FRAME = 1_048_574  # Blender's limit
 _SLOW_MOTION = 1.4  # the extra time that a generation gets at the impact
+_SLOW_GENERATIONS = 2.6  # to either side of it, by which the extra time has fallen to about a third
 
 
 class Pace(NamedTuple):
-    """Keyframes for straight lines. Each generation falls on a whole frame, if there are frames enough."""
+    """Keyframes, to be joined by straight lines. Each generation falls on a whole frame, if there are frames enough."""
 
     frames: Array
     generations: Array
 
 
 def pace(first: int, last: int, start: int, frames: float, impact: int = -1) -> Pace:
+    """From generation `first` at frame `start` to generation `last`, with `frames` for each, and slower at `impact`."""
     steps = np.arange(first, last, dtype=np.int64)
     lengths = np.full(len(steps), round(frames) if frames >= 1 else 1 / round(1 / frames), float)
     if impact >= 0 and frames >= 1:
-        lengths = np.round(lengths * (1 + _SLOW_MOTION * np.exp(-(((steps - impact) / 2.6) ** 2))))
+        lengths = np.round(lengths * (1 + _SLOW_MOTION * np.exp(-(((steps - impact) / _SLOW_GENERATIONS) ** 2))))
     corners = np.unique([0, *np.flatnonzero(np.diff(lengths)) + 1, len(steps)])
     times = start + np.append(0, np.cumsum(lengths, dtype=float))[corners]
     check_end(times[-1])

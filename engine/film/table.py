@@ -2,13 +2,19 @@
 
 A row is a lifetime while it keeps one kind, within one chunk: it serves the generations from
 `since` up to `until`. So exactly one row speaks for a lifetime at any time, even after its death.
+
+Within a chunk, the rows that are carried over from the chunk before come first, and the rest follow in order of
+`since`. So a generation reads from the start of its chunk up to the last row that has begun, and the index holds
+those two places. A new chunk starts when most of the rows that a generation would read have ended.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,11 +23,13 @@ from ..errors import LifeError
 from ..history import History
 from ..lattices import Array, Vector, vector
 from ..pattern import Pattern
+from ..spaces import Space
 from ..world import World
 
 MAX_REACH = 2**23  # from the run's origin; beyond it, Blender's floats cannot tell half a site
 FOREVER = 2**30
-CHUNK_ROWS = 4096
+CHUNK_ROWS = 4096  # that a generation may always read
+_ROWS_PER_CELL = 4  # that it may read otherwise, for each one that it shows
 
 
 class Header(IntEnum):
@@ -88,71 +96,95 @@ class Table:
 
 def tabulate(history: History, world: World, origin: Vector, spans: Spans, parts: Array) -> Table:
     """`spans` give every lifetime its kinds, and `parts` one number each."""
-    places = np.empty((len(history.births), 3), np.float32)
-    for axis in range(3):
-        np.subtract(history.sites[:, axis], origin[axis], out=places[:, axis], casting="unsafe")
-    if max(places.max(initial=0), -places.min(initial=0)) > MAX_REACH:
-        raise LifeError(f"Blender can show cells up to {MAX_REACH:,} sites from a run's centre, and these lie further")
-
+    sites = _local_sites(history, origin)
     final = spans.until == history.deaths.take(spans.lifetime)
     since = np.maximum(spans.since, 0)
     # A cell is still shrinking on the way to the generation in which it is gone.
     stop = spans.until + final * np.int32(history.decay + 1)
-    rows, starts, stops, entries = _chunks(since, stop, len(history))
-    lifetime = spans.lifetime.take(rows)
-    death, until = history.deaths.take(lifetime), stop.take(rows)
+    row_spans, starts, stops, entries = _chunks(since, stop, len(history))
+    lifetime = spans.lifetime.take(row_spans)
+    death, until = history.deaths.take(lifetime), stop.take(row_spans)
+    # A row that is carried over ends with its chunk. A lifetime's last row never ends.
     carried = until > stops
     np.putmask(until, until > death, FOREVER)
     np.copyto(until, stops, where=carried)
     table = Table(
         origin=origin,
-        site=places.take(lifetime, axis=0),
+        site=sites.take(lifetime, axis=0),
         lifetime=lifetime.astype(np.int32, copy=False),
         birth=history.births.take(lifetime),
         death=death,
-        since=np.maximum(since.take(rows), starts, dtype=np.int32),
+        since=np.maximum(since.take(row_spans), starts, dtype=np.int32),
         until=until.astype(np.int32, copy=False),
-        kind=spans.kind.take(rows).astype(np.int32),
-        part=parts.take(lifetime) if parts.any() else np.zeros(len(rows), np.float32),
-        index=np.concatenate([_header(history, world, origin, places), entries]).astype(np.int32),
+        kind=spans.kind.take(row_spans).astype(np.int32),
+        part=parts.take(lifetime) if parts.any() else np.zeros(len(row_spans), np.float32),
+        index=np.concatenate([_header(history, world, origin, sites), entries]).astype(np.int32),
     )
-    vars(table)["history"] = history
+    vars(table)["history"] = history  # spares `Table.history` its work
     return table
 
 
-def _chunks(since: Array, stop: Array, length: int) -> tuple[Array, Array, Array, Array]:
-    """Each row's span, its chunk's first generation and its end; and the generations' index entries."""
+def _local_sites(history: History, origin: Vector) -> Array:
+    sites = np.empty((len(history.births), 3), np.float32)
+    for axis in range(3):
+        np.subtract(history.sites[:, axis], origin[axis], out=sites[:, axis], casting="unsafe")
+    if max(sites.max(initial=0), -sites.min(initial=0)) > MAX_REACH:
+        raise LifeError(f"Blender can show cells up to {MAX_REACH:,} sites from a run's centre, and these lie further")
+    return sites
+
+
+class _Chunks(NamedTuple):
+    spans: Array  # for each row, the span that it is a piece of
+    starts: Array  # for each row, its chunk's first generation
+    stops: Array  # and the next chunk's
+    entries: Array  # for each generation, its first row and the end of its rows
+
+
+def _chunks(since: Array, stop: Array, length: int) -> _Chunks:
+    """Cut `length` generations into chunks. Each span gets a row in every chunk that it reaches into."""
     # numpy sorts 16-bit integers by radix, in linear time.
     order = np.argsort(since.astype(np.uint16) if length < 2**16 else since, kind="stable")
     begun = np.cumsum(np.bincount(since, minlength=length), dtype=np.int64)
-    shown = begun - np.cumsum(np.bincount(np.minimum(stop, length), minlength=length), dtype=np.int64)[:length]
+    ended = np.cumsum(np.bincount(np.minimum(stop, length), minlength=length), dtype=np.int64)[:length]
+    most_rows, begun_by = np.maximum(_ROWS_PER_CELL * (begun - ended), CHUNK_ROWS).tolist(), begun.tolist()
     entries = np.empty((length, 2), np.int64)
-    chunks, edges, carried, offset, taken = [], [0], order[:0], 0, 0
-    limits = np.maximum(4 * shown, CHUNK_ROWS).tolist()
-    counts = begun.tolist()
+    chunks, edges, carried = [], [0], order[:0]
+    first_row = taken = 0  # of the chunk that is being filled, and how many of `order` earlier chunks took
     for generation in range(1, length + 1):
-        if generation == length or len(carried) + counts[generation] - taken > limits[generation]:
-            span = slice(edges[-1], generation)
-            entries[span, 0], entries[span, 1] = offset, offset + len(carried) + begun[span] - taken
-            chunk = np.concatenate([carried, order[taken : counts[generation - 1]]])
-            chunks.append(chunk)
-            edges.append(generation)
-            carried, offset, taken = chunk[stop[chunk] > generation], offset + len(chunk), counts[generation - 1]
+        if generation < length and len(carried) + begun_by[generation] - taken <= most_rows[generation]:
+            continue
+        served = slice(edges[-1], generation)
+        entries[served, 0], entries[served, 1] = first_row, first_row + len(carried) + begun[served] - taken
+        chunk = np.concatenate([carried, order[taken : begun_by[generation - 1]]])
+        chunks.append(chunk)
+        edges.append(generation)
+        carried, first_row, taken = chunk[stop[chunk] > generation], first_row + len(chunk), begun_by[generation - 1]
     sizes, bounds = [len(chunk) for chunk in chunks], np.array(edges, np.int32)
-    return np.concatenate(chunks), bounds[:-1].repeat(sizes), bounds[1:].repeat(sizes), entries.ravel()
+    return _Chunks(np.concatenate(chunks), bounds[:-1].repeat(sizes), bounds[1:].repeat(sizes), entries.ravel())
 
 
-def _header(history: History, world: World, origin: Vector, places: Array) -> list[int]:
+def _header(history: History, world: World, origin: Vector, sites: Array) -> list[int]:
+    """The values of `Header`, in its order."""
     rule, offsets = world.rule, world.rule.lattice.offsets
     touching = [step for step in offsets if not all(step)] or offsets
-    masks = [
-        sum(1 << 9 * z + 3 * y + x + 13 for x, y, z in steps)
-        for steps in (offsets, [step for step in touching if step > (0, 0, 0)])
-    ]
-    crowd = min(len(offsets), 2 * max(rule.survive | rule.birth, default=1) or 1)
-    sample = places[:: 1 + len(places) // 20_000] if len(places) else np.zeros((1, 3))
+    masks = _offset_bits(offsets), _offset_bits(step for step in touching if step > (0, 0, 0))
+    most_neighbours = min(len(offsets), 2 * max(rule.survive | rule.birth, default=1) or 1)
+    numbers = history.generations, history.decay, rule.lattice.is_fcc, *masks, most_neighbours
+    return [*numbers, *_bulk_corners(sites), *_wrap_corners(world.space, origin)]
+
+
+def _offset_bits(offsets: Iterable[Vector]) -> int:
+    return sum(1 << 9 * (z + 1) + 3 * (y + 1) + x + 1 for x, y, z in offsets)
+
+
+def _bulk_corners(sites: Array) -> list[int]:
+    """Of a box that leaves out the outermost two-hundredth of the sites on each side."""
+    sample = sites[:: 1 + len(sites) // 20_000] if len(sites) else np.zeros((1, 3))
     low, high = np.percentile(sample, (0.5, 99.5), axis=0, method="nearest")
-    wrap = [-2 * MAX_REACH] * 3 + [2 * MAX_REACH] * 3
-    if world.space.wraps:
-        wrap = [-at for at in origin] + [(side or 0) - at for side, at in zip(world.space.sides, origin, strict=True)]
-    return [history.generations, history.decay, rule.lattice.is_fcc, *masks, crowd, *vector(low), *vector(high), *wrap]
+    return [*vector(low), *vector(high)]
+
+
+def _wrap_corners(space: Space, origin: Vector) -> list[int]:
+    if not space.wraps:
+        return [-2 * MAX_REACH] * 3 + [2 * MAX_REACH] * 3
+    return [-at for at in origin] + [(side or 0) - at for side, at in zip(space.sides, origin, strict=True)]

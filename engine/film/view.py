@@ -13,6 +13,8 @@ MANY_CELLS = 300_000  # above this, instances take Cycles gigabytes
 
 @dataclass(frozen=True)
 class View:
+    """`ViewHints` with a value for each."""
+
     shape: str
     colour: str
     camera: str
@@ -34,12 +36,19 @@ class View:
         """`generations` and `peak` population are the run's, once it is known."""
         hints, rule = scenario.view, scenario.world.rule
         collision = hints.impact is not None and hints.impact >= 0
+        usual_shape = "sphere" if rule.lattice.is_fcc else "cube"
+        usual_colour = "kind" if collision else "age"
         length = max(1, scenario.generations if generations is None else generations)
         defaults: dict[str, Any] = {
-            "shape": "points" if peak > MANY_CELLS else "sphere" if rule.lattice.is_fcc else "cube",
-            "colour": "state" if rule.states > 2 else "kind" if collision else "age",
+            "shape": "points" if peak > MANY_CELLS else usual_shape,
+            "colour": "state" if rule.states > 2 else usual_colour,
             "camera": "collision" if collision else "orbit",
-            "frames": max(1, min(8, 216 // length)) / ceil(length / 720),
+            "frames": _frames_per_generation(length),
             "trails": 12 if hints.camera == "follow" or collision else 0,
         }
         return View(**defaults | replace(hints, heavy=None).stated())
+
+
+def _frames_per_generation(generations: int) -> float:
+    """Up to 8, for a film of about 216 frames. A longer run gets one each, and past 720 a share of one."""
+    return max(1, min(8, 216 // generations)) / ceil(generations / 720)
