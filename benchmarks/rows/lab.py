@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from life3d.engine import Pattern, Rule, presets
-from life3d.engine.analysis import objects
-from life3d.engine.lab import settling
+from life3d.engine.analysis import members
+from life3d.engine.jobs import finish
+from life3d.engine.lab import relics
 from life3d.engine.lab.encounters import Collision, Outcome, collisions
-from life3d.engine.lab.survey import Survey, survey
+from life3d.engine.lab.settling import settle_job
+from life3d.engine.lab.survey import Recipe, Survey, survey
 
 from ..baselines import keys
 from ..harness import Row, command, limit, linear, timed, versus
@@ -18,7 +20,7 @@ STRIDE = 12  # generations between the baseline's looks for a repeat
 
 
 def _dies(start: Pattern, rule: Rule) -> bool:
-    """Step one universe with keys until it is empty or repeats, or for 96 generations. It is spared the census."""
+    """Step one pattern with keys until it is empty or repeats, or for 96 generations. It is spared the census."""
     cells, seen = start.cells, set()
     for _ in range(96 // STRIDE):
         cells = keys(cells, rule, STRIDE)
@@ -30,8 +32,8 @@ def _dies(start: Pattern, rule: Rule) -> bool:
 
 def _forget() -> None:
     """So that each timing is of a first search."""
-    objects._memory.cache_clear()
-    settling._body.cache_clear()
+    members._memory.cache_clear()
+    relics._cached_body.cache_clear()
 
 
 def bench_collisions() -> Iterator[Row]:
@@ -67,11 +69,22 @@ def bench_survey() -> Iterator[Row]:
     # The baseline takes a tenth of the soups, and its time is scaled up.
     for rule in map(Rule.parse, ("4555", "5766", "FCC 3333")):
         ours, sample = timed(partial(first, rule, 20_000)), timed(partial(first, rule, 2000))
-        soups = sample.result.recipe.draw(0, 2000)
+        soups = sample.result.recipe.batch(0, 2000)
         theirs = timed(partial(_deaths, [soups.pattern(index) for index in range(len(soups))], rule))
         row = versus("", sample, "", theirs, lambda found, deaths: found.died == deaths)
         yield Row(f"Survey of 20,000 {rule} soups", ours.seconds, "keys, one at a time", 10 * row.theirs, 20)
     yield linear("Survey of 200,000 FCC 3333 soups", ours, timed(partial(first, rule, 200_000)))
+
+
+def bench_checkpoints() -> Iterator[Row]:
+    rule = Rule.parse("4555")
+    soups = Recipe(rule, 6, 0.3, 0).batch(0, 5000)
+
+    def fates(every_generation: bool) -> list[int]:
+        return list(finish(settle_job(soups, 5000, rule, 2000, 2000, timed=every_generation)).fates.tolist())
+
+    ours, theirs = timed(partial(fates, False)), timed(partial(fates, True))
+    yield versus("Settling 5,000 4555 soups at checkpoints", ours, "looking at every generation", theirs)
 
 
 def bench_in_blender() -> Iterator[Row]:

@@ -3,14 +3,20 @@
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
+
 from life3d.engine import SYMMETRIES, Pattern, Rule, World, presets, soup
+from life3d.engine.analysis.groups import Cells, Groups
 from life3d.engine.analysis.kinds import classify
 from life3d.engine.analysis.objects import census
+from life3d.engine.analysis.orientations import image_hashes, standard_form
 from life3d.engine.analysis.recognition import identify
+from life3d.engine.analysis.repeats import each_generation, first_repeat, periods_job
 from life3d.engine.analysis.species import known
+from life3d.engine.jobs import finish
 
 from ..baselines import roll
-from ..harness import Row, command, limit, linear, timed
+from ..harness import Row, command, limit, linear, timed, versus
 
 WORLD = World(Rule.parse("4555"))
 
@@ -41,6 +47,23 @@ def bench_census() -> Iterator[Row]:
     yield limit("Census of 10,000 objects", tenfold.seconds, 1)
     yield linear("Census of 10,000 objects", usual, tenfold)
     yield limit("Identifying a glider", timed(partial(identify, forms[0], WORLD)).seconds, 0.002)
+
+
+def bench_batches() -> Iterator[Row]:
+    """Why two questions have an answer for a batch besides the one for a single pattern."""
+    lattice, objects = WORLD.rule.lattice, list(known(WORLD.rule).values())
+    patterns = [objects[k % len(objects)].transform(SYMMETRIES[k % len(SYMMETRIES)]) for k in range(500)]
+    cells = Cells.of(*patterns)
+    groups = Groups.by_label(cells, cells.when, WORLD)
+
+    ours = timed(lambda: finish(periods_job(groups, groups.ids, WORLD, 32)).tolist())
+    repeats = timed(lambda: [first_repeat(each_generation(one, WORLD, 32), WORLD) for one in patterns])
+    periods = repeats._replace(result=[repeat.period if repeat else 0 for repeat in repeats.result])
+    yield versus("The periods of 500 objects", ours, "one at a time", periods)
+
+    ours = timed(lambda: len(np.unique(image_hashes(groups, lattice).min(axis=0))))
+    theirs = timed(lambda: len({standard_form(one, lattice)[0] for one in patterns}))
+    yield versus("Telling 500 objects apart in any orientation", ours, "one at a time", theirs)
 
 
 def bench_commands() -> Iterator[Row]:

@@ -11,7 +11,7 @@ from ..packing import Packing
 from ..pattern import Pattern
 from ..world import World
 
-_BATCH = 20_000
+_BIRTHS_AT_ONCE = 20_000
 
 
 def ancestry_job(history: History, world: World, parts: Sequence[Pattern]) -> Job[Array]:
@@ -31,8 +31,8 @@ def ancestry_job(history: History, world: World, parts: Sequence[Pattern]) -> Jo
 
     order = np.argsort(births, kind="stable")[len(seeded) :]
     offsets = np.array(world.rule.lattice.offsets, np.int64)
-    for start in range(0, len(order), _BATCH):
-        born = order[start : start + _BATCH]
+    for start in range(0, len(order), _BIRTHS_AT_ONCE):
+        born = order[start : start + _BIRTHS_AT_ONCE]
         steps = np.broadcast_to(offsets, (len(born), *offsets.shape))
         if world.space.wraps:
             here = history.sites[born, None]

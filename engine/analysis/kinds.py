@@ -1,17 +1,20 @@
 """What every cell of a run belongs to in every generation: a still life, an oscillator, a glider, or the action.
 
-Each generation falls into pieces of touching cells. A piece gets its behaviour from the first of these that applies:
+Each generation falls into *pieces* of touching cells. A piece gets its behaviour from the first of these that applies:
 
-1. It is part of a glider that is whole in this generation and in the one before or after.
-2. With whatever is near it, it has a shape that recurs alone.
-3. It is seen in the same place at regular intervals, as the parts of a gun are.
-4. The whole seed comes back within the run.
+1. It is part of a glider that is whole in this generation and in the one before or after (`pieces_in_flight`).
+2. With whatever is near it, it has a form that recurs on its own (`_FormJudge`).
+3. It is seen in the same place at regular intervals, as the parts of a gun are (`return_periods`).
+4. The whole seed comes back within the run (`seed_repeat`).
 
-Two kinds of place are not looked at cell by cell, so that the work follows what changes. Where nothing
-changes, all is still. In a large turmoil, all is active, except around objects that show in every eighth generation.
+The run is read one `Window` of generations at a time, which finds the pieces and applies test 2. The other tests
+need the whole run, and come last.
+
+Two sorts of place are not looked at cell by cell, so that the work follows what changes. Where nothing changes, all
+is still. In a *turmoil*, a window with too much going on, all is active except around the objects that show in its
+first or last generation.
 """
 
-from collections.abc import Iterator
 from enum import IntEnum
 from itertools import product
 from typing import NamedTuple
@@ -21,26 +24,30 @@ import numpy as np
 from ..history import History
 from ..jobs import Job, finish, subtask
 from ..lattices import Array
-from ..packing import Packing, among, distinct, firsts
+from ..packing import Packing, among
 from ..pattern import Pattern
-from ..spaces import BARRIER_RULE, Slab, Space
+from ..spaces import BARRIER_RULE, Slab
 from ..world import World
-from .clusters import SHARING, TOUCHING, Cells, Shapes, clusters, ranges
-from .objects import members
-from .recognition import Motion, alone
-from .sightings import Flight, Pieces, flight, flying, intervals, recurrence
-from .spans import Spans
+from .clusters import SHARING, TOUCHING, clusters
+from .groups import Cells, Groups
+from .members import Member, members_job
+from .recognition import Motion
+from .repeats import Repeat, seed_repeat, without_walls
+from .sightings import GliderSteps, Pieces, glider_steps, pieces_in_flight, return_periods
+from .spans import Spans, covering_spans
 from .species import nameable
+from .vicinity import Vicinity, slots_of
+from .windows import MIN_LENGTH, Window, windows
 
-LARGEST = 2000  # cells in a shape that is tried alone
-LARGEST_IN_TURMOIL = 100
-LONGEST = 32  # period of a shape that is tried alone
-STRIDE = 8  # generations in a window, at least
-WINDOW = 64  # and at most
-SHORTEST = 4  # generations left for the last window; in fewer, a speck cannot be seen to keep coming back
-BIRTHS = 24_000  # in a window; with more than that in the shortest, it is a turmoil
-CELLS = 200_000  # in all the generations of a window, likewise
-BLOCK = 4  # the side of the blocks that places are made of
+# Limits on the forms that are tried on their own.
+MAX_PERIOD = 32
+MAX_CELLS = 2000
+MAX_CELLS_IN_TURMOIL = 100  # in each piece
+
+_GLIDER_ROOM = MIN_LENGTH - 2  # sites on each side of a glider in a turmoil that are looked at, for it to fly into
+# Resting cells are looked for only if one lifetime in this many is unchanged. On a 46^3 soup, always looking took
+# 30% longer, and never looking 7%.
+_MIN_UNCHANGED = 10
 
 
 class Behaviour(IntEnum):
@@ -54,11 +61,13 @@ class Behaviour(IntEnum):
     BARRIER = 7
 
 
-_BY_PERIOD = np.array([0, 1, 2, 3, 4, 4, 4, 4, 5], np.int8)
+_BY_PERIOD = np.array([0, 1, 2, 3, 4, 4, 4, 4, 5], np.int8)  # for periods 0, which is none, to 8 and up
 
 
-def behaviour_of(motion: Motion) -> Behaviour:
-    return Behaviour.GLIDER if any(motion.displacement) else Behaviour(_BY_PERIOD[min(motion.period, 8)])
+def behaviour_of(motion: Motion | Repeat) -> Behaviour:
+    if any(motion.displacement):
+        return Behaviour.GLIDER
+    return Behaviour(_BY_PERIOD[min(motion.period, 8)])
 
 
 def classify(history: History, world: World, barriers: Pattern | None = None) -> Spans:
@@ -68,41 +77,19 @@ def classify(history: History, world: World, barriers: Pattern | None = None) ->
 
 def classifying(history: History, world: World, barriers: Pattern | None = None) -> Job[Spans]:
     """`classify` as a job."""
-    walls = lifetimes_of(barriers or Pattern(), history)
-    marks = [_spans(walls, history.births[walls], history.deaths[walls], Behaviour.BARRIER)]
-    sight = _Sight(history, world, bool(barriers))
-    looks: list[_Look] = []
-    resting, rested_since = np.empty(0, np.int64), np.zeros(len(history.births), np.int32)
-    for start, stop, lifetimes, turmoil in _windows(history, walls):
-        quiet = sight.quiet(lifetimes, start, stop)
-        rests = lifetimes[quiet]
-        woken = resting[~np.isin(resting, rests)]
-        marks.append(_spans(woken, rested_since[woken], start, Behaviour.STILL))
-        rested_since[rests[~np.isin(rests, resting)]] = start
-        resting, lifetimes = rests, lifetimes[~quiet] if len(rests) else lifetimes
-        place = None
-        if turmoil or len(lifetimes) * STRIDE > 2 * CELLS:
-            place = yield from subtask(
-                sight.search(lifetimes, start, stop), *(0.9 * g / len(history) for g in (start, stop))
-            )
-        if look := sight.look(lifetimes, start, stop, place):
-            looks.append(look)
-        yield 0.9 * stop / len(history)
-    marks.append(_spans(resting, rested_since[resting], len(history), Behaviour.STILL))
+    barrier_rows = lifetimes_of(barriers or Pattern(), history)
+    classifier = _Classifier(history, world, among_barriers=bool(barriers))
+    for window in windows(history, left_out=barrier_rows):
+        before, after = 0.9 * window.start / len(history), 0.9 * window.stop / len(history)
+        yield from subtask(classifier.read_window_job(window), before, after)
+    known = yield from subtask(classifier.spans_job(), 0.9, 0.96)
+    births, deaths = history.births[barrier_rows], history.deaths[barrier_rows]
+    spans = covering_spans(history, [Spans.uniform(barrier_rows, births, deaths, Behaviour.BARRIER), *known])
 
-    if looks:
-        pieces = Pieces.joined([look.pieces for look in looks])
-        kinds = np.concatenate([look.kinds for look in looks])
-        kinds = np.where(kinds, kinds, _BY_PERIOD.take(intervals(pieces, history.generations), mode="clip"))
-        yield 0.93
-        kinds[flying(pieces, list(sight.flights.values()), world.space)] = Behaviour.GLIDER
-        for look in looks:
-            own, kinds = kinds[look.piece], kinds[len(look.kinds) :]
-            marks.append(_runs(look.lifetimes, look.pieces.when[look.piece], own))
-        yield 0.96
-    spans = _tiled(history, Spans(*map(np.concatenate, zip(*marks, strict=True))))
-    if not spans.kind.all() and (whole := behaviour_of(recurrence(history))):
-        spans.kind[(spans.kind == Behaviour.ACTIVE) | (whole == Behaviour.GLIDER)] = whole
+    active = spans.kind == Behaviour.ACTIVE
+    if active.any() and (repeat := seed_repeat(history, world)):
+        travels = any(repeat.displacement)  # then even the parts that seemed to rest belong to the glider
+        spans.kind[active | travels] = behaviour_of(repeat)
     return spans
 
 
@@ -117,223 +104,212 @@ def lifetimes_of(barriers: Pattern, history: History) -> Array:
     return found
 
 
-def _windows(history: History, walls: Array) -> Iterator[tuple[int, int, Array, bool]]:
-    """Generations [start, stop), the lifetimes in them or in generation `stop`, and whether it is a turmoil."""
-    end = len(history)
-    births = np.maximum(history.births, 0).astype(np.min_scalar_type(end))
-    births[walls] = end
-    order = births.argsort(kind="stable")
-    born = np.cumsum(np.bincount(births, minlength=end)[:end], dtype=np.int64)
-    start, lifetimes = 0, order[: born[0]]
-    while start < end:
-        affordable = int(born.searchsorted(born[start] + BIRTHS, "right"))
-        lifetimes = lifetimes[history.deaths[lifetimes] + history.decay >= start]
-        length = min(affordable - start, CELLS // (len(lifetimes) + 1), WINDOW)
-        stop = min(start + max(length, STRIDE), end)
-        if end - stop < SHORTEST and affordable == end:
-            stop = end
-        lifetimes = np.append(lifetimes, order[born[start] : born[min(stop, end - 1)]])
-        yield start, stop, lifetimes, affordable < stop
-        start = stop
-
-
-class _Place:
-    """The blocks that hold some points, and those next to them. A hashed table, so it may have a few more."""
-
-    SIZE = 1 << 20
-
-    def __init__(self, points: Array, space: Space, flat: bool) -> None:
-        self.space, self.table = space, np.zeros(self.SIZE, bool)
-        blocks = self.blocks(points, space)
-        keys = self.keys(blocks)
-        blocks = blocks[:, np.unique(keys, return_index=True)[1]]
-        steps = np.array(list(product((-1, 0, 1), (-1, 0, 1), (0,) if flat else (-1, 0, 1))), np.int64)
-        around = (blocks[:, :, None] + steps.T[:, None]).reshape(3, -1)
-        if space.wraps:
-            around %= np.maximum(np.array(space.sides, np.int64) // BLOCK, 1)[:, None]
-        self.table[self.keys(around)] = True
-
-    @staticmethod
-    def blocks(points: Array, space: Space) -> Array:
-        if not space.wraps:
-            return points // BLOCK
-        sides = np.array(space.sides, np.int64)[:, None]
-        scaled: Array = points % sides * np.maximum(sides // BLOCK, 1) // sides
-        return scaled
-
-    @staticmethod
-    def keys(blocks: Array) -> Array:
-        keys: Array = (blocks[0] * 648_071 + blocks[1] * 10_301 + blocks[2]) & (_Place.SIZE - 1)
-        return keys
-
-    def holds(self, points: Array) -> Array:
-        return self.table.take(self.keys(self.blocks(points, self.space)))
-
-
-class _Look(NamedTuple):
-    """The pieces of a window with their `kinds` so far, and the lifetime and `piece` of each of its cells."""
+class _WindowPieces(NamedTuple):
+    """The pieces of one window."""
 
     pieces: Pieces
-    kinds: Array
-    lifetimes: Array
-    piece: Array
+    behaviours: Array  # of each piece, as far as its form tells
+    lifetime_of_cell: Array
+    piece_of_cell: Array
 
 
-class _Sight:
-    """Looks at one window of a run after another, and learns the shapes in it."""
+class _Classifier:
+    """Reads the windows of a run in order, then gives the spans of all that is not active."""
 
-    def __init__(self, history: History, world: World, barriers: bool) -> None:
-        self.history, self.world, self.flat = history, world, world.rule.lattice.flat
-        self.trials = [alone(world)]
-        if barriers and world.rule == BARRIER_RULE:
-            self.trials.append(World(BARRIER_RULE, Slab(4)))
-        self.seen: set[int] = set()
-        self.verdicts: dict[int, int] = {}
-        self.flights: dict[Pattern, Flight] = {}
-        self.sighted: dict[int, Array] = {}
-        self.keys = np.empty(len(history.births), np.int32)
-        for first in range(0, len(self.keys), 30_000):
-            sites = history.sites.T[:, first : first + 30_000]
-            self.keys[first : first + 30_000] = _Place.keys(_Place.blocks(sites, world.space))
+    def __init__(self, history: History, world: World, among_barriers: bool) -> None:
+        self.history, self.world = history, world
+        self.slots = slots_of(history.sites.T, world.space)  # of each lifetime, for any `Vicinity`
+        self.judge = _FormJudge(world, history.generations, among_barriers)
+        self.rests = _Rests(len(history.births))
+        self.found: list[_WindowPieces] = []
+        self.object_sites: dict[int, Array] = {}  # by generation, at the two ends of the latest turmoil
 
-    def quiet(self, lifetimes: Array, start: int, stop: int) -> Array:
-        """For each lifetime, whether nothing changes near it from the generation before `start` to `stop`."""
-        history = self.history
-        lasting: Array = (history.births[lifetimes] < max(start, 1)) & (
-            history.deaths[lifetimes] > min(stop, history.generations)
-        )
-        # With few that last, it is quicker to look at them. Without a step, nothing is known to last.
-        if 10 * np.count_nonzero(lasting) < len(lifetimes) or not history.generations:
-            return np.zeros(len(lifetimes), bool)
-        changing = _Place(history.sites.T[:, lifetimes[~lasting]], self.world.space, self.flat)
-        return lasting & ~changing.table[self.keys[lifetimes]]
-
-    def search(self, lifetimes: Array, start: int, stop: int) -> Job[_Place]:
-        """Where the objects are in the generations at the two ends."""
-        if not self.sighted:
-            # Looks are few here, so a glider must be known the first time that it shows.
-            self._objects(np.flatnonzero(self.history.deaths >= len(self.history)), self.history.generations)
-            room = self.trials[0].space
-            if library := [cells for cells in nameable(self.world.rule).values() if room.holds(cells.cells).all()]:
-                cells = Cells.of(*library)
-                self._try(Shapes(cells, cells.when, self.trials[0]), np.arange(len(library), dtype=np.int64))
-        before, self.sighted = self.sighted, {}
-        for end in (start, min(stop, self.history.generations)):
-            yield (end - start) / (stop - start) / 2
-            self.sighted[end] = before[end] if end in before else self._objects(lifetimes, end)
+    def read_window_job(self, window: Window) -> Job[None]:
+        resting = self._is_resting(window)
+        self.rests.update(window.lifetimes[resting], window.start)
+        if resting.any():
+            window = window._replace(lifetimes=window.lifetimes[~resting])
+        if window.is_turmoil:
+            vicinity = yield from self._vicinity_of_objects_job(window)
+            self._find_pieces(window, vicinity)
+        else:
+            self._find_pieces(window)
         yield 1.0
-        return _Place(np.hstack(list(self.sighted.values())), self.world.space, self.flat)
 
-    def _objects(self, lifetimes: Array, generation: int) -> Array:
-        """The sites of the objects in one generation, with room for the gliders among them to fly."""
+    def spans_job(self) -> Job[list[Spans]]:
+        spans = self.rests.spans(len(self.history))
+        if not self.found:
+            return spans
+        pieces = Pieces.joined([found.pieces for found in self.found])
+        by_form = np.concatenate([found.behaviours for found in self.found])
+        by_return = _BY_PERIOD.take(return_periods(pieces, self.history.generations), mode="clip")
+        behaviours = np.where(by_form == Behaviour.ACTIVE, by_return, by_form)
+        yield 0.5
+        behaviours[pieces_in_flight(pieces, list(self.judge.gliders.values()), self.world.space)] = Behaviour.GLIDER
+        first_piece = 0
+        for found in self.found:
+            when, own = found.pieces.when[found.piece_of_cell], behaviours[first_piece:][found.piece_of_cell]
+            spans.append(Spans.from_cells(found.lifetime_of_cell, when, own))
+            first_piece += len(found.behaviours)
+        yield 1.0
+        return spans
+
+    def _is_resting(self, window: Window) -> Array:
+        """For each lifetime, whether nothing changes near it from the generation before the window to the one after."""
+        history, lifetimes = self.history, window.lifetimes
+        there_before = history.births[lifetimes] < max(window.start, 1)
+        there_after = history.deaths[lifetimes] > min(window.stop, history.generations)
+        unchanged: Array = there_before & there_after
+        # A run without a step shows nothing to last.
+        if not history.generations or _MIN_UNCHANGED * np.count_nonzero(unchanged) < len(lifetimes):
+            return np.zeros(len(lifetimes), bool)
+        near_changes = Vicinity(history.sites.T[:, lifetimes[~unchanged]], self.world)
+        return unchanged & ~near_changes.holds_slots(self.slots[lifetimes])
+
+    def _find_pieces(self, window: Window, within: Vicinity | None = None) -> None:
+        """Add the pieces of a window to `found`: all of them, or those `within` a vicinity."""
+        lifetimes = window.lifetimes
+        if within:
+            lifetimes = lifetimes[within.holds_slots(self.slots[lifetimes])]
+        cells, lifetime_of_cell = Cells.during(self.history, np.sort(lifetimes), window.start, window.stop)
+        labels = clusters(cells, TOUCHING, self.world.space)
+        if within and len(labels):
+            whole = self._rows_of_whole_pieces(cells, labels, within)
+            cells, lifetime_of_cell, labels = cells.take(whole), lifetime_of_cell[whole], labels[whole]
+        if len(labels):
+            groups = Groups.by_label(cells, labels, self.world)
+            behaviours = self.judge.behaviours(cells, labels)[groups.first_rows]
+            piece_of_cell = groups.per_row(np.arange(len(groups), dtype=np.int64))
+            pieces = Pieces.of(groups, cells)
+            self.found.append(_WindowPieces(pieces, behaviours, lifetime_of_cell.astype(np.int32), piece_of_cell))
+
+    def _rows_of_whole_pieces(self, cells: Cells, labels: Array, vicinity: Vicinity) -> Array:
+        """Leaves out each piece that reaches the edge of the vicinity, since it may be cut from a larger one."""
+        corners_inside = vicinity.holds(self._corners_around(cells.columns, TOUCHING))
+        at_edge = ~corners_inside.reshape(len(labels), -1).all(axis=1)
+        return np.flatnonzero(np.bincount(labels, weights=at_edge)[labels] == 0)
+
+    def _vicinity_of_objects_job(self, window: Window) -> Job[Vicinity]:
+        """Where the objects are in the generations at the two ends of a turmoil."""
+        history = self.history
+        if not self.object_sites:
+            # So few generations are seen that a glider must be known when it first shows. Learn those that the run
+            # ends with, and those that have names.
+            self._sites_of_objects(np.flatnonzero(history.deaths >= len(history)), history.generations)
+            self.judge.learn_named_objects()
+        earlier, self.object_sites = self.object_sites, {}
+        for end in (window.start, min(window.stop, history.generations)):
+            yield (end - window.start) / (window.stop - window.start) / 2
+            self.object_sites[end] = earlier[end] if end in earlier else self._sites_of_objects(window.lifetimes, end)
+        yield 1.0
+        return Vicinity(np.hstack(list(self.object_sites.values())), self.world)
+
+    def _sites_of_objects(self, lifetimes: Array, generation: int) -> Array:
+        """The sites of the small objects in one generation, with room for the gliders among them to fly."""
         history = self.history
         lifetimes = lifetimes[history.births[lifetimes] <= generation]
-        lifetimes = np.sort(lifetimes[history.deaths[lifetimes] > generation - history.decay])
-        cells, _ = Cells.during(history, lifetimes, generation, generation + 1)
+        lifetimes = lifetimes[history.deaths[lifetimes] > generation - history.decay]
+        cells, _ = Cells.during(history, np.sort(lifetimes), generation, generation + 1)
         labels = clusters(cells, TOUCHING, self.world.space)
-        small = np.flatnonzero(np.bincount(labels)[labels] <= LARGEST_IN_TURMOIL)
+        small = np.flatnonzero(np.bincount(labels)[labels] <= MAX_CELLS_IN_TURMOIL)
         if not len(small):
-            return cells.columns[:, :0]
+            return np.empty((3, 0), np.int64)
         cells = cells.take(small)
-        kinds = self._judge(cells, labels[small])
-        paths = cells.columns[:, kinds == Behaviour.GLIDER, None] + self._corners(STRIDE - 2)
-        return np.hstack([cells.columns[:, kinds > 0], paths.reshape(3, -1)])
+        behaviours = self.judge.behaviours(cells, labels[small])
+        room = self._corners_around(cells.columns[:, behaviours == Behaviour.GLIDER], _GLIDER_ROOM)
+        return np.hstack([cells.columns[:, behaviours != Behaviour.ACTIVE], room])
 
-    def _corners(self, reach: int) -> Array:
-        """Steps to the corners of a cube, to add to points indexed [axis, point, 1]."""
+    def _corners_around(self, points: Array, reach: int) -> Array:
+        """[axis, corner]: the corners of a cube, or in 2D a square, round each point in turn."""
         ends = (-reach, reach)
-        return np.array(list(product(ends, ends, (0,) if self.flat else ends)), np.int64).T[:, None]
-
-    def look(self, lifetimes: Array, start: int, stop: int, place: _Place | None) -> _Look | None:
-        """The pieces of a window: all of them, or those in a `place`."""
-        if place:
-            lifetimes = lifetimes[place.table[self.keys[lifetimes]]]
-        cells, rows = Cells.during(self.history, np.sort(lifetimes), start, stop)
-        if not len(rows):
-            return None
-        labels = clusters(cells, TOUCHING, self.world.space)
-        if place:
-            # A piece at the edge of the place may be cut from a larger one.
-            inside = place.holds((cells.columns[:, :, None] + self._corners(TOUCHING)).reshape(3, -1))
-            cut = np.bincount(labels, ~inside.reshape(len(rows), -1).all(axis=1))
-            kept = np.flatnonzero(cut[labels] == 0)
-            cells, rows, labels = cells.take(kept), rows[kept], labels[kept]
-            if not len(rows):
-                return None
-        shapes = Shapes(cells, labels, self.world)
-        kinds = self._judge(cells, labels)[shapes.rows[shapes.starts]]
-        piece = shapes.spread(np.arange(len(kinds), dtype=np.int64))
-        return _Look(Pieces.of(shapes, cells), kinds, rows.astype(np.int32), piece)
-
-    def _judge(self, cells: Cells, pieces: Array) -> Array:
-        """For each cell, what it and the cells near it do alone. A shape is tried when it is seen again."""
-        shapes = Shapes(cells, clusters(cells, SHARING, self.world.space, pieces), self.world)
-        hashes, groups, which, counts = np.unique(shapes.hashes, True, True, True)
-        at_an_end = np.isin(cells.when[shapes.rows[shapes.starts]], (0, self.history.generations))
-        due = (counts > 1) | at_an_end[groups]
-        listed = hashes.tolist()
-        fresh = np.array([shape not in self.verdicts for shape in listed], bool)
-        due = (due | [shape in self.seen for shape in listed]) & fresh & (shapes.sizes[groups] <= LARGEST)
-        self.seen.update(listed)
-        self.verdicts.update(dict.fromkeys(hashes[due].tolist(), Behaviour.ACTIVE))
-        self._try(shapes, groups[due])
-        return shapes.spread(np.array([self.verdicts.get(shape, 0) for shape in listed], np.int8)[which])
-
-    def _try(self, shapes: Shapes, groups: Array) -> None:
-        for world in self.trials:
-            if world is not self.trials[0]:
-                groups = groups[np.maximum.reduceat(shapes.columns[2], shapes.starts)[groups] == 1]
-            results = finish(members(shapes, groups, world, LONGEST))
-            for group, found in zip(groups.tolist(), results, strict=True):
-                kinds = {behaviour_of(member.species) for member in found}
-                if Behaviour.GLIDER in kinds:
-                    for member in found:
-                        # Between barriers, a glider cannot be turned on its side.
-                        level = isinstance(world.space, Slab)
-                        glider = shapes.pattern(group, member.cells) if level else member.species.pattern
-                        self.flights[glider] = flight(glider, member.species.period, world, self.trials[0])
-                        self.verdicts.update(dict.fromkeys(self.flights[glider].poses.tolist(), Behaviour.GLIDER))
-                if len(kinds) == 1:
-                    self.verdicts[int(shapes.hashes[group])] = kinds.pop()
-            groups = groups[[not found for found in results]] if len(groups) else groups
+        steps = np.array(list(product(ends, ends, (0,) if self.world.rule.lattice.flat else ends)), np.int64)
+        corners: Array = (points[:, :, None] + steps.T[:, None]).reshape(3, -1)
+        return corners
 
 
-def _spans(lifetimes: Array, since: Array, until: Array | int, kind: Behaviour) -> Spans:
-    return Spans(lifetimes, since, np.broadcast_to(until, len(since)), np.full(len(since), kind, np.int8))
+class _Rests:
+    """Keeps track of which lifetimes rest, window after window, so that each rest becomes one still span."""
+
+    def __init__(self, lifetime_count: int) -> None:
+        self._resting = np.empty(0, np.int64)
+        self._since = np.zeros(lifetime_count, np.int32)
+        self._ended: list[Spans] = []
+
+    def update(self, resting: Array, generation: int) -> None:
+        """From this generation on, these lifetimes rest, and no others."""
+        woken = self._resting[~np.isin(self._resting, resting)]
+        self._ended.append(self._still_until(woken, generation))
+        self._since[resting[~np.isin(resting, self._resting)]] = generation
+        self._resting = resting
+
+    def spans(self, end: int) -> list[Spans]:
+        return [*self._ended, self._still_until(self._resting, end)]
+
+    def _still_until(self, lifetimes: Array, generation: int) -> Spans:
+        return Spans.uniform(lifetimes, self._since[lifetimes], generation, Behaviour.STILL)
 
 
-def _runs(lifetimes: Array, when: Array, kinds: Array) -> Spans:
-    """Cells, sorted by lifetime and generation, as the spans of those that are not active."""
-    starts = np.flatnonzero(firsts(lifetimes) | firsts(kinds) | firsts(when - np.arange(len(when), dtype=np.int64)))
-    lengths, kept = np.diff(starts, append=len(when)), kinds[starts] > 0
-    starts = starts[kept]
-    return Spans(lifetimes[starts], when[starts], when[starts] + lengths[kept], kinds[starts])
+class _FormJudge:
+    """Tells what clusters of cells do on their own, by running each form once. It collects the `gliders` it meets."""
 
+    def __init__(self, world: World, last_generation: int, among_barriers: bool) -> None:
+        self.gliders: dict[Pattern, GliderSteps] = {}
+        self._world, self._last_generation = world, last_generation
+        self._open_world = without_walls(world)
+        self._between_barriers = World(BARRIER_RULE, Slab(4)) if among_barriers and world.rule == BARRIER_RULE else None
+        self._seen: set[int] = set()  # hashes of forms
+        self._verdicts: dict[int, int] = {}  # the `Behaviour` of each form that has been tried
 
-def _tiled(history: History, marks: Spans) -> Spans:
-    """Spans that do not overlap, with the gaps between them active and with equal neighbours joined."""
-    lifetimes, width = marks.lifetime.astype(np.int64), len(history) + 1
-    marked = distinct(lifetimes)
-    # Where each span starts, and where the action takes over unless another starts there.
-    edges = np.concatenate(
-        [
-            (marked * width + history.births[marked]) * 8,
-            (lifetimes * width + marks.until) * 8,
-            (lifetimes * width + marks.since) * 8 + marks.kind,
-        ]
-    )
-    edges.sort()
-    edges = edges[np.roll(firsts(edges >> 3), -1)]
-    (owners, since), kinds = np.divmod(edges >> 3, width), edges & 7
-    kept = (firsts(owners) | firsts(kinds)) & (since < history.deaths[owners]) & (since >= 0)
-    owners, since, kinds = owners[kept], since[kept], kinds[kept]
+    def behaviours(self, cells: Cells, piece_labels: Array) -> Array:
+        """For each cell, what it does together with the cells near it.
 
-    counts = (history.births < history.deaths).astype(np.int32)
-    counts[marked] = np.bincount(marked.searchsorted(owners), minlength=len(marked))
-    lifetime = np.arange(len(counts), dtype=np.int32).repeat(counts)
-    spans = Spans(lifetime, history.births[lifetime], history.deaths[lifetime], np.zeros(len(lifetime), np.int8))
-    rows = ranges(lifetime.searchsorted(marked.astype(np.int32)), counts[marked])
-    spans.since[rows], spans.kind[rows] = since, kinds
-    later = rows[~firsts(owners)]
-    spans.until[later - 1] = spans.since[later]
-    return spans
+        Most forms in the action show only once, so a form is not tried until it shows again, or at an end of the run.
+        """
+        groups = Groups.by_label(cells, clusters(cells, SHARING, self._world.space, piece_labels), self._world)
+        hashes, examples, form_of_group, counts = np.unique(
+            groups.hashes, return_index=True, return_inverse=True, return_counts=True
+        )
+        forms = hashes.tolist()
+        seen_again = (counts > 1) | np.array([form in self._seen for form in forms], bool)
+        at_an_end = np.isin(cells.when[groups.first_rows[examples]], (0, self._last_generation))
+        untried = np.array([form not in self._verdicts for form in forms], bool)
+        due = (seen_again | at_an_end) & untried & (groups.sizes[examples] <= MAX_CELLS)
+        self._seen.update(forms)
+        self._verdicts.update(dict.fromkeys(hashes[due].tolist(), Behaviour.ACTIVE))  # unless the trial shows more
+        self._try(groups, examples[due])
+        verdicts = np.array([self._verdicts.get(form, Behaviour.ACTIVE) for form in forms], np.int8)
+        return groups.per_row(verdicts[form_of_group])
+
+    def learn_named_objects(self) -> None:
+        world = self._open_world
+        if patterns := [one for one in nameable(world.rule).values() if world.space.holds(one.cells).all()]:
+            cells = Cells.of(*patterns)
+            self._try(Groups.by_label(cells, cells.when, world), np.arange(len(patterns), dtype=np.int64))
+
+    def _try(self, groups: Groups, chosen: Array) -> None:
+        """Try groups in the open. Among barriers, try those that fail and are two planes thick as Conway's Life."""
+        failed = self._try_in(self._open_world, groups, chosen)
+        if self._between_barriers:
+            top_planes = np.maximum.reduceat(groups.columns[2], groups.starts)
+            self._try_in(self._between_barriers, groups, failed[top_planes[failed] == 1])
+
+    def _try_in(self, world: World, groups: Groups, chosen: Array) -> Array:
+        """Note the verdicts on the chosen groups, and return those that do not recur."""
+        results = finish(members_job(groups, chosen, world, MAX_PERIOD))
+        for group, members in zip(chosen.tolist(), results, strict=True):
+            behaviours = {behaviour_of(member.species) for member in members}
+            if Behaviour.GLIDER in behaviours:  # then all the members travel together
+                for member in members:
+                    self._learn_glider(member, groups, group, world)
+            if len(behaviours) == 1:
+                self._verdicts[int(groups.hashes[group])] = behaviours.pop()
+        failed: Array = chosen[np.array([not members for members in results], bool)]
+        return failed
+
+    def _learn_glider(self, member: Member, groups: Groups, group: int, world: World) -> None:
+        """Know it from now on in every phase and orientation."""
+        glider = member.species.pattern
+        if isinstance(world.space, Slab):  # the species' own orientation may lie on its side, across the barriers
+            glider = Pattern(groups.pattern(group).cells[member.cells])
+        steps = self.gliders[glider] = glider_steps(glider, member.species.period, world, self._open_world)
+        self._verdicts.update(dict.fromkeys(steps.hashes.tolist(), Behaviour.GLIDER))

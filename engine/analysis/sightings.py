@@ -1,147 +1,176 @@
-"""Regularities among the pieces of a whole run: gliders in flight, and pieces that keep coming back."""
+"""What can be told only by comparing the generations of a run: gliders in flight, and pieces that keep coming back.
+
+A *piece* is a set of touching cells in one generation. A glider may be several pieces, and may pass so near to other
+things that it cannot be tried on its own. So each *step* that it can take is listed as the pieces before and after,
+and the run is searched for places that have all the pieces of one step.
+
+The parts of a gun or a shuttle do not repeat on their own at all. They are known by being seen in the same place at
+regular intervals.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from ..history import History
-from ..lattices import SQUARE, Array, vector
+from ..batch import hash_columns, joined_ranges, starts_of
+from ..lattices import SQUARE, Array
 from ..packing import among, firsts, group_numbers
 from ..pattern import Pattern
 from ..spaces import Slab, Space
 from ..world import World
-from .clusters import TOUCHING, Cells, Shapes, clusters, ranges, scramble
-from .recognition import Kind, Motion, generations, kind_of
+from .clusters import TOUCHING, clusters
+from .groups import Cells, Groups
+from .orientations import symmetry_matrices
+from .repeats import each_generation
 
-VISITS = 6  # to one place by one piece in a period, at most
-GUESSES = 8  # at the period of a whole run that its populations suggest
+MAX_VISITS = 6  # to one place by one piece in a period
+SPECK = 3  # cells in a piece so small that it may come back by chance
 
 
 class Pieces(NamedTuple):
-    """Sets of touching cells, each in one generation."""
+    """A table of pieces: each one's generation, corner, form and number of cells."""
 
     when: Array
-    corners: Array
+    corners: Array  # [axis, piece]
     hashes: Array
     sizes: Array
 
     @staticmethod
-    def of(shapes: Shapes, cells: Cells) -> "Pieces":
-        return Pieces(cells.when[shapes.rows[shapes.starts]], shapes.corners, shapes.hashes, shapes.sizes)
+    def of(groups: Groups, cells: Cells) -> Pieces:
+        """From the groups that were made of these cells."""
+        return Pieces(cells.when[groups.first_rows], groups.corners, groups.hashes, groups.sizes)
 
     @staticmethod
-    def joined(tables: Sequence["Pieces"]) -> "Pieces":
+    def joined(tables: Sequence[Pieces]) -> Pieces:
         return Pieces(*(np.concatenate(column, axis=-1) for column in zip(*tables, strict=True)))
 
+    def take(self, rows: Array) -> Pieces:
+        return Pieces(*(column[..., rows] for column in self))
 
-class Flight(NamedTuple):
-    """Every step that a glider can take, in any phase and orientation, as the pieces before and after it.
 
-    A step is a run of `counts` pieces.
-    """
+class GliderSteps(NamedTuple):
+    """Every step that a glider can take, in any phase and orientation. Step i is the next `counts[i]` pieces."""
 
     pieces: Pieces
     counts: Array
-    poses: Array  # the hash of the whole glider before each step
+    hashes: Array  # the forms that the whole glider can have
 
 
 @lru_cache(maxsize=256)
-def flight(glider: Pattern, period: int, world: World, seen_in: World) -> Flight:
+def glider_steps(glider: Pattern, period: int, world: World, seen_in: World) -> GliderSteps:
     """The steps of a glider of `world`, with its pieces as they look in the world `seen_in`."""
-    frames = list(generations(glider, world, period))
-    symmetries = np.array((SQUARE if isinstance(world.space, Slab) else world.rule.lattice).symmetries, np.int64)
-    # Generations 2k and 2k + 1 are step k.
-    one = Cells.of(*(frame for t in range(period) for frame in frames[t : t + 2]))
-    when = (one.when + 2 * period * np.arange(len(symmetries), dtype=np.int64)[:, None]).ravel()
-    cells = Cells(np.hstack(list(symmetries @ one.columns)), np.tile(one.states, len(symmetries)), when)
-    poses, unlike = np.unique(Shapes(cells, when, seen_in).hashes[::2], return_index=True)
-    cells = cells.take(np.flatnonzero(np.isin(when // 2, unlike)))
-    pieces = Pieces.of(Shapes(cells, clusters(cells, TOUCHING, seen_in.space), seen_in), cells)
-    order = pieces.when.argsort()
-    counts = np.bincount(pieces.when // 2)
-    return Flight(Pieces(*(column[..., order] for column in pieces)), counts[counts > 0], poses)
-
-
-def flying(pieces: Pieces, flights: Sequence[Flight], space: Space) -> Array:
-    """The rows of the pieces that take part in a step of one of the gliders."""
-    if not flights:
-        return np.empty(0, np.int64)
-    steps, counts = Pieces.joined([f.pieces for f in flights]), np.concatenate([f.counts for f in flights])
-    rows = np.flatnonzero(among(pieces.hashes, np.sort(steps.hashes)))
-    rows = rows[pieces.hashes[rows].argsort()]
-    when, corners, hashes, _ = (column[..., rows] for column in pieces)
-    marks = _marks(when, corners, hashes, space)
-    order = marks.argsort()
-
-    # Try each step wherever the run has its rarest piece.
-    low, high = (hashes.searchsorted(steps.hashes, side) for side in ("left", "right"))
-    starts = np.cumsum(counts, dtype=np.int64) - counts
-    rarest = np.lexsort((high - low, group_numbers(counts)))[starts]
-    sightings = (high - low)[rarest]
-    tried, heads = group_numbers(sightings), ranges(low[rarest], sightings)
-    attempt, parts = group_numbers(counts[tried]), ranges(starts[tried], counts[tried])
-    seen, own = heads[attempt], rarest[tried][attempt]
-    wanted = _marks(
-        when[seen] + steps.when[parts] - steps.when[own],
-        corners[:, seen] + steps.corners[:, parts] - steps.corners[:, own],
-        steps.hashes[parts],
-        space,
+    phases = list(each_generation(glider, world, period))
+    # All steps are laid out as one list of cells, in which generations 2k and 2k + 1 are before and after step k.
+    unturned = Cells.of(*(phase for time in range(period) for phase in phases[time : time + 2]))
+    matrices = symmetry_matrices(SQUARE if isinstance(world.space, Slab) else world.rule.lattice)
+    cells = Cells(
+        np.hstack(list(matrices @ unturned.columns)),
+        np.tile(unturned.states, len(matrices)),
+        (unturned.when + 2 * period * np.arange(len(matrices), dtype=np.int64)[:, None]).ravel(),
     )
-    nearest = order.take(marks[order].searchsorted(wanted), mode="clip")
-    missing = np.bincount(attempt, marks[nearest] != wanted)
-    found: Array = rows[nearest[missing[attempt] == 0]]
-    return found
+    # Steps that start from the same form are the same step.
+    forms_before = Groups.by_label(cells, cells.when, seen_in).hashes[::2]
+    hashes, distinct_steps = np.unique(forms_before, return_index=True)
+    cells = cells.take(np.flatnonzero(np.isin(cells.when // 2, distinct_steps)))
+
+    pieces = Pieces.of(Groups.by_label(cells, clusters(cells, TOUCHING, seen_in.space), seen_in), cells)
+    counts = np.bincount(pieces.when // 2)
+    return GliderSteps(pieces.take(pieces.when.argsort()), counts[counts > 0], hashes)
 
 
-def _marks(when: Array, corners: Array, hashes: Array, space: Space) -> Array:
-    if space.wraps:
-        corners = corners % np.array(space.sides, np.int64)[:, None]
-    marks: Array = scramble(*corners, when) + hashes
-    return marks
+def pieces_in_flight(pieces: Pieces, gliders: Sequence[GliderSteps], space: Space) -> Array:
+    """The rows of the pieces that take part in a step of one of the gliders."""
+    if not gliders:
+        return np.empty(0, np.int64)
+    models = Pieces.joined([glider.pieces for glider in gliders])
+    counts = np.concatenate([glider.counts for glider in gliders])
+    rows = np.flatnonzero(among(pieces.hashes, np.sort(models.hashes)))
+    rows = rows[pieces.hashes[rows].argsort()]
+    candidates = pieces.take(rows)
+
+    needed, trials = _needed_pieces(candidates, models, counts)
+    matches = _find(needed, candidates, space)
+    missing = np.bincount(trials, weights=matches < 0)
+    in_flight: Array = rows[matches[missing[trials] == 0]]
+    return in_flight
 
 
-def intervals(pieces: Pieces, last: int) -> Array:
-    """For each piece, the least interval at which it keeps coming back to its place, or 0.
+def _needed_pieces(candidates: Pieces, models: Pieces, counts: Array) -> tuple[Pieces, Array]:
+    """A trial lays a step over a candidate that matches its rarest piece. The candidates are sorted by hash.
 
-    Three visits are enough, but a speck could make them by chance: it needs four, or all that generations 0
-    to `last` have room for.
+    Returns the pieces that all the trials need the run to have, and for each the number of its trial.
     """
-    places = scramble(*pieces.corners) + pieces.hashes
-    order = np.lexsort((pieces.when, places))
-    place = np.cumsum(firsts(places[order]), dtype=np.int64)
-    regular = np.flatnonzero(np.bincount(place)[place] >= 3)
-    order, place = order[regular], place[regular]
-    when, sizes = pieces.when[order], pieces.sizes[order]
-    visits = place * 4 * (last + 1) + when
-    least = np.zeros(len(order), np.int64)
-    for skip in range(1, VISITS + 1):
-        first = np.flatnonzero((place[skip:] == place[:-skip]) & (least[:-skip] == 0))
-        gap = when[first + skip] - when[first]
-        whole_run = (when[first] < gap) & (when[first] + 3 * gap > last)
-        sure = (sizes[first] > 3) | whole_run | among(visits[first] + 3 * gap, visits)
-        sure &= among(visits[first] + 2 * gap, visits)
-        first, gap = first[sure], gap[sure]
-        for turn in range(4):
-            due = visits[first] + turn * gap
-            rows = np.minimum(visits.searchsorted(due), len(visits) - 1)
-            better = (visits[rows] == due) & ((least[rows] == 0) | (gap < least[rows]))
-            least[rows[better]] = gap[better]
-    periods = np.zeros(len(places), np.int64)
-    periods[order] = least
+    first_match = candidates.hashes.searchsorted(models.hashes, "left")
+    match_counts = candidates.hashes.searchsorted(models.hashes, "right") - first_match
+    step_starts = starts_of(counts)
+    rarest = np.lexsort((match_counts, group_numbers(counts)))[step_starts]  # for each step, a row of the models
+
+    # For each trial: its step, and the candidate that it is laid over.
+    steps = group_numbers(match_counts[rarest])
+    anchors = joined_ranges(first_match[rarest], match_counts[rarest])
+    delays = candidates.when[anchors] - models.when[rarest[steps]]
+    shifts = candidates.corners[:, anchors] - models.corners[:, rarest[steps]]
+
+    trials = group_numbers(counts[steps])
+    needed = models.take(joined_ranges(step_starts[steps], counts[steps]))
+    return needed._replace(when=needed.when + delays[trials], corners=needed.corners + shifts[:, trials]), trials
+
+
+def _find(wanted: Pieces, pieces: Pieces, space: Space) -> Array:
+    """For each wanted piece, the row of `pieces` with the same form, place and generation, or -1."""
+    wanted_hashes, hashes = _sighting_hashes(wanted, space), _sighting_hashes(pieces, space)
+    order = hashes.argsort()
+    nearest = order.take(hashes[order].searchsorted(wanted_hashes), mode="clip")
+    return np.where(hashes[nearest] == wanted_hashes, nearest, -1)
+
+
+def _sighting_hashes(pieces: Pieces, space: Space) -> Array:
+    corners = pieces.corners % np.array(space.sides, np.int64)[:, None] if space.wraps else pieces.corners
+    hashes: Array = hash_columns(*corners, pieces.when) + pieces.hashes
+    return hashes
+
+
+def return_periods(pieces: Pieces, last: int) -> Array:
+    """For each piece, the least interval at which it keeps coming back to its place, or 0. The run ends at `last`.
+
+    Three evenly spaced visits are enough, but a speck needs four, or all that the run has room for.
+    A piece may visit its place several times in a period, so the time to each of its next few visits is tried.
+    """
+    rows, places = _frequent_visits(pieces)
+    when, is_speck = pieces.when[rows], pieces.sizes[rows] <= SPECK
+    # (place, generation) as one sorted number, with room to look three intervals ahead within a place.
+    visits = places * 4 * (last + 1) + when
+    least = np.zeros(len(rows), np.int64)
+    for ahead in range(1, MAX_VISITS + 1):
+        starts = np.flatnonzero((places[ahead:] == places[:-ahead]) & (least[:-ahead] == 0))
+        intervals = when[starts + ahead] - when[starts]
+        has_third = among(visits[starts] + 2 * intervals, visits)
+        has_fourth = among(visits[starts] + 3 * intervals, visits)
+        no_room_for_fourth = (when[starts] < intervals) & (when[starts] + 3 * intervals > last)
+        regular = has_third & (~is_speck[starts] | has_fourth | no_room_for_fourth)
+        _note_intervals(least, visits, starts[regular], intervals[regular])
+    periods = np.zeros(len(pieces.when), np.int64)
+    periods[rows] = least
     return periods
 
 
-def recurrence(history: History) -> Motion:
-    """How the whole seed comes back within the run, or else `unresolved`."""
-    populations = history.populations
-    again = np.flatnonzero((populations[1:] == populations[0]) & (populations[1:] > 0)) + 1
-    likely = (period for period in again.tolist() if np.array_equal(populations[period:], populations[:-period]))
-    for period in islice(likely, GUESSES):
-        seed, later = history[0], history[period]
-        moved = vector(later.cells[0] - seed.cells[0])
-        if later == seed.shift(moved):
-            return Motion(kind_of(period, moved), period, moved)
-    return Motion(Kind.UNRESOLVED)
+def _frequent_visits(pieces: Pieces) -> tuple[Array, Array]:
+    """The rows of the pieces that are in one place three times or more, in order, and each place's number."""
+    place_hashes = hash_columns(*pieces.corners) + pieces.hashes
+    rows = np.lexsort((pieces.when, place_hashes))
+    places = np.cumsum(firsts(place_hashes[rows]), dtype=np.int64)
+    frequent = np.flatnonzero(np.bincount(places)[places] >= 3)
+    return rows[frequent], places[frequent]
+
+
+def _note_intervals(least: Array, visits: Array, starts: Array, intervals: Array) -> None:
+    """Write each interval into `least` for the first four visits of its series, unless they have a shorter one."""
+    for number in range(4):
+        due = visits[starts] + number * intervals
+        rows = np.minimum(visits.searchsorted(due), len(visits) - 1)
+        better = (visits[rows] == due) & ((least[rows] == 0) | (intervals < least[rows]))
+        least[rows[better]] = intervals[better]

@@ -12,10 +12,11 @@ import numpy as np
 
 from ..barriers import lift, project
 from ..errors import LifeError
-from ..lattices import Lattice, Symmetry, Vector, vector
+from ..lattices import Vector, vector
 from ..pattern import Pattern
 from ..rules import Rule
 from ..spaces import BARRIER_RULE, CONWAY
+from .orientations import standard_form
 from .recognition import Kind, Motion, kind_of
 
 FOLDER = Path(__file__).parents[2] / "presets" / "species"
@@ -37,23 +38,25 @@ class Species(Motion):
     emits: tuple["Species", ...] = ()
 
     @staticmethod
-    def of(phases: Sequence[Pattern], moved: Vector, rule: Rule, emits: tuple["Species", ...] = ()) -> "Species":
-        """The species of the object that goes through `phases`, and is then `moved`."""
+    def of(phases: Sequence[Pattern], displacement: Vector, rule: Rule, emits: tuple["Species", ...] = ()) -> "Species":
+        """The species of the object that goes through `phases`, and has then moved by `displacement`."""
         least, period = min(map(len, phases)), len(phases)
         form, symmetry, first = min(
-            (*_standard(phase, rule.lattice), at) for at, phase in enumerate(phases) if len(phase) == least
+            (*standard_form(phase, rule.lattice), at) for at, phase in enumerate(phases) if len(phase) == least
         )
-        cycle = [phase.transform(symmetry) for phase in (*phases[first:], *(p.shift(moved) for p in phases[:first]))]
+        cycle = [
+            phase.transform(symmetry) for phase in (*phases[first:], *(p.shift(displacement) for p in phases[:first]))
+        ]
         corner = np.array(cycle[0].bounds[0], np.int64)
         corner[0] -= corner.sum(dtype=np.int64) & rule.lattice.is_fcc
-        kind = kind_of(period, moved)
-        letter = "gun" if emits else {Kind.STILL: "s", Kind.OSCILLATOR: "p", Kind.GLIDER: "g"}[kind]
+        kind = kind_of(period, displacement)
+        prefix = "gun" if emits else {Kind.STILL: "s", Kind.OSCILLATOR: "p", Kind.GLIDER: "g"}[kind]
         return Species(
             kind,
             period,
-            vector(np.array(symmetry, np.int64) @ moved),
+            vector(np.array(symmetry, np.int64) @ displacement),
             rule=rule,
-            code=f"{letter}{period if period > 1 else least}-{blake2b(form, digest_size=5).hexdigest()}",
+            code=f"{prefix}{period if period > 1 else least}-{blake2b(form, digest_size=5).hexdigest()}",
             population=least,
             phases=tuple(phase.shift(-corner) for phase in cycle),
             emits=emits,
@@ -70,12 +73,12 @@ class Species(Motion):
     @cached_property
     def name(self) -> str:
         """Empty unless it is a known one. Under 5766, Conway's objects are known in two planes."""
-        name = _named(self.phases, self.rule)
+        name = _name_of(self.phases, self.rule)
         if not name and self.rule == BARRIER_RULE:
             # The two planes may lie across any axis.
             for axes in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
                 flat = [project(Pattern(phase.cells[:, axes])) for phase in self.phases]
-                if all(flat) and (name := _named([phase for phase in flat if phase], CONWAY)):
+                if all(flat) and (name := _name_of([phase for phase in flat if phase], CONWAY)):
                     break
         return name
 
@@ -85,7 +88,7 @@ class Species(Motion):
 
     def __str__(self) -> str:
         if self.name or not self.period:
-            return self.name or f"{self.population:,} active cell{'s' * (self.population > 1)}"
+            return self.name or f"{self.population:,} active cell{'s' if self.population > 1 else ''}"
         return f"{self.population:,}-cell {self.description.partition(',')[0]}"
 
     def __eq__(self, other: object) -> bool:
@@ -95,32 +98,17 @@ class Species(Motion):
         return hash(self.code)
 
 
-def _standard(pattern: Pattern, lattice: Lattice) -> tuple[bytes, Symmetry]:
-    """Bytes that are the same in every orientation and place, and a symmetry that gives them."""
-    forms = []
-    batch = max(1, 100_000 // len(pattern))
-    for first in range(0, len(lattice.symmetries), batch):
-        symmetries = lattice.symmetries[first : first + batch]
-        turned = np.array(symmetries, np.int64) @ pattern.cells.T
-        turned -= turned.min(axis=2, keepdims=True)
-        side = int(turned.max()) + 1
-        keys = ((turned[:, 0] * side + turned[:, 1]) * side + turned[:, 2]) * 256 + pattern.states
-        keys.sort(axis=1)
-        rows = np.insert(keys, 0, side, axis=1).astype(">i8")
-        forms.append(min(zip((row.tobytes() for row in rows), symmetries, strict=True)))
-    return min(forms)
-
-
-def _named(phases: Sequence[Pattern], rule: Rule) -> str:
+def _name_of(phases: Sequence[Pattern], rule: Rule) -> str:
     for phase in phases:
-        if (names := _forms(rule, len(phase))) and (name := names.get(_standard(phase, rule.lattice)[0])):
+        if (names := _names_by_form(rule, len(phase))) and (name := names.get(standard_form(phase, rule.lattice)[0])):
             return name
     return ""
 
 
 @cache
-def _forms(rule: Rule, population: int) -> dict[bytes, str]:
-    return {_standard(cells, rule.lattice)[0]: name for name, cells in known(rule).items() if len(cells) == population}
+def _names_by_form(rule: Rule, population: int) -> dict[bytes, str]:
+    same_size = {name: cells for name, cells in known(rule).items() if len(cells) == population}
+    return {standard_form(cells, rule.lattice)[0]: name for name, cells in same_size.items()}
 
 
 @cache

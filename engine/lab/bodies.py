@@ -5,15 +5,26 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice, takewhile, tee
+from typing import NamedTuple
 
 import numpy as np
 
 from ..analysis.clusters import SHARING
-from ..analysis.recognition import LIMIT, generations
+from ..analysis.recognition import LIMIT
+from ..analysis.repeats import each_generation, first_repeat, largest_swing
+from ..batch import Batch
 from ..lattices import Array, Symmetry, Vector, vector
 from ..pattern import Pattern
 from ..world import World
-from .universes import Universes
+
+
+class Envelope(NamedTuple):
+    """A box that holds every phase of a body while it glides evenly: its corners at generation 0, and its velocity."""
+
+    low: Array
+    high: Array
+    velocity: Array
 
 
 @dataclass(frozen=True)
@@ -26,18 +37,17 @@ class Body:
     @staticmethod
     def of(pattern: Pattern, world: World) -> Body | None:
         """None unless the pattern itself recurs within `LIMIT` generations, without growing far meanwhile."""
-        phases: list[Pattern] = []
-        for frame in generations(pattern, world, LIMIT):
-            if not 0 < len(frame) <= 4 * len(pattern) + 100:
-                break
-            moved = vector(frame.cells[0] - pattern.cells[0])
-            if phases and len(frame) == len(pattern) and frame == pattern.shift(moved):
-                return Body(tuple(phases), moved)
-            phases.append(frame)
-        return None
+        max_population = largest_swing(len(pattern))
+        generations = takewhile(lambda later: len(later) <= max_population, each_generation(pattern, world, LIMIT))
+        searched, phases = tee(generations)
+        repeat = first_repeat(searched, World(world.rule))  # a body takes no account of walls or seams
+        if repeat is None or repeat.since or not repeat.period:
+            return None
+        return Body(tuple(islice(phases, repeat.period)), repeat.displacement)
 
     @staticmethod
-    def following(pattern: Pattern, world: World, period: int, displacement: Vector) -> Body:
+    def with_period(pattern: Pattern, world: World, period: int, displacement: Vector) -> Body:
+        """For a pattern that is known to recur."""
         return Body(tuple(world.run(pattern, period - 1)) if period > 1 else (pattern,), displacement)
 
     @property
@@ -45,22 +55,41 @@ class Body:
         return len(self.phases)
 
     @cached_property
-    def envelope(self) -> Array:
-        """The least and greatest corner of a box that holds every phase while it glides evenly, and its velocity."""
+    def batch(self) -> Batch:
+        """The phases."""
+        return Batch.of(self.phases)
+
+    @cached_property
+    def envelope(self) -> Envelope:
         velocity = np.divide(self.displacement, self.period)
         bounds = np.array([phase.bounds for phase in self.phases], np.int64)
         corners = bounds - np.outer(range(self.period), velocity)[:, None]
-        return np.array([corners.min(axis=(0, 1)), corners.max(axis=(0, 1)), velocity], float)
+        return Envelope(corners.min(axis=(0, 1)), corners.max(axis=(0, 1)), velocity)
 
     def at(self, generation: int) -> Pattern:
         laps, phase = divmod(generation, self.period)
         return self.phases[phase].shift([laps * step for step in self.displacement])
 
-    def during(self, times: Array, offset: Array | int = 0) -> Universes:
-        """Universe i is the body at generation `times[i]`, moved by `offset`."""
+    def during(self, times: Array, offset: Array | int = 0) -> Batch:
+        """Pattern i is the body at generation `times[i]`, moved by `offset`."""
         laps, phases = np.divmod(times, self.period)
-        chosen = Universes.listing(self.phases).take(phases).shifted(np.outer(laps, self.displacement) + offset)
-        return Universes(np.arange(len(laps), dtype=np.int64), chosen.sizes, chosen.columns, chosen.states)
+        chosen = self.batch.take(phases).shifted(np.outer(laps, self.displacement) + offset)
+        return Batch(np.arange(len(laps), dtype=np.int64), chosen.sizes, chosen.columns, chosen.states)
+
+    def populations(self, times: Array) -> Array:
+        populations: Array = self.batch.sizes[times % self.period]
+        return populations
+
+    def sides(self, times: Array) -> Array:
+        """[time, axis]: the sides of its bounding box."""
+        sides: Array = self.batch.sides.T[times % self.period]
+        return sides
+
+    def doubled_centres(self, times: Array) -> Array:
+        """[time, axis]: twice the centre of its bounding box, which makes it a whole number."""
+        laps, phases = np.divmod(times, self.period)
+        centres: Array = (2 * self.batch.low + self.batch.sides - 1).T[phases] + 2 * np.outer(laps, self.displacement)
+        return centres
 
     def later(self, generation: int) -> Body:
         """The same body, with its clock set so that this generation becomes generation 0."""

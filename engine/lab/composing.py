@@ -6,15 +6,16 @@ from math import gcd
 
 import numpy as np
 
+from ..batch import Batch
 from ..lattices import Array, Lattice, Symmetry, Vector, vector
 from ..pattern import Pattern
 from ..rules import Rule
 from ..scenario import Part, Scenario
 from ..seeds.drawing import reseeded
 from ..spaces import UNBOUNDED
+from ..steppers.batches import advance_batch
 from ..world import World
 from .bodies import Body
-from .universes import Universes
 
 MAX_CELLS = 5000  # in a part that has a phase
 MAX_FORESIGHT = 10**6  # cells times generations in which to look for an impact
@@ -80,14 +81,14 @@ def foreseeable(scenario: Scenario, bodies: list[Body | None]) -> bool:
 
 def _impact(bodies: list[Body], rule: Rule, generations: int) -> int | None:
     """The first generation that differs from free flight. Every step is tried at once, so none runs away."""
-    batch = max(1, 50_000 // sum(len(body.phases[0]) for body in bodies))
-    for first in range(0, generations, batch):
-        times = np.arange(first, min(first + batch, generations), dtype=np.int64)
-        before, after = (Universes.merged([body.during(times + step) for body in bodies]) for step in (0, 1))
+    at_once = max(1, 50_000 // sum(len(body.phases[0]) for body in bodies))
+    for first in range(0, generations, at_once):
+        times = np.arange(first, min(first + at_once, generations), dtype=np.int64)
+        before, after = (Batch.overlaid([body.during(times + step) for body in bodies]) for step in (0, 1))
         if not first and len(before.pattern(0)) < before.sizes[0]:
             return 0
-        (stepped,) = before.advance(rule, 1)
-        free = stepped.ids[stepped.shapes == after.shapes[stepped.ids]]
+        stepped = advance_batch(before, World(rule), 1)
+        free = stepped.ids[stepped.hashes == after.hashes[stepped.ids]]
         if len(free) < len(times):
             return int(np.delete(times, free)[0]) + 1
     return None

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from ..analysis.species import Species
 from ..jobs import Job, finish, subtask
 from ..rules import Rule
-from .survey import PATIENCE, Recipe, Survey, check_count, surveying
+from .survey import PATIENCE, Recipe, Survey, check_soup_count, surveying
 
 # The side of a soup, and how many are tried at each density. Some rules grow only from 30 across.
-LADDER = ((6, 100), (12, 16), (24, 2), (40, 1))
+GROWTH_TRIALS = ((6, 100), (12, 16), (24, 2), (40, 1))
 DENSITIES = (0.1, 0.2, 0.35, 0.5, 0.8)
-HUNT = ((5, 0.3), (6, 0.2), (5, 0.45))  # small soups give the most gliders for the work
+GLIDER_TRIALS = ((5, 0.3), (6, 0.2), (5, 0.45))  # (side, density): small soups give the most gliders for the work
 SOUPS = 60_000
 FLAT_SOUPS = 600  # each lives far longer
 FLAT_PATIENCE = 20_000
-BRIEF = 120  # generations, once the rule is known to grow
+BRIEF_LIMIT = 120  # generations, once the rule is known to grow
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,9 @@ class Evidence:
     @property
     def bounded(self) -> bool | None:
         """False if a soup outgrew its budget, true if every one died or settled, and else None."""
-        return False if self.grew else None if self.unsettled else True
+        if self.grew:
+            return False
+        return None if self.unsettled else True
 
     @property
     def verdict(self) -> str:
@@ -70,8 +72,8 @@ def examine(rule: Rule, soups: int | None = None, seed: int = 0, executor: Execu
 
 def examining(rule: Rule, soups: int | None = None, seed: int = 0, executor: Executor | None = None) -> Job[Evidence]:
     """`examine` as a job."""
-    check_count(SOUPS if soups is None else soups)
-    trials = [(Recipe(rule, size, density, seed), count) for size, count in LADDER for density in DENSITIES]
+    check_soup_count(SOUPS if soups is None else soups)
+    trials = [(Recipe(rule, size, density, seed), count) for size, count in GROWTH_TRIALS for density in DENSITIES]
     limit, surveys = FLAT_PATIENCE if rule.lattice.flat else PATIENCE, list[Survey]()
     for done, (recipe, count) in enumerate(trials):
         job = surveying(recipe, count, limit, executor=executor)
@@ -80,10 +82,16 @@ def examining(rule: Rule, soups: int | None = None, seed: int = 0, executor: Exe
             break
     usual = FLAT_SOUPS if rule.lattice.flat else SOUPS
     if surveys[-1].grew:
-        usual, limit = usual // 10, BRIEF
+        usual, limit = usual // 10, BRIEF_LIMIT
     soups = usual if soups is None else soups
-    for done, (size, density) in enumerate(HUNT):
-        if count := (soups + done) // len(HUNT):
+    for done, (size, density) in enumerate(GLIDER_TRIALS):
+        if count := (soups + done) // len(GLIDER_TRIALS):
             job = surveying(Recipe(rule, size, density, seed + 1), count, limit, executor=executor)
-            surveys.append((yield from subtask(job, (1 + done / len(HUNT)) / 2, (1 + (done + 1) / len(HUNT)) / 2)))
+            surveys.append(
+                (
+                    yield from subtask(
+                        job, (1 + done / len(GLIDER_TRIALS)) / 2, (1 + (done + 1) / len(GLIDER_TRIALS)) / 2
+                    )
+                )
+            )
     return Evidence(rule, tuple(surveys))

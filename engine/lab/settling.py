@@ -1,30 +1,46 @@
-"""Run many small universes until each has died, come to rest for good, or used up its budget."""
+"""Run a batch of small patterns until each has died, settled for good, or used up its budget.
+
+All the patterns are stepped together from one checkpoint to the next. At each checkpoint a pattern may be retired:
+
+- It has no cells, or more than its budget.
+- It has a form that it had at an earlier checkpoint, so it repeats as a whole. Its objects are named at the very
+  end, together with all the others like it.
+- Its population is steady. Gliders that leave other things behind never repeat as a whole, but their population
+  does. It is split into objects, and has settled if they all repeat and will never meet.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import lru_cache
-from math import lcm
 from numbers import Integral
-from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.objects import Located, splitting
-from ..analysis.recognition import LIMIT, check_limit
-from ..analysis.species import Species
+from ..analysis.recognition import check_limit
+from ..analysis.repeats import Checkpoints
+from ..batch import Batch
 from ..errors import LifeError
 from ..jobs import Job, subtask
-from ..lattices import Array, Vector, vector
-from ..pattern import Pattern
+from ..lattices import Array
 from ..rules import Rule
+from ..steppers.batches import advance_batch, trace_batch
 from ..world import World
-from .bodies import Body, approaching_pairs
-from .universes import Universes
+from .relics import PlacedBody, Relic, bodies_if_parted, relics_job, split_batch_job
+from .timeline import Timeline
 
 MAX_BUDGET = 1_000_000
-_SLICE = 160e6  # sites times generations between two reports of progress
-_CELL = 400  # listing a cell costs as much as stepping this many sites
+
+# Generations between checkpoints: (before this age, so many). Multiples of 12 catch periods 1 to 4 and 6 at once.
+# With 6 throughout, Conway's soups took 60% longer; with 48 throughout, those of 4555 took 75% longer.
+_STRIDES = ((12, 6), (96, 12), (384, 24))
+_LAST_STRIDE = 48
+_STEADY_CHECKPOINTS = 3  # with the same population, before a pattern is split into objects
+_RETRY_AGE = 1.3  # if that fails, it is not split again until it is this many times as old
+
+# Work is counted in sites stepped for one generation. These only decide how often progress is reported.
+_WORK_PER_REPORT = 160e6
+_WORK_TO_LIST_CELL = 400
+_MARGINS = 8  # sites that the stepper adds to a pattern's side, as a rule
 
 
 class Fate(IntEnum):
@@ -34,180 +50,146 @@ class Fate(IntEnum):
     UNSETTLED = 3
 
 
-class Relic(NamedTuple):
-    """An object that is left, and how far it moves in a period."""
-
-    species: Species
-    displacement: Vector
-
-
 @dataclass
 class Endings:
-    """What became of each universe, by its number. `ages` are the generations at which that was seen."""
+    """What became of each pattern, by its id."""
 
     fates: Array
-    ages: Array
-    relics: dict[int, tuple[Relic, ...]] = field(default_factory=dict)
-    finals: list[Universes] = field(default_factory=list)  # the settled ones, at their ages
+    ages: Array  # the checkpoint at which each fate was seen
+    relics: dict[int, tuple[Relic, ...]] = field(default_factory=dict)  # of those that settled
+    finals: list[Batch] = field(default_factory=list)  # those that settled, as they were at their ages
     # Only if the run was timed:
-    settled: Array = field(default_factory=lambda: np.empty(0, np.int64))
-    peaks: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    settled: Array = field(default_factory=lambda: np.empty(0, np.int64))  # the very generation of each fate
+    peaks: Array = field(default_factory=lambda: np.empty(0, np.int64))  # the largest populations
 
 
-def check_budget(limit: int, budget: int) -> None:
+def check_search_limits(limit: int, budget: int) -> None:
     check_limit(limit)
     if not isinstance(budget, Integral) or not 1 <= budget <= MAX_BUDGET:
         raise LifeError(f"The budget is a whole number of cells from 1 to {MAX_BUDGET:,}, not {budget}")
 
 
-def settling(start: Universes, count: int, rule: Rule, limit: int, budget: int, timed: bool = False) -> Job[Endings]:
-    """Follow universes 0 to `count` - 1 for up to `limit` generations, and up to `budget` cells each."""
-    endings = Endings(np.full(count, Fate.DIED, np.int8), np.zeros(count, np.int64))
-    live, age, repeating, flights = start, 0, [], {}
-    # Shapes and populations at each checkpoint, in the order of `live`; then of each generation, if timed.
-    shapes, sizes = np.empty((0, len(live)), np.uint64), np.empty((0, len(live)), np.int64)
-    record = [_Frame.of(start, 0)] if timed else []
-    due = np.zeros(count, np.int64)
-    while len(live) and age < limit:
-        steps = min(limit - age, 6 if age < 12 else 12 if age < 96 else 24 if age < 384 else 48)
-        done, parts = max(age / limit, 0.9 * (1 - len(live) / count)), []
-        endings.ages[live.ids] = age + steps
-        for part in _slices(live, steps, timed):
-            frames = part.advance(rule, steps, trace=timed)
-            record += [_Frame.of(frame, age + step) for step, frame in enumerate(frames, 1) if timed]
-            endings.fates[frames[-1].ids[frames[-1].sizes > budget]] = Fate.GREW
-            parts.append(frames[-1].take(frames[-1].sizes <= budget))
-            yield done
-        places = np.empty(count, np.int64)
-        places[live.ids] = np.arange(len(live), dtype=np.int64)
-        live, age = Universes.joined(parts), age + steps
-        shapes = np.vstack([shapes[:, places[live.ids]], live.shapes])
-        sizes = np.vstack([sizes[:, places[live.ids]], live.sizes])
+def settle_job(start: Batch, count: int, rule: Rule, limit: int, budget: int, timed: bool = False) -> Job[Endings]:
+    """Follow the patterns with ids 0 to `count` - 1 for up to `limit` generations, and up to `budget` cells each.
 
-        over = (shapes[:-1] == shapes[-1]).any(axis=0)
-        repeating.append(live.take(over))
-        # Gliders leaving other things never repeat as a whole, but their population does.
-        steady = (sizes[-3:] == sizes[-1]).all(axis=0) & (len(sizes) > 3) & (due[live.ids] <= age)
-        if age == limit:
-            steady = (sizes[:-1] == sizes[-1]).any(axis=0)
-        if len(tried := np.flatnonzero(steady & ~over)):
-            due[live.ids[tried]] = age * 1.3
-            located = yield from subtask(_objects(live.take(tried), rule), done, done)
-            for index, objects in zip(tried.tolist(), located, strict=True):
-                if bodies := _parted(objects, rule):
-                    over[index], number = True, int(live.ids[index])
-                    flights[number] = bodies
-                    endings.relics[number] = tuple(Relic(found.species, found.displacement) for found in objects)
-                yield done
-            endings.finals.append(live.take(tried[over[tried]]))
-        live, shapes, sizes = live.take(~over), shapes[:, ~over], sizes[:, ~over]
-    endings.fates[live.ids] = Fate.UNSETTLED
-
-    whole = Universes.joined(repeating)
-    relics = yield from subtask(_relics(whole, rule), 0.9, 1)
-    known = np.array([all(relic.species.period for relic in left) for left in relics], bool)
-    endings.fates[whole.ids[~known]] = Fate.UNSETTLED
-    endings.finals.append(whole.take(known))
-    endings.relics |= {number: left for number, left, ok in zip(whole.ids.tolist(), relics, known, strict=True) if ok}
-    endings.fates[list(endings.relics)] = Fate.SETTLED
-    if timed:
-        _time(endings, record, flights)
-    return endings
+    Those that `start` leaves out are empty. A `timed` run looks at every generation, and is slower.
+    """
+    settler = _Settler(start, count, rule, limit, budget, timed)
+    while len(settler.live) and settler.age < limit:
+        progress = max(settler.age / limit, 0.9 * (1 - len(settler.live) / count))
+        yield from subtask(settler.step_job(), progress, progress)
+        yield from subtask(settler.retire_job(), progress, progress)
+    return (yield from subtask(settler.endings_job(), 0.9, 1))
 
 
-def _slices(live: Universes, steps: int, timed: bool) -> Iterator[Universes]:
-    sites = np.minimum((live.sides + 8.0).prod(axis=0, dtype=float), 729 * live.sizes)
-    work = np.cumsum(steps * sites + _CELL * live.sizes * (steps if timed else 1), dtype=float)
-    count = int(work[-1] // _SLICE) + 1
+class _Settler:
+    """`live` are the patterns whose fate is still open, all at generation `age`."""
+
+    def __init__(self, start: Batch, count: int, rule: Rule, limit: int, budget: int, timed: bool) -> None:
+        self.live, self.age = start, 0
+        self.world, self.limit, self.budget = World(rule), limit, budget
+        # The stepper drops a pattern that dies, so that is the fate of any that is given no other.
+        self.endings = Endings(np.full(count, Fate.DIED, np.int8), np.zeros(count, np.int64))
+        self.checkpoints = Checkpoints(start)
+        self.timeline = Timeline(start) if timed else None
+        self.next_split = np.zeros(count, np.int64)  # by id, the least age at which to split it
+        self.repeating: list[Batch] = []  # retired because they repeat as a whole
+        self.parted: dict[int, list[PlacedBody]] = {}  # by id, retired because their objects never meet
+
+    def step_job(self) -> Job[None]:
+        """Go to the next checkpoint, and drop the patterns that die or outgrow their budget."""
+        stride = next((stride for before, stride in _STRIDES if self.age < before), _LAST_STRIDE)
+        steps = min(stride, self.limit - self.age)
+        self.endings.ages[self.live.ids] = self.age + steps
+        survivors = []
+        for portion in _portions(self.live, steps, listings=steps if self.timeline else 1):
+            stepped = self._advance(portion, steps)
+            too_large = stepped.sizes > self.budget
+            self.endings.fates[stepped.ids[too_large]] = Fate.GREW
+            survivors.append(stepped.take(~too_large))
+            yield 0.0
+        self.live, self.age = Batch.joined(survivors), self.age + steps
+        self.checkpoints.add(self.live)
+
+    def _advance(self, batch: Batch, steps: int) -> Batch:
+        if not self.timeline:
+            return advance_batch(batch, self.world, steps)
+        trace = trace_batch(batch, self.world, steps)
+        for generation, later in enumerate(trace, start=self.age + 1):
+            self.timeline.add(later, generation)
+        return trace[-1]
+
+    def retire_job(self) -> Job[None]:
+        """Take out the patterns that are seen to have settled at this checkpoint."""
+        retired = self.checkpoints.repeated()
+        self.repeating.append(self.live.take(retired))
+        steady = np.flatnonzero(self._is_worth_splitting() & ~retired)
+        if len(steady):
+            retired[steady] = yield from self._note_parted_job(self.live.take(steady))
+        self.live = self.live.take(~retired)
+
+    def _is_worth_splitting(self) -> Array:
+        """For each live pattern, whether its population suggests that it has settled."""
+        populations = self.checkpoints.populations
+        as_now: Array = populations == populations[-1]
+        if self.age == self.limit:  # the last chance, so any earlier match will do
+            return np.asarray(as_now[:-1].any(axis=0), bool)
+        if len(populations) <= _STEADY_CHECKPOINTS:
+            return np.zeros(len(self.live), bool)
+        worth_it: Array = as_now[-_STEADY_CHECKPOINTS:].all(axis=0) & (self.next_split[self.live.ids] <= self.age)
+        return worth_it
+
+    def _note_parted_job(self, batch: Batch) -> Job[Array]:
+        """For each pattern, whether it is objects that will never meet. Those that are get their ending."""
+        self.next_split[batch.ids] = self.age * _RETRY_AGE
+        objects_of_each = yield from split_batch_job(batch, self.world)
+        has_parted = np.zeros(len(batch), bool)
+        for index, (number, objects) in enumerate(zip(batch.ids.tolist(), objects_of_each, strict=True)):
+            if bodies := bodies_if_parted(objects, self.world):
+                has_parted[index], self.parted[number] = True, bodies
+                self.endings.relics[number] = tuple(Relic(one.species, one.displacement) for one in objects)
+            yield 0.0
+        self.endings.finals.append(batch.take(has_parted))
+        return has_parted
+
+    def endings_job(self) -> Job[Endings]:
+        """Name the objects of the patterns that repeat, and give every pattern its fate."""
+        endings, repeating = self.endings, Batch.joined(self.repeating)
+        relics_of_each = yield from relics_job(repeating, self.world)
+        # The census may fail on a pattern that repeats, if its period is very long.
+        resolved = np.array([all(relic.species.period for relic in relics) for relics in relics_of_each], bool)
+        for number, relics, is_resolved in zip(repeating.ids.tolist(), relics_of_each, resolved, strict=True):
+            if is_resolved:
+                endings.relics[number] = relics
+        endings.finals.append(repeating.take(resolved))
+        endings.fates[self.live.ids] = Fate.UNSETTLED
+        endings.fates[repeating.ids[~resolved]] = Fate.UNSETTLED
+        endings.fates[list(endings.relics)] = Fate.SETTLED
+        if self.timeline:
+            self._add_times(self.timeline)
+        return endings
+
+    def _add_times(self, timeline: Timeline) -> None:
+        endings = self.endings
+        lives = timeline.lives(len(endings.fates))
+        endings.peaks = lives.peaks
+        endings.settled = np.where(endings.fates == Fate.DIED, lives.lengths, endings.ages)
+        for number in endings.relics:
+            bodies = self.parted.get(number)
+            endings.settled[number] = lives.parted_since(number, bodies) if bodies else lives.repeats_since(number)
+
+
+def _portions(batch: Batch, steps: int, listings: int) -> Iterator[Batch]:
+    """The batch in portions that each take about `_WORK_PER_REPORT` to step, and to list so many times."""
+    in_one_window = (batch.sides + float(_MARGINS)).prod(axis=0, dtype=float)
+    if_scattered = (1 + _MARGINS) ** 3 * batch.sizes
+    costs = steps * np.minimum(in_one_window, if_scattered) + listings * _WORK_TO_LIST_CELL * batch.sizes
+    work = np.cumsum(costs, dtype=float)
+    count = int(work[-1] // _WORK_PER_REPORT) + 1
     if count == 1:
-        yield live
+        yield batch
         return
     cuts = np.unique(np.searchsorted(work, np.linspace(0, work[-1], count + 1)[1:-1]))
-    yield from (live.take(rows) for rows in np.split(np.arange(len(live), dtype=np.int64), cuts) if len(rows))
-
-
-def _objects(universes: Universes, rule: Rule) -> Job[list[list[Located]]]:
-    """The objects of each universe, all found in one search. Each universe's are shifted alike."""
-    row, pitch, _ = universes.lined_up(LIMIT)
-    found: list[list[Located]] = [[] for _ in universes.ids]
-    for located in (yield from splitting(row, World(rule))):
-        found[located.pattern.cells[0, 0] // pitch].append(located)
-    return found
-
-
-def _relics(universes: Universes, rule: Rule) -> Job[list[tuple[Relic, ...]]]:
-    """The objects of universes that repeat as a whole. Only one orientation of each shape is looked into."""
-    if not len(universes):
-        return []
-    _, examples, shapes = np.unique(universes.shapes, return_index=True, return_inverse=True)
-    distinct, matrices = universes.take(examples), np.array(rule.lattice.symmetries, np.int64)
-    images = np.array([distinct.turned(matrix).shapes for matrix in matrices], np.uint64)
-    turns = matrices[images.argmin(axis=0)]
-    _, examples, classes = np.unique(images.min(axis=0), return_index=True, return_inverse=True)
-    objects = yield from _objects(distinct.take(examples).turned(turns[examples]), rule)
-    relics = [
-        tuple(
-            Relic(found.species, vector(found.displacement @ turn) if any(found.displacement) else found.displacement)
-            for found in objects[index]
-        )
-        for index, turn in zip(classes.tolist(), turns, strict=True)
-    ]
-    return [relics[shape] for shape in shapes.tolist()]
-
-
-def _parted(objects: list[Located], rule: Rule) -> list[tuple[Body, Array]]:
-    """The objects as bodies and their offsets, if each is periodic and they will never again affect each other."""
-    if not all(found.species.period and not found.species.emits for found in objects):
-        return []
-    offsets = np.array([found.pattern.cells[0] for found in objects], np.int64)
-    shapes = (Pattern.from_sorted(o.pattern.cells - o.pattern.cells[0], o.pattern.states) for o in objects)
-    bodies = [_body(shape, rule, o.species.period, o.displacement) for shape, o in zip(shapes, objects, strict=True)]
-    pairs = approaching_pairs(bodies, offsets)
-    velocities = np.array([body.envelope[2] for body in bodies], float)
-    if (velocities[pairs[:, 0]] != velocities[pairs[:, 1]]).any():
-        return []
-    # Near neighbours that keep their distance may still clash in some later phase.
-    if near := set(pairs.ravel().tolist()):
-        cycle = lcm(*(bodies[index].period for index in near))
-        before, after = (Pattern.union(bodies[i].at(time).shift(offsets[i]) for i in near) for time in (0, cycle))
-        if cycle > LIMIT**2 or World(rule).advance(before, cycle) != after:
-            return []
-    return list(zip(bodies, offsets, strict=True))
-
-
-@lru_cache(maxsize=4096)
-def _body(shape: Pattern, rule: Rule, period: int, displacement: Vector) -> Body:
-    return Body.following(shape, World(rule), period, displacement)
-
-
-class _Frame(NamedTuple):
-    """One generation of some universes."""
-
-    ids: Array
-    generations: Array
-    shapes: Array
-    sizes: Array
-
-    @staticmethod
-    def of(universes: Universes, generation: int) -> "_Frame":
-        return _Frame(universes.ids, np.full(len(universes), generation, np.int64), universes.shapes, universes.sizes)
-
-
-def _time(endings: Endings, record: list[_Frame], flights: dict[int, list[tuple[Body, Array]]]) -> None:
-    """Work out each universe's peak, and the first generation from which it was as it ended."""
-    ids, generations, shapes, sizes = map(np.concatenate, zip(*record, strict=True))
-    endings.peaks = np.zeros(len(endings.fates), np.int64)
-    np.maximum.at(endings.peaks, ids, sizes)
-    lengths = np.bincount(ids, minlength=len(endings.fates))
-    endings.settled = np.where(endings.fates == Fate.DIED, lengths, endings.ages)
-    shapes, starts = shapes[np.lexsort((generations, ids))], np.cumsum(lengths, dtype=np.int64) - lengths
-    for number in endings.relics:
-        seen = shapes[starts[number] : starts[number] + lengths[number]]
-        if number in flights:
-            times = np.arange(1 - len(seen), 1, dtype=np.int64)
-            free = Universes.merged([body.during(times, offset) for body, offset in flights[number]])
-            differs = np.flatnonzero(free.shapes != seen)
-        else:
-            period = len(seen) - 1 - np.flatnonzero(seen[:-1] == seen[-1])[-1]
-            differs = np.flatnonzero(seen[:-period] != seen[period:])
-        endings.settled[number] = differs[-1] + 1 if len(differs) else 0
+    for indices in np.split(np.arange(len(batch), dtype=np.int64), cuts):
+        if len(indices):
+            yield batch.take(indices)

@@ -19,14 +19,14 @@ from ..world import World
 T = TypeVar("T")
 
 GENERATIONS = 240
-LADDERS = 100  # tried for each rule asked for
+ATTEMPTS = 100  # series of rules tried for each rule asked for
 _STATES = (2, 2, 2, 3, 3, 4, 5, 6, 8, 10)
 _STRIDE = 12  # generations between two looks; what repeats within it has frozen
-_HOME = 64  # sites from the origin
-_FEWEST = 50  # cells
+_HOME_RADIUS = 64  # sites from the origin
+_MIN_CELLS = 50  # cells
 
 
-class _Fate(Enum):
+class _Trend(Enum):
     FADES = auto()
     LIVES = auto()
     SPREADS = auto()
@@ -43,15 +43,15 @@ def surprising(count: int = 5, seed: int = 0, lattice: Lattice = CUBIC) -> Job[l
         raise LifeError(f"Ask for 1 to 100 rules, not {count}")
     random = Random(seed)
     found: dict[Rule, Scenario] = {}
-    for attempt in range(count * LADDERS):
-        rules = _ladder(random, lattice)
+    for attempt in range(count * ATTEMPTS):
+        rules = _rule_series(random, lattice)
         start = soup(32 if lattice.flat else 12, _pick(random, (0.3, 0.5)), attempt, lattice)
         while rules:
-            yield max(len(found) / count, attempt / (count * LADDERS))
+            yield max(len(found) / count, attempt / (count * ATTEMPTS))
             middle = len(rules) // 2
             world = World(rules[middle])
-            fate, population = _fate(world, start)
-            if fate is _Fate.LIVES:
+            trend, population = _trend(world, start)
+            if trend is _Trend.LIVES:
                 found[world.rule] = Scenario(
                     parts=(Part("Soup", start),),
                     world=world,
@@ -60,7 +60,7 @@ def surprising(count: int = 5, seed: int = 0, lattice: Lattice = CUBIC) -> Job[l
                     story=f"{len(start):,} cells become {population:,} and stay lively.",
                 )
                 break
-            rules = rules[:middle] if fate is _Fate.SPREADS else rules[middle + 1 :]
+            rules = rules[:middle] if trend is _Trend.SPREADS else rules[middle + 1 :]
         if len(found) == count:
             break
     return list(found.values())
@@ -71,7 +71,7 @@ def _pick(random: Random, options: Sequence[T]) -> T:
     return options[int(random.random() * len(options))]
 
 
-def _ladder(random: Random, lattice: Lattice) -> list[Rule]:
+def _rule_series(random: Random, lattice: Lattice) -> list[Rule]:
     """Rules that each survive on one count more than the last. Births need just too many for a flat face to grow."""
     most = len(lattice.offsets)
     least, share = _pick(random, range(max(2, (most + 2) // 5), most // 4 + 2)), 0.3 * random.random()
@@ -81,22 +81,22 @@ def _ladder(random: Random, lattice: Lattice) -> list[Rule]:
     return [Rule(counts[:length], birth, lattice, states) for length in range(1, len(counts))]
 
 
-def _fate(world: World, pattern: Pattern) -> tuple[_Fate, int]:
-    """And the last population."""
+def _trend(world: World, pattern: Pattern) -> tuple[_Trend, int]:
+    """What a pattern tends to do, and its last population."""
     flat = world.rule.lattice.flat
     populations, most = [len(pattern)], 2_000 if flat else 6_000
     for _ in range(GENERATIONS // _STRIDE):
         try:
             before, pattern = pattern, world.advance(pattern, _STRIDE, most)
         except BudgetError:
-            return _Fate.SPREADS, most
+            return _Trend.SPREADS, most
         populations.append(len(pattern))
         if len(pattern) > most:
-            return _Fate.SPREADS, len(pattern)
+            return _Trend.SPREADS, len(pattern)
         # Gliders that have flown off are no sign of life at home.
-        home = pattern.where(np.abs(pattern.cells).max(axis=1) <= _HOME)
-        if len(home) < _FEWEST or 5 * len(home - before) < len(home):
-            return _Fate.FADES, len(pattern)
+        home = pattern.where(np.abs(pattern.cells).max(axis=1) <= _HOME_RADIUS)
+        if len(home) < _MIN_CELLS or 5 * len(home - before) < len(home):
+            return _Trend.FADES, len(pattern)
     # Doubling the time multiplies what fills a plane by up to 4, and what fills space by up to 8.
     compact = len(pattern) <= (1.3 if flat else 1.5) * populations[len(populations) // 2]
-    return _Fate.LIVES if compact else _Fate.SPREADS, len(pattern)
+    return _Trend.LIVES if compact else _Trend.SPREADS, len(pattern)

@@ -11,23 +11,23 @@ from numbers import Integral
 import numpy as np
 
 from ..analysis.species import Species
+from ..batch import Batch
 from ..errors import LifeError
 from ..jobs import Job, finish
 from ..packing import unravel
 from ..pattern import Pattern
 from ..rules import Rule
 from ..seeds.soups import soup, symmetrised
-from .settling import Fate, check_budget, settling
-from .spreading import spreading
-from .universes import Universes
+from .parallel import parallel_job
+from .settling import Fate, check_search_limits, settle_job
 
 SOUPS, SIZE, DENSITY = 20_000, 6, 0.3
 PATIENCE = 2000  # generations
-GROWTH = 2000  # the usual budget is this many cells more than would fill a soup's block
+SPARE_CELLS = 2000  # the usual budget is this many cells more than would fill a soup's block
 MAX_SOUPS = 10**9
 MAX_SIZE = 64
-_PIECE_SITES = 2**21  # in the soups of one job
-_PIECE_SOUPS = 8192
+_PORTION_SITES = 2**21  # in the soups of one job
+_PORTION_SOUPS = 8192
 
 
 @dataclass(frozen=True)
@@ -45,32 +45,32 @@ class Recipe:
         return int(self.size ** (2 if self.rule.lattice.flat else 3))
 
     @property
-    def piece(self) -> int:
-        """How many soups are drawn, and run, together."""
-        return min(_PIECE_SOUPS, _PIECE_SITES // (self.sites * (self.size if self.rule.lattice.flat else 1)))
+    def portion_size(self) -> int:
+        """How many soups are made, and run, together."""
+        return min(_PORTION_SOUPS, _PORTION_SITES // (self.sites * (self.size if self.rule.lattice.flat else 1)))
 
     def __post_init__(self) -> None:
         if not isinstance(self.size, Integral) or not 1 <= self.size <= MAX_SIZE:
             raise LifeError(f"The size of a soup in a survey is a whole number from 1 to {MAX_SIZE}, not {self.size}")
-        self.draw(0, 1)  # which refuses a bad density, seed or symmetry
+        self.batch(0, 1)  # which refuses a bad density, seed or symmetry
 
-    def draw(self, piece: int, count: int) -> Universes:
-        """The first soups of a piece, cut from one long one."""
+    def batch(self, portion: int, count: int) -> Batch:
+        """The first soups of a portion, cut from one long one."""
         lattice, side = self.rule.lattice, self.size
         block = (side, side, 1 if lattice.flat else side)
         sides = (count * side, *block[1:])
-        grids = soup(sides, self.density, self.seed << 32 | piece, lattice).grid((0, 0, 0), sides).reshape(-1, *block)
+        grids = soup(sides, self.density, self.seed << 32 | portion, lattice).grid((0, 0, 0), sides).reshape(-1, *block)
         grids = symmetrised(grids, self.symmetry, lattice)
         rows = unravel(np.flatnonzero(grids != 0), grids.shape)
         if lattice.is_fcc:
             rows[1] += rows[0] * side & 1  # a block that was cut at an odd x
-        return Universes.of(rows[0], rows[1:], np.ones(rows.shape[1], np.uint8))
+        return Batch.from_cells(rows[0], rows[1:], np.ones(rows.shape[1], np.uint8))
 
     def soup(self, number: int) -> Pattern:
         if not 0 <= number < MAX_SOUPS:
             raise LifeError(f"Soups are numbered from 0 to {MAX_SOUPS - 1:,}, so there is no {number}")
-        piece, place = divmod(number, self.piece)
-        soups = self.draw(piece, place + 1)
+        portion, place = divmod(number, self.portion_size)
+        soups = self.batch(portion, place + 1)
         return soups.pattern(len(soups) - 1) if place in soups.ids[-1:] else Pattern()
 
 
@@ -122,23 +122,23 @@ def surveying(
     recipe: Recipe, soups: int, limit: int = PATIENCE, budget: int | None = None, executor: Executor | None = None
 ) -> Job[Survey]:
     """`survey` as a job."""
-    check_count(soups)
-    budget = GROWTH + recipe.sites if budget is None else budget
-    check_budget(limit, budget)
+    check_soup_count(soups)
+    budget = SPARE_CELLS + recipe.sites if budget is None else budget
+    check_search_limits(limit, budget)
     total = Survey(recipe)
-    work = partial(_tallying, recipe, soups, limit, budget)
-    yield from spreading(work, range(-(-soups // recipe.piece)), total.add, executor)
+    work = partial(_tally_job, recipe, soups, limit, budget)
+    yield from parallel_job(work, range(-(-soups // recipe.portion_size)), total.add, executor)
     return total
 
 
-def check_count(soups: int) -> None:
+def check_soup_count(soups: int) -> None:
     if not isinstance(soups, Integral) or not 1 <= soups <= MAX_SOUPS:
         raise LifeError(f"The number of soups is a whole number from 1 to {MAX_SOUPS:,}, not {soups}")
 
 
-def _tallying(recipe: Recipe, soups: int, limit: int, budget: int, piece: int) -> Job[Survey]:
-    count = min(recipe.piece, soups - piece * recipe.piece)
-    endings = yield from settling(recipe.draw(piece, count), count, recipe.rule, limit, budget)
+def _tally_job(recipe: Recipe, soups: int, limit: int, budget: int, portion: int) -> Job[Survey]:
+    count = min(recipe.portion_size, soups - portion * recipe.portion_size)
+    endings = yield from settle_job(recipe.batch(portion, count), count, recipe.rule, limit, budget)
     tally = Survey(recipe, count, *np.bincount(endings.fates, minlength=len(Fate)).tolist())
     for number in sorted(endings.relics):
         left = [relic.species for relic in endings.relics[number]]
@@ -147,5 +147,5 @@ def _tallying(recipe: Recipe, soups: int, limit: int, budget: int, piece: int) -
             tally.species[species] += 1
         for species in dict.fromkeys(left):
             tally.found_in[species] += 1
-            tally.first.setdefault(species, piece * recipe.piece + number)
+            tally.first.setdefault(species, portion * recipe.portion_size + number)
     return tally

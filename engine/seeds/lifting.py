@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..analysis.recognition import LIMIT, check_limit, generations
+from ..analysis.recognition import LIMIT, check_limit
+from ..analysis.repeats import each_generation
 from ..barriers import MAX_SIDE, RIM, lift, sandwich, valid_side
 from ..errors import LifeError
 from ..jobs import Job, subtask
@@ -30,7 +31,7 @@ def breakout_job(flat: Pattern, limit: int = LIMIT) -> Job[int | None]:
     It follows the first in which a live cell has five neighbours or a dead one six (Bays's Theorem 7).
     """
     check_limit(limit)
-    for generation, pattern in enumerate(generations(lift(flat), World(BARRIER_RULE), limit)):
+    for generation, pattern in enumerate(each_generation(lift(flat), World(BARRIER_RULE), limit)):
         if (pattern.cells[:, 2] >> 1).any():
             return generation
         yield generation / (limit + 1)

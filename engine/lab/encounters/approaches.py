@@ -1,48 +1,50 @@
-"""Every way in which two bodies can meet, found without running any of them.
+"""Every way in which two bodies, `a` and `b`, can meet, found without running any of them.
 
-Two bodies interact in a generation if stepping them together differs from stepping them apart.
-That depends only on the two neighbour counts at each site, so all the offsets at which it happens
-can be listed at once. The offsets that one fly-by passes through lie on a line, and the first
-of them is the encounter: the later ones cannot be reached from far apart.
+1. Choose the orientations of `b` that differ, and in which it moves relative to `a`.
+2. For each, and each pair of phases, list the `contacts`: the offsets at which the two affect each other.
+3. Sort the contacts into *fly-bys*: those that the two would pass through one after another, if they could pass
+   through each other. Only the earliest of a fly-by is an encounter. The rest cannot be reached from far apart.
+4. Keep one of each class of encounters that are images of one another.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from math import gcd, lcm, prod
-from typing import NamedTuple
 
 import numpy as np
 
+from ...analysis.orientations import image_hashes, symmetry_matrices, symmetry_products
+from ...batch import Batch
 from ...errors import LifeError
 from ...jobs import Job
 from ...lattices import Array, Lattice
-from ...packing import Packing, firsts, group_numbers, unravel
-from ...pattern import Pattern
+from ...packing import Packing, firsts
 from ...rules import Rule
 from ..bodies import Body
-from ..universes import Universes
+from .contacts import Contacts, contacts, halo_of, offset_box
 
 MAX_PAIRINGS = 2 * 10**9  # of a site near one body with a site near the other, over all phases and orientations
 MAX_OFFSETS = 10**8  # between their bounding boxes, likewise
 MAX_ENCOUNTERS = 500_000  # before they are reduced by symmetry
 GAP = 4  # empty planes between the two at the start of a collision
+_PAIRINGS_AT_ONCE = 4_000_000  # two gliders took half as long again with one orientation at a time
 
 
 @dataclass(frozen=True, eq=False)
 class Approaches:
-    """Row i is `a` and `b`, turned by symmetry `turns[i]` and then moved by `offsets[i]`.
+    """Row i is `a` and `b`, with `b` turned by symmetry `turns[i]` and then moved by `offsets[i]`.
 
-    With `a` at its generation `a_times[i]` and `b` at `b_times[i]`, the next step is the first in
-    which they affect each other. `ways[i]` encounters are images of this one, itself included.
+    With `a` in its phase `a_phases[i]` and `b` in `b_phases[i]`, the next step is the first in which they affect
+    each other. `ways[i]` encounters are images of this one, itself included.
     """
 
     a: Body
     b: Body
     lattice: Lattice
-    a_times: Array
-    b_times: Array
+    a_phases: Array
+    b_phases: Array
     turns: Array
     offsets: Array
     ways: Array
@@ -50,177 +52,163 @@ class Approaches:
     def __len__(self) -> int:
         return len(self.ways)
 
-    def rows(self, which: slice | Array) -> Approaches:
-        columns = self.a_times, self.b_times, self.turns, self.offsets, self.ways
-        return Approaches(self.a, self.b, self.lattice, *(column[which] for column in columns))
+    def take(self, rows: slice | Array) -> Approaches:
+        columns = self.a_phases, self.b_phases, self.turns, self.offsets, self.ways
+        return Approaches(self.a, self.b, self.lattice, *(column[rows] for column in columns))
 
-    def apart(self, later: int | Array = 0) -> tuple[Universes, Universes]:
-        """Each body alone, `later` generations on, as if it had met nothing. Universe i is row i."""
-        b = self.b.during(self.b_times + later).turned(np.array(self.lattice.symmetries, np.int64)[self.turns])
-        return self.a.during(self.a_times + later), b.shifted(self.offsets)
+    @property
+    def matrices(self) -> Array:
+        """For each row, the matrix that turns `b`."""
+        matrices: Array = symmetry_matrices(self.lattice)[self.turns]
+        return matrices
 
-    def leads(self) -> tuple[Array, Array]:
-        """How long before this the two were last `GAP` apart, and their largest population since."""
-        matrices = np.array(self.lattice.symmetries, np.int64)[self.turns]
-        leads, peaks = np.full(len(self), -1, np.int64), np.zeros(len(self), np.int64)
-        a, b = Universes.listing(self.a.phases), Universes.listing(self.b.phases)
-        a_centres, b_centres, back = (2 * a.low + a.sides - 1).T, (2 * b.low + b.sides - 1).T, 0
-        while len(near := np.flatnonzero(leads < 0)):
-            # Doubled, so that the centre of a box is a whole number.
-            a_laps, i = np.divmod(self.a_times[near] - back, self.a.period)
-            b_laps, j = np.divmod(self.b_times[near] - back, self.b.period)
-            turned = matrices[near] @ (b_centres[j] + 2 * np.outer(b_laps, self.b.displacement))[:, :, None]
-            between = turned[:, :, 0] + 2 * self.offsets[near] - a_centres[i]
-            between -= 2 * np.outer(a_laps, self.a.displacement)
-            gaps = abs(between) - a.sides.T[i] - (abs(matrices[near]) @ b.sides.T[j][:, :, None])[:, :, 0]
-            peaks[near] = np.maximum(peaks[near], a.sizes[i] + b.sizes[j])
-            leads[near[gaps.max(axis=1) >= 2 * GAP]] = back
-            back += 1
-        return leads, peaks
+    def free_flight(self, later: int | Array = 0) -> tuple[Batch, Batch]:
+        """Each body `later` generations on, as if it had met nothing. Pattern i of each batch is row i."""
+        b = self.b.during(self.b_phases + later).turned(self.matrices).shifted(self.offsets)
+        return self.a.during(self.a_phases + later), b
+
+    def run_ups(self) -> tuple[Array, Array]:
+        """For each row, how long ago the two were last `GAP` planes apart, and their largest population since."""
+        lengths, peaks = np.zeros(len(self), np.int64), np.zeros(len(self), np.int64)
+        near, ago = np.arange(len(self), dtype=np.int64), 0
+        while len(near):
+            rows = self.take(near)
+            populations = self.a.populations(rows.a_phases - ago) + self.b.populations(rows.b_phases - ago)
+            lengths[near], peaks[near] = ago, np.maximum(peaks[near], populations)
+            near, ago = near[rows._gaps(-ago) < GAP], ago + 1
+        return lengths, peaks
+
+    def _gaps(self, later: int) -> Array:
+        """For each row, the empty planes between the two bounding boxes in free flight, on the axis with most."""
+        a_sides = self.a.sides(self.a_phases + later)
+        b_sides = abs(_each_turned(self.matrices, self.b.sides(self.b_phases + later)))
+        gaps: Array = (abs(self.doubled_separations(later)) - a_sides - b_sides).max(axis=1) // 2
+        return gaps
+
+    def doubled_separations(self, later: int = 0) -> Array:
+        """[row, axis]: twice the step from the centre of `a` to that of `b`, which makes it a whole number."""
+        b_centres = _each_turned(self.matrices, self.b.doubled_centres(self.b_phases + later)) + 2 * self.offsets
+        separations: Array = b_centres - self.a.doubled_centres(self.a_phases + later)
+        return separations
 
 
-def approaching(a: Body, b: Body, rule: Rule) -> Job[Approaches]:
+def _each_turned(matrices: Array, vectors: Array) -> Array:
+    turned: Array = (matrices @ vectors[:, :, None])[:, :, 0]
+    return turned
+
+
+def approaches_job(a: Body, b: Body, rule: Rule) -> Job[Approaches]:
     """One encounter of each class under the lattice's symmetries, and under exchange if `b` is like `a`."""
-    matrices = np.array(rule.lattice.symmetries, np.int64)
-    forms: dict[bytes, int] = {}
-    a_forms, b_forms = _forms(a, matrices, forms), _forms(b, matrices, forms)
-    cycle = lcm(a.period, b.period)
-    a_travel, b_travel = (np.array(body.displacement, np.int64) * (cycle // body.period) for body in (a, b))
-    drifts = matrices @ b_travel - a_travel
-    # An orientation that only repeats another's shapes, in whatever phase, adds nothing.
-    turns = np.sort(np.unique(b_forms.min(axis=1), return_index=True)[1])
-    turns = turns[drifts[turns].any(axis=1)]
-    a_halos, b_halos = ([_halo(phase, rule) for phase in body.phases] for body in (a, b))
-    pairings = len(turns) * prod(sum(len(halo.kinds) for halo in halos) for halos in (a_halos, b_halos))
-    side = sum(
-        int(np.ptp(np.concatenate([halo.sites for halo in halos]), axis=0).max()) for halos in (a_halos, b_halos)
-    )
-    shape = (side + 1, side + 1, 1 if rule.lattice.flat else side + 1)
-    if pairings > MAX_PAIRINGS or len(turns) * a.period * b.period * prod(shape) > MAX_OFFSETS:
+    a_forms, b_forms = _form_numbers(a, b, rule.lattice)
+    fly_bys = _FlyBys(a, b, rule.lattice)
+    # An orientation that only repeats another's forms, in whatever phase, adds nothing.
+    _, turns = np.unique(b_forms.min(axis=1), return_index=True)
+    turns = np.sort(turns[fly_bys.drifts[turns].any(axis=1)])
+    encounters = yield from _encounters_job(fly_bys, turns, rule)
+    return _one_of_each_class(encounters, a_forms, b_forms)
+
+
+def _form_numbers(a: Body, b: Body, lattice: Lattice) -> tuple[Array, Array]:
+    """For each body, [symmetry, phase]: a small number for each form, which is the same for both bodies."""
+    hashes = image_hashes(Batch.joined([a.batch, b.batch]), lattice)
+    numbers = np.unique(hashes.ravel(), return_inverse=True)[1].reshape(hashes.shape)
+    return numbers[:, : a.period], numbers[:, a.period :]
+
+
+def _encounters_job(fly_bys: _FlyBys, turns: Array, rule: Rule) -> Job[Approaches]:
+    """Every encounter with `b` in one of these orientations."""
+    a, b = fly_bys.a, fly_bys.b
+    a_halos, b_halos = ([halo_of(phase, rule) for phase in body.phases] for body in (a, b))
+    box = offset_box(a_halos, b_halos, rule)
+    pairings_per_turn = sum(len(halo.sites) for halo in a_halos) * sum(len(halo.sites) for halo in b_halos)
+    if len(turns) * pairings_per_turn > MAX_PAIRINGS or len(turns) * a.period * b.period * prod(box) > MAX_OFFSETS:
         raise LifeError("These two are too large, or their periods too long, to try every encounter between them")
 
-    # times[i, j]: when in the joint cycle a is in phase i while b is in phase j, if b starts `lags[i, j]` ahead.
-    times, lags = np.empty((2, a.period, b.period), np.int64)
-    for lag in range(gcd(a.period, b.period)):
-        clock = np.arange(cycle, dtype=np.int64)
-        times[clock % a.period, (clock + lag) % b.period] = clock
-        lags[clock % a.period, (clock + lag) % b.period] = lag
-
-    found, count = [np.empty((6, 0), np.int64)], 0
-    group = max(1, 4_000_000 * len(turns) // max(pairings, 1))
-    for first in range(0, len(turns), group):
-        chosen = turns[first : first + group]
-        touches = []
-        for i, halo in enumerate(a_halos):
-            k, j, offsets = _touches(halo, b_halos, matrices[chosen], shape, rule)
-            # Follow each back to its fly-by's line: b's offset at time 0, less whole cycles of drift.
-            time, lag, drift = times[i, j], lags[i, j], drifts[chosen].T[:, k]
-            line = offsets + np.outer(a.displacement, time // a.period)
-            line -= (matrices[chosen] @ b.displacement).T[:, k] * ((time + lag) // b.period)
-            cycles = (line * drift).sum(axis=0, dtype=np.int64) // (drift * drift).sum(axis=0, dtype=np.int64)
-            touches.append(np.vstack([chosen[k], lag, line - cycles * drift, time + cycles * cycle]))
-            yield (first + len(chosen) * (i + 1) / a.period) / len(turns)
-        rows = np.concatenate(touches, axis=1)
-        packing = Packing(rows)
-        keys = np.sort(packing.pack(rows))
-        rows = packing.unpack(keys[firsts(keys // packing.shape[-1])])
-        turn, lag, line, time = rows[0], rows[1], rows[2:5], rows[5]
-        i, j = time % a.period, (time + lag) % b.period
-        offsets = line + (matrices @ b.displacement).T[:, turn] * ((time + lag) // b.period)
-        found.append(np.vstack([i, j, turn, offsets - np.outer(a.displacement, time // a.period)]))
-        if (count := count + len(turn)) > MAX_ENCOUNTERS:
+    found, at_once = [], max(1, _PAIRINGS_AT_ONCE // pairings_per_turn)
+    for first in range(0, len(turns), at_once):
+        some_turns, moments = turns[first : first + at_once], []
+        for a_phase, halo in enumerate(a_halos):
+            touching = contacts(halo, b_halos, symmetry_matrices(rule.lattice)[some_turns], box, rule)
+            moments.append(fly_bys.moments_of(a_phase, touching._replace(turns=some_turns[touching.turns])))
+            yield (first + len(some_turns) * (a_phase + 1) / a.period) / len(turns)
+        found.append(_earliest_of_each_fly_by(np.concatenate(moments, axis=1)))
+        if sum(earliest.shape[1] for earliest in found) > MAX_ENCOUNTERS:
             raise LifeError(f"These two can meet in more than {MAX_ENCOUNTERS:,} ways, too many to try")
-    rows = np.concatenate(found, axis=1)
-    kept, ways = _distinct(rows, a, b, a_forms, b_forms, rule.lattice)
-    i, j, turn = rows[:3, kept]
-    return Approaches(a, b, rule.lattice, i, j, turn, rows[3:, kept].T, ways)
+    return fly_bys.approaches_at(found)
 
 
-def _centre(pattern: Pattern) -> Array:
-    """Twice the centre of the bounding box, which a symmetry moves as it moves any point."""
-    centre: Array = np.add(*pattern.bounds, dtype=np.int64)
-    return centre
+class _FlyBys:
+    """Converts between a placing of the two bodies and a *moment* of a fly-by.
+
+    At time t of a fly-by, `a` is at its generation t, and `b` at its generation t + lag, moved by an origin. After one
+    `cycle` both are in the same phases again, and `b` has drifted. So origins that differ by whole drifts belong to
+    one fly-by, and the one that lies within a drift of zero is used for it.
+
+    A moment is a column of six numbers: turn, lag, the origin's x, y and z, and time. The first five name the fly-by.
+    """
+
+    def __init__(self, a: Body, b: Body, lattice: Lattice) -> None:
+        self.a, self.b, self.lattice = a, b, lattice
+        self.cycle = lcm(a.period, b.period)
+        self.b_displacements = symmetry_matrices(lattice) @ b.displacement  # [turn, axis]
+        a_travel = np.array(a.displacement, np.int64) * (self.cycle // a.period)
+        self.drifts = self.b_displacements * (self.cycle // b.period) - a_travel  # [turn, axis]
+
+        # [phase of a, phase of b]: the lag, and the time within a cycle, at which those two phases come together.
+        self.lags, self.times = np.empty((2, a.period, b.period), np.int64)
+        times = np.arange(self.cycle, dtype=np.int64)
+        for lag in range(gcd(a.period, b.period)):
+            phases = times % a.period, (times + lag) % b.period
+            self.lags[phases], self.times[phases] = lag, times
+
+    def moments_of(self, a_phase: int, touching: Contacts) -> Array:
+        turns, b_phases, offsets = touching
+        lags, times = self.lags[a_phase, b_phases], self.times[a_phase, b_phases]
+        origins, drifts = offsets - self._travel(turns, lags, times), self.drifts.T[:, turns]
+        cycles = (origins * drifts).sum(axis=0, dtype=np.int64) // (drifts * drifts).sum(axis=0, dtype=np.int64)
+        return np.vstack([turns, lags, origins - cycles * drifts, times + cycles * self.cycle])
+
+    def approaches_at(self, tables: Sequence[Array]) -> Approaches:
+        """A row for each moment in some tables of them."""
+        moments = np.concatenate([np.empty((6, 0), np.int64), *tables], axis=1)
+        turns, lags, origins, times = moments[0], moments[1], moments[2:5], moments[5]
+        a_phases, b_phases = times % self.a.period, (times + lags) % self.b.period
+        offsets = origins + self._travel(turns, lags, times)
+        return Approaches(self.a, self.b, self.lattice, a_phases, b_phases, turns, offsets.T, np.ones_like(turns))
+
+    def _travel(self, turns: Array, lags: Array, times: Array) -> Array:
+        """[axis, row]: how much further `b` has moved than `a` by each time, counting their whole periods."""
+        b_travel = self.b_displacements.T[:, turns] * ((times + lags) // self.b.period)
+        travel: Array = b_travel - np.outer(self.a.displacement, times // self.a.period)
+        return travel
 
 
-def _forms(body: Body, matrices: Array, known: dict[bytes, int]) -> Array:
-    """[symmetry, phase]: a number for each shape, the same wherever it lies."""
-    numbers = []
-    for phase in body.phases:
-        images = (2 * phase.cells - _centre(phase)) @ (np.array([1 << 44, 1 << 26, 1 << 8], np.int64) @ matrices).T
-        images = np.sort(images.T + phase.states)
-        numbers.append([known.setdefault(image.tobytes(), len(known)) for image in images])
-    return np.array(numbers, np.int64).T
+def _earliest_of_each_fly_by(moments: Array) -> Array:
+    packing = Packing(moments)
+    keys = np.sort(packing.pack(moments))
+    without_time = keys // packing.shape[-1]
+    return packing.unpack(keys[firsts(without_time)])
 
 
-class _Halo(NamedTuple):
-    """The sites that a pattern holds or touches. A site's kind is 27 times its state, plus its count."""
+def _one_of_each_class(encounters: Approaches, a_forms: Array, b_forms: Array) -> Approaches:
+    """The first of each class of encounters that are images of one another, with the size of the class as its `ways`.
 
-    sites: Array
-    kinds: Array
+    An encounter is described in full by the two forms and the step from one to the other. That is packed into one
+    number for each symmetry, with either body first. The least of these numbers names the class.
+    """
+    separations = encounters.doubled_separations()
+    side = 2 * int(abs(separations).max(initial=0)) + 1
+    strides = np.array([side * side, side, 1], np.int64)
+    form_count = int(max(a_forms.max(), b_forms.max())) + 1
+    products = symmetry_products(encounters.lattice)
 
-
-def _halo(pattern: Pattern, rule: Rule) -> _Halo:
-    around = (pattern.cells[pattern.states == 1, None] + rule.lattice.offsets).reshape(-1, 3)
-    columns = np.concatenate([pattern.cells, around]).T
-    packing = Packing(columns)
-    keys, places = np.unique(packing.pack(columns), return_inverse=True)
-    # All stages of decay block a site alike.
-    weights = np.append(27 * np.minimum(pattern.states, 2), np.ones(len(around)))
-    return _Halo(packing.unpack(keys).T, np.bincount(places, weights).astype(np.int64))
-
-
-@cache
-def _clashes(rule: Rule) -> Array:
-    """[kind, kind]: whether a site fares otherwise under both bodies than under each alone."""
-    states, counts = np.divmod(np.arange(81, dtype=np.int64), 27)
-
-    def lives(state: Array, count: Array) -> Array:
-        return np.where(state == 1, np.isin(count, list(rule.survive)), np.isin(count, list(rule.birth)) & (state == 0))
-
-    alone = lives(states, counts).astype(np.int64)
-    together = lives(np.maximum.outer(states, states), np.add.outer(counts, counts))
-    clashes: Array = (together != np.add.outer(alone, alone)) | (np.minimum.outer(states, states) > 0)
-    if rule.states > 2:  # one body's birth cannot take the place of the other's dying cell
-        clashes |= np.outer(states > 0, alone > 0) | np.outer(alone > 0, states > 0)
-    return clashes
-
-
-def _touches(
-    halo: _Halo, others: list[_Halo], matrices: Array, shape: tuple[int, int, int], rule: Rule
-) -> tuple[Array, Array, Array]:
-    """(orientation, phase, offset) of each placing of the other body that interacts with this one."""
-    sites, kinds = (np.concatenate(column) for column in zip(*others, strict=True))
-    phases = group_numbers([len(other.kinds) for other in others])
-    turned = matrices @ sites.T
-    corners = halo.sites.min(axis=0) - turned.max(axis=2)
-    strides = np.array([shape[1] * shape[2], shape[2], 1], np.int64)
-    slots = np.arange(len(matrices), dtype=np.int64)[:, None] * len(others) + phases
-    theirs, ours = slots * prod(shape) - strides @ turned - (corners @ strides)[:, None], halo.sites @ strides
-    marks = np.zeros(len(matrices) * len(others) * prod(shape), bool)
-    for kind in np.unique(halo.kinds):
-        clashing, mine = theirs[:, _clashes(rule)[kind, kinds]].ravel(), ours[halo.kinds == kind]
-        for some in np.array_split(mine, 1 + len(mine) * len(clashing) // 2_000_000):
-            marks[some[:, None] + clashing] = True
-    rows = unravel(np.flatnonzero(marks), (len(matrices), len(others), *shape))
-    return rows[0], rows[1], rows[2:] + corners.T[:, rows[0]]
-
-
-def _distinct(rows: Array, a: Body, b: Body, a_forms: Array, b_forms: Array, lattice: Lattice) -> tuple[Array, Array]:
-    """The first row of each class of encounters, and how many rows the class has."""
-    matrices = np.array(lattice.symmetries, np.int64)
-    i, j, turn = rows[:3]
-    a_centres, b_centres = (np.array([_centre(phase) for phase in body.phases], np.int64) for body in (a, b))
-    between = (matrices @ b_centres.T)[turn, :, j] + 2 * rows[3:].T - a_centres[i]
-    side, forms = 2 * int(abs(between).max(initial=0)) + 1, int(max(a_forms.max(), b_forms.max())) + 1
-    marks = matrices @ (1, 3, 9) @ (1, 19, 361)  # tells the symmetries apart
-    order = np.argsort(marks)
-    products = order[np.searchsorted(marks[order], matrices[:, None] @ matrices @ (1, 3, 9) @ (1, 19, 361))]
-    least = np.full(len(i), np.iinfo(np.int64).max, np.int64)
-    for matrix, a_form, product in zip(matrices, a_forms, products, strict=True):
-        first, second = a_form[i], b_forms[product[turn], j]
-        place = between @ ((side * side, side, 1) @ matrix)
-        np.minimum(least, (first * forms + second) * side**3 + place, out=least)
-        np.minimum(least, (second * forms + first) * side**3 - place, out=least)
-    _, kept, ways = np.unique(least, return_index=True, return_counts=True)
-    order = np.argsort(kept)
-    return kept[order], ways[order]
+    classes = np.full(len(encounters), np.iinfo(np.int64).max, np.int64)
+    for symmetry, matrix in enumerate(symmetry_matrices(encounters.lattice)):
+        a_form = a_forms[symmetry][encounters.a_phases]
+        b_form = b_forms[products[symmetry][encounters.turns], encounters.b_phases]
+        step = separations @ (strides @ matrix)
+        np.minimum(classes, (a_form * form_count + b_form) * side**3 + step, out=classes)
+        np.minimum(classes, (b_form * form_count + a_form) * side**3 - step, out=classes)
+    _, first_rows, ways = np.unique(classes, return_index=True, return_counts=True)
+    order = np.argsort(first_rows)
+    return replace(encounters.take(first_rows[order]), ways=ways[order])

@@ -17,11 +17,11 @@ from ...pattern import Pattern
 from ...scenario import Part, Scenario
 from ...world import World
 from ..bodies import Body
-from ..settling import Relic
+from ..relics import Relic
 
-RUN_UP = 4  # sites that the faster body travels before a film's impact, unless the two need longer to be apart
-GETAWAY = 5  # sites that a glider travels after the collision has settled
-REST = 10  # generations to look at the debris
+RUN_UP_SITES = 4  # sites that the faster body travels before a film's impact, unless the two need longer to be apart
+GETAWAY_SITES = 5  # sites that a glider travels after the collision has settled
+DEBRIS_SHOWN = 10  # generations to look at the debris
 UNRESOLVED_SHOWN = 120  # generations after the impact
 
 
@@ -52,10 +52,10 @@ class Entrant(NamedTuple):
 
     def at(self, generation: int) -> Pattern:
         """Where it would be, before the start or after it, if it met nothing."""
-        return _pattern([self], generation)
+        return _in_free_flight([self], generation)
 
 
-def _pattern(entrants: Iterable[Entrant], generation: int) -> Pattern:
+def _in_free_flight(entrants: Iterable[Entrant], generation: int) -> Pattern:
     """Sorted only once, since a caller may want the starts of thousands of collisions."""
     cells, states = [], []
     for _, body, time, symmetry, offset in entrants:
@@ -88,7 +88,7 @@ class Collision:
 
     @cached_property
     def start(self) -> Pattern:
-        return _pattern(self.entrants, 0)
+        return _in_free_flight(self.entrants, 0)
 
     @cached_property
     def result(self) -> Pattern:
@@ -130,14 +130,16 @@ class Collision:
         """Such as `Turned 90\u00b0: Glider + Block`."""
         if self.outcome is Outcome.EATEN:
             return f"Eaten by {self.leaves}"
-        return self.label.capitalize() + f": {self.leaves}" * bool(self.relics)
+        return f"{self.label.capitalize()}: {self.leaves}" if self.relics else self.label.capitalize()
 
     def scenario(self) -> Scenario:
         """The collision as a film: a run-up, the impact, and time to see what is left."""
         pace = min(_pace(entrant.body.period, entrant.body.displacement) for entrant in self.entrants)
-        back = max(0, ceil(RUN_UP * pace) - self.impact)
+        back = max(0, ceil(RUN_UP_SITES * pace) - self.impact)
         paces = [_pace(relic.species.period, relic.displacement) for relic in self.relics if any(relic.displacement)]
-        end = self.settled + max(REST if self.relics else REST // 2, ceil(GETAWAY * max(paces, default=0)))
+        end = self.settled + max(
+            DEBRIS_SHOWN if self.relics else DEBRIS_SHOWN // 2, ceil(GETAWAY_SITES * max(paces, default=0))
+        )
         if self.outcome is Outcome.UNRESOLVED:
             end = min(self.settled, self.impact + UNRESOLVED_SHOWN)
             story = f"They meet at generation {back + self.impact}, and have not settled {self.duration} later."

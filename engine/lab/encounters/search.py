@@ -11,6 +11,7 @@ import numpy as np
 from ...analysis.objects import census
 from ...analysis.recognition import LIMIT, identifying
 from ...analysis.species import Species
+from ...batch import Batch
 from ...errors import LifeError
 from ...jobs import Job, finish, subtask
 from ...lattices import SYMMETRIES, Array, Vector
@@ -19,18 +20,24 @@ from ...rules import Rule
 from ...spaces import UNBOUNDED
 from ...world import World
 from ..bodies import Body
-from ..settling import Endings, Fate, Relic, check_budget, settling
-from ..spreading import spreading
-from ..universes import Universes
-from .approaches import Approaches, approaching
+from ..parallel import parallel_job
+from ..relics import Relic
+from ..settling import Endings, Fate, check_search_limits, settle_job
+from .approaches import Approaches, approaches_job
 from .hits import Collision, Entrant, Outcome, angle
 
 PATIENCE = 1000  # generations after the impact
 BUDGET = 2000  # cells that a collision may gain
 MAX_CELLS = 5000  # of either body
-PIECE = 2048  # encounters in one job
+PORTION = 2048  # encounters in one job
 
-_WORTH = {Outcome.TURNED: 30, Outcome.REFLECTED: 30, Outcome.SURVIVING: 12, Outcome.EATEN: 10, Outcome.DEBRIS: 8}
+_INTEREST_OF_OUTCOME = {
+    Outcome.TURNED: 30,
+    Outcome.REFLECTED: 30,
+    Outcome.SURVIVING: 12,
+    Outcome.EATEN: 10,
+    Outcome.DEBRIS: 8,
+}
 
 
 def collisions(
@@ -47,90 +54,92 @@ def colliding(
     a: Pattern, b: Pattern, world: World, limit: int = PATIENCE, budget: int = BUDGET, executor: Executor | None = None
 ) -> Job[list[Collision]]:
     """`collisions` as a job."""
-    check_budget(limit, budget)
+    check_search_limits(limit, budget)
     if world.space != UNBOUNDED:
         raise LifeError(
             f"Gliders come from far apart, so collisions are searched in unbounded space, not {world.space}"
         )
-    first = yield from subtask(_body(a, world, "first"), 0, 0)
-    second = yield from subtask(_body(b, world, "second"), 0, 0)
+    first = yield from subtask(_body_job(a, world, "first"), 0, 0)
+    second = yield from subtask(_body_job(b, world, "second"), 0, 0)
     if not any(first.displacement + second.displacement):
         raise LifeError(f"Neither pattern moves under rule {world.rule}: one of them must be a glider")
-    approaches = yield from subtask(approaching(first, second, world.rule), 0, 0.2)
+    approaches = yield from subtask(approaches_job(first, second, world.rule), 0, 0.2)
     contents = [census(pattern, world) for pattern in (a, b)]
-    pieces = [approaches.rows(slice(start, start + PIECE)) for start in range(0, len(approaches), PIECE)]
-    rows: list[_Row | None] = []
-    work = partial(_running, world.rule, limit, budget + len(a) + len(b))
-    yield from subtask(spreading(work, pieces, rows.extend, executor), 0.2, 1)
-    return _ranked(approaches, rows, world, contents)
+    portions = [approaches.take(slice(start, start + PORTION)) for start in range(0, len(approaches), PORTION)]
+    rows: list[_Result | None] = []
+    work = partial(_results_job, world.rule, limit, budget + len(a) + len(b))
+    yield from subtask(parallel_job(work, portions, rows.extend, executor), 0.2, 1)
+    return _ranked_collisions(approaches, rows, world, contents)
 
 
-def _body(pattern: Pattern, world: World, which: str) -> Job[Body]:
+def _body_job(pattern: Pattern, world: World, which: str) -> Job[Body]:
     if len(pattern) > MAX_CELLS:
         raise LifeError(f"The {which} pattern has {len(pattern):,} cells. The search takes up to {MAX_CELLS:,}")
     found = yield from identifying(pattern, world)
     if found.period and not found.settles:
-        return Body.following(pattern, world, found.period, found.displacement)
+        return Body.with_period(pattern, world, found.period, found.displacement)
     if found.period:
         cause = f"it only becomes a {found.description} at generation {found.settles}"
+    elif not pattern:
+        cause = "it is empty"
+    elif found.settles:
+        cause = "it dies"
     else:
-        cause = (
-            "it is empty"
-            if not pattern
-            else "it dies"
-            if found.settles
-            else f"it does not repeat in {LIMIT} generations"
-        )
+        cause = f"it does not repeat in {LIMIT} generations"
     raise LifeError(f"The {which} pattern is no glider, oscillator or still life under rule {world.rule}: {cause}")
 
 
-class _Row(NamedTuple):
-    """What one encounter did. `lead` generations pass between its start and the last one before its impact."""
+class _Result(NamedTuple):
+    """What one encounter did. It takes `run_up` generations from its start to the last one before its impact."""
 
     outcome: Outcome
-    lead: int
+    run_up: int
     settled: int
     peak: int
     relics: tuple[Relic, ...]
 
 
-def _running(rule: Rule, limit: int, budget: int, piece: Approaches) -> Job[list[_Row | None]]:
+def _results_job(rule: Rule, limit: int, budget: int, portion: Approaches) -> Job[list[_Result | None]]:
     """None for a near miss, which ends just as if the two had never touched."""
-    endings = yield from settling(Universes.merged(piece.apart()), len(piece), rule, limit, budget, timed=True)
-    missed, eaten = _unharmed(piece, endings)
-    leads, peaks = piece.leads()
-    headings = np.array(rule.lattice.symmetries, np.int64)[piece.turns] @ piece.b.displacement
-    columns = endings.fates, leads, endings.settled, np.maximum(peaks, endings.peaks), headings
-    rows: list[_Row | None] = []
-    for number, (fate, lead, settled, peak, heading) in enumerate(zip(*(c.tolist() for c in columns), strict=True)):
+    endings = yield from settle_job(
+        Batch.overlaid(portion.free_flight()), len(portion), rule, limit, budget, timed=True
+    )
+    missed, eaten = _missed_and_eaten(portion, endings)
+    run_ups, peaks = portion.run_ups()
+    headings = portion.matrices @ portion.b.displacement
+    columns = endings.fates, run_ups, endings.settled, np.maximum(peaks, endings.peaks), headings
+    rows: list[_Result | None] = []
+    for number, (fate, run_up, settled, peak, heading) in enumerate(zip(*(c.tolist() for c in columns), strict=True)):
         relics = endings.relics.get(number, ())
         if fate != Fate.SETTLED:
             outcome = Outcome.ANNIHILATION if fate == Fate.DIED else Outcome.UNRESOLVED
         else:
-            outcome = Outcome.EATEN if number in eaten else _by_gliders(relics, [piece.a.displacement, heading])
-        rows.append(None if number in missed else _Row(outcome, lead, lead + max(settled, 1), peak, relics))
+            outcome = (
+                Outcome.EATEN if number in eaten else _outcome_by_gliders(relics, [portion.a.displacement, heading])
+            )
+        rows.append(None if number in missed else _Result(outcome, run_up, run_up + max(settled, 1), peak, relics))
     return rows
 
 
-def _unharmed(piece: Approaches, endings: Endings) -> tuple[set[int], set[int]]:
+def _missed_and_eaten(portion: Approaches, endings: Endings) -> tuple[set[int], set[int]]:
     """The rows in which both bodies are where they would have been, and those that leave only the one at rest."""
-    finals = Universes.joined(endings.finals)
+    finals = Batch.joined(endings.finals)
     if not len(finals):
         return set(), set()
-    settled = piece.rows(finals.ids)
+    settled = portion.take(finals.ids)
 
-    def same(other: Universes) -> Array:
-        numbers: Array = finals.ids[(other.shapes == finals.shapes) & (other.low == finals.low).all(axis=0)]
+    def ids_equal_to(other: Batch) -> Array:
+        numbers: Array = finals.ids[(other.hashes == finals.hashes) & (other.low == finals.low).all(axis=0)]
         return numbers
 
     eaten: set[int] = set()
-    for side, body in enumerate((piece.a, piece.b)):
+    for side, body in enumerate((portion.a, portion.b)):
         for phase in () if any(body.displacement) else range(body.period):
-            eaten.update(same(settled.apart(phase)[side]).tolist())
-    return set(same(Universes.merged(settled.apart(endings.ages[finals.ids]))).tolist()), eaten
+            eaten.update(ids_equal_to(settled.free_flight(phase)[side]).tolist())
+    return set(ids_equal_to(Batch.overlaid(settled.free_flight(endings.ages[finals.ids]))).tolist()), eaten
 
 
-def _by_gliders(relics: tuple[Relic, ...], courses: list[Vector]) -> Outcome:
+def _outcome_by_gliders(relics: tuple[Relic, ...], courses: list[Vector]) -> Outcome:
     angles = [
         {angle(relic.displacement, course) for course in courses if any(course)}
         for relic in relics
@@ -143,47 +152,52 @@ def _by_gliders(relics: tuple[Relic, ...], courses: list[Vector]) -> Outcome:
     return Outcome.SURVIVING if all(0 in between for between in angles) else Outcome.REFLECTED
 
 
-def _ranked(
-    approaches: Approaches, rows: list[_Row | None], world: World, contents: list[Counter[Species]]
+def _ranked_collisions(
+    approaches: Approaches, rows: list[_Result | None], world: World, contents: list[Counter[Species]]
 ) -> list[Collision]:
-    first, second = (_name(species) for species in contents)
+    first, second = (_entrant_name(species) for species in contents)
     brought = contents[0] + contents[1]
-    common: Counter[Species] = Counter()
+    ways_to_leave: Counter[Species] = Counter()
     for row, ways in zip(rows, approaches.ways.tolist(), strict=True):
         for species in {relic.species for relic in row.relics} if row else ():
-            common[species] += ways
+            ways_to_leave[species] += ways
     total, symmetries, hits = int(approaches.ways.sum(dtype=np.int64)), world.rule.lattice.symmetries, []
-    columns = approaches.a_times, approaches.b_times, approaches.turns, approaches.offsets, approaches.ways
-    for row, i, j, turn, offset, ways in zip(rows, *(column.tolist() for column in columns), strict=True):
+    columns = approaches.a_phases, approaches.b_phases, approaches.turns, approaches.offsets, approaches.ways
+    for row, a_phase, b_phase, turn, offset, ways in zip(rows, *(column.tolist() for column in columns), strict=True):
         if row is None:
             continue
-        interest = _WORTH.get(row.outcome, 0) + 2 * log2(row.settled - row.lead) + 2 * log2(row.peak)
-        if row.relics:
-            new = {relic.species for relic in row.relics} - brought.keys()
-            interest += 2 * log2(sum(relic.species.population for relic in row.relics))
-            interest += max((log2(total / common[species]) for species in new), default=0)
-            interest += 20 * any(species.speed for species in new)
-            interest += 10 * max(0, sum(any(relic.displacement) for relic in row.relics) - 1)
         entrants = (
-            Entrant(first, approaches.a, i - row.lead, SYMMETRIES[0], (0, 0, 0)),
-            Entrant(second, approaches.b, j - row.lead, symmetries[turn], tuple(offset)),
+            Entrant(first, approaches.a, a_phase - row.run_up, SYMMETRIES[0], (0, 0, 0)),
+            Entrant(second, approaches.b, b_phase - row.run_up, symmetries[turn], tuple(offset)),
         )
         hits.append(
             Collision(
                 world=world,
                 entrants=entrants,
                 outcome=row.outcome,
-                impact=row.lead + 1,
+                impact=row.run_up + 1,
                 settled=row.settled,
                 peak=row.peak,
                 relics=row.relics,
                 ways=ways,
-                interest=round(interest, 2),
+                interest=_interest(row, brought, ways_to_leave, total),
             )
         )
     return sorted(hits, key=lambda hit: -hit.interest)
 
 
-def _name(contents: Counter[Species]) -> str:
+def _interest(row: _Result, brought: Counter[Species], ways_to_leave: Counter[Species], total: int) -> float:
+    """Long, large and rare collisions score most. Of `total` encounters, `ways_to_leave` leave each species."""
+    interest = _INTEREST_OF_OUTCOME.get(row.outcome, 0) + 2 * log2(row.settled - row.run_up) + 2 * log2(row.peak)
+    if row.relics:
+        new = {relic.species for relic in row.relics} - brought.keys()
+        interest += 2 * log2(sum(relic.species.population for relic in row.relics))
+        interest += max((log2(total / ways_to_leave[species]) for species in new), default=0)
+        interest += 20 if any(species.speed for species in new) else 0
+        interest += 10 * max(0, sum(any(relic.displacement) for relic in row.relics) - 1)
+    return round(interest, 2)
+
+
+def _entrant_name(contents: Counter[Species]) -> str:
     name = str(next(iter(contents))) if contents.total() == 1 else f"{contents.total()} objects"
     return name[:1].upper() + name[1:]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from strategies import scenes
 
 from life3d.engine import Pattern, Rule, Torus, World, presets, sandwich, soup
-from life3d.engine.analysis import kinds
+from life3d.engine.analysis import kinds, windows
 from life3d.engine.analysis.kinds import Behaviour, classify
 from life3d.engine.analysis.objects import split
 from life3d.engine.analysis.species import known, named, pattern_from_table
@@ -30,8 +30,8 @@ def test_spans_tile_each_lifetime(scene, generations, turmoil):
     world, seed = scene
     history = world.run(seed, generations)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(kinds, "BIRTHS", 0 if turmoil else kinds.BIRTHS)
-        patch.setattr(kinds, "LONGEST", 4)
+        patch.setattr(windows, "MAX_BIRTHS", 0 if turmoil else windows.MAX_BIRTHS)
+        patch.setattr(kinds, "MAX_PERIOD", 4)
         spans = classify(history, world)
     assert (spans.since < spans.until).all()
     covered = [(row, g) for row, since, until, _ in zip(*spans, strict=True) for g in range(since, until)]
@@ -123,18 +123,18 @@ def test_a_turmoil_loses_no_object_that_lasts(monkeypatch):
     world = World(R4555)
     history = world.run(soup(30, 0.15, 688), 90)
     thorough = classify(history, world)
-    monkeypatch.setattr(kinds, "BIRTHS", 0)
+    monkeypatch.setattr(windows, "MAX_BIRTHS", 0)
     quick = classify(history, world)
     assert Behaviour.GLIDER in quick.kind
     for generation in range(len(history)):
         assert cells_of(6, quick, history, generation) == cells_of(6, thorough, history, generation)
         assert cells_of(1, quick, history, generation) <= cells_of(1, thorough, history, generation)
-    lasting = (thorough.kind == Behaviour.STILL) & (thorough.until - thorough.since > kinds.STRIDE)
+    lasting = (thorough.kind == Behaviour.STILL) & (thorough.until - thorough.since > windows.MIN_LENGTH)
     assert np.isin(thorough.lifetime[lasting], quick.lifetime[quick.kind == Behaviour.STILL]).all()
 
 
 def test_settled_ash_is_not_active_when_a_run_ends_just_after_a_window():
     acorn = presets.load("acorn")
     ash = LIFE.advance(acorn.pattern, 5210)
-    for generations in range(kinds.WINDOW - 2, kinds.WINDOW + 6):
+    for generations in range(windows.MAX_LENGTH - 2, windows.MAX_LENGTH + 6):
         assert Behaviour.ACTIVE not in behaviours(ash, LIFE, generations), generations

@@ -3,16 +3,13 @@
 import pickle
 from collections import Counter
 
-import numpy as np
 import oracle
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
 from strategies import scenes
 
 from life3d.engine import Box, LifeError, Pattern, Rule, Slab, Torus, World, presets, soup
 from life3d.engine.analysis import species
-from life3d.engine.analysis.clusters import Cells, clusters
 from life3d.engine.analysis.objects import census, split
 from life3d.engine.analysis.species import known, named, pattern_from_table
 
@@ -26,18 +23,6 @@ def names(pattern, world=LIFE):
 
 def conway(name, *at):
     return named(name, CONWAY).shift(*at, 0) if at else named(name, CONWAY)
-
-
-@given(scenes(), st.integers(1, 2))
-def test_clusters_equal_a_flood_fill(scene, reach):
-    world, seed = scene
-    cells = seed.cells[::3]
-    gaps = np.abs(cells[:, None] - cells)
-    near = (np.minimum(gaps, world.space.sides - gaps) if world.space.wraps else gaps).max(axis=2) <= reach
-    for _ in range(6):
-        near = near @ near
-    labels = clusters(Cells.of(Pattern(cells)), reach, world.space)
-    assert np.array_equal(labels[:, None] == labels, near)
 
 
 @settings(max_examples=100)

@@ -185,7 +185,7 @@ def test_a_runaway_stays_within_its_budget():
 @pytest.mark.parametrize("pool", [ThreadPoolExecutor, ProcessPoolExecutor])
 def test_any_split_gives_the_same_list(monkeypatch, pool):
     expected = digest(hits_of("5766", "Glider", "Clock"))
-    monkeypatch.setattr(search, "PIECE", 37)
+    monkeypatch.setattr(search, "PORTION", 37)
     with pool(2) as executor:
         hits = collisions(body("5766", "Glider"), body("5766", "Clock"), World(Rule.parse("5766")), executor=executor)
     assert digest(hits) == expected

@@ -11,7 +11,7 @@ from life3d.engine import LifeError, Pattern, Rule, World, presets
 from life3d.engine.analysis.objects import census
 from life3d.engine.lab.definition import examine
 from life3d.engine.lab.encounters import collisions
-from life3d.engine.lab.spreading import IN_FLIGHT
+from life3d.engine.lab.parallel import MAX_PENDING
 from life3d.engine.lab.survey import Recipe, survey, surveying
 
 
@@ -75,7 +75,7 @@ def test_closing_the_job_cancels_what_has_not_started():
         cancelled = [future.cancelled() for future in submitted[1:]]
         pool.shutdown(wait=False, cancel_futures=True)
         free.set()
-    assert cancelled == [True] * IN_FLIGHT
+    assert cancelled == [True] * MAX_PENDING
 
 
 @pytest.mark.parametrize(
