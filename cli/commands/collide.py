@@ -12,7 +12,7 @@ from ...engine.document import Document
 from ...engine.hints import ViewHints
 from ...engine.lab.encounters import ORDERS, Collision, Outcome, colliding, grouped
 from ...engine.lab.encounters.named_bodies import named_bodies
-from ...engine.lab.encounters.search import BUDGET, PATIENCE
+from ...engine.lab.encounters.search import BUDGET, DEFAULT_LIMIT
 from ...engine.library.sources import as_scenario
 from ...engine.scenario import Scenario
 from ..console import Report, table, with_progress
@@ -37,7 +37,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--all", action="store_true", help="a row for every collision, not one for each ending")
     parser.add_argument("--top", type=int, metavar="N", help=f"how many rows (default: {ROWS}, or all as JSON)")
     parser.add_argument("--pick", type=int, metavar="NO", help="only the collision with this number")
-    parser.add_argument("--limit", type=int, default=PATIENCE, metavar="N", help="generations to wait for each")
+    parser.add_argument("--limit", type=int, default=DEFAULT_LIMIT, metavar="N", help="generations to wait for each")
     parser.add_argument("--budget", type=int, default=BUDGET, metavar="N", help="cells that each may gain")
     add_jobs(parser)
     add_output(parser, f"film the first one listed (.mp4, .webm, .png), or save it as {SAVED_AS}")

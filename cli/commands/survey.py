@@ -5,7 +5,7 @@ from typing import Any
 
 from ...engine import LifeError, Rule, World
 from ...engine.lab.definition import Evidence, examining
-from ...engine.lab.survey import DENSITY, PATIENCE, SIZE, SOUPS, Recipe, Survey, surveying
+from ...engine.lab.survey import DEFAULT_LIMIT, DENSITY, SIZE, SOUPS, Recipe, Survey, surveying
 from ...engine.scenario import Part, Scenario
 from ...engine.seeds.placing import GENERATIONS
 from ...engine.seeds.soups import MIRRORS
@@ -25,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--density", type=float, metavar="D", help=f"from 0 to 1 (default: {DENSITY})")
     parser.add_argument("--symmetry", choices=MIRRORS, help="mirrored soups make rarer gliders")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="another seed gives other soups")
-    parser.add_argument("--limit", type=int, metavar="N", help=f"generations to wait (default: {PATIENCE:,})")
+    parser.add_argument("--limit", type=int, metavar="N", help=f"generations to wait (default: {DEFAULT_LIMIT:,})")
     parser.add_argument("--budget", type=int, metavar="N", help="cells at which a soup counts as growing")
     parser.add_argument("--top", type=int, metavar="N", help=f"rows besides gliders (default: {ROWS}, or all as JSON)")
     parser.add_argument("--pick", type=int, metavar="NO", help="run no survey, but save the soup with this number")
@@ -43,7 +43,7 @@ def execute(args: Namespace) -> Report:
     if output:
         check_saving(output)
     check_top(args.top, 0)
-    usual: dict[str, Any] = {"soups": SOUPS, "size": SIZE, "density": DENSITY, "limit": PATIENCE}
+    usual: dict[str, Any] = {"soups": SOUPS, "size": SIZE, "density": DENSITY, "limit": DEFAULT_LIMIT}
     soups, size, density, limit = (usual[key] if (given := getattr(args, key)) is None else given for key in usual)
     recipe = Recipe(rule, size, density, args.seed, args.symmetry or "none")
     if args.pick is not None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..analysis.species import Species
 from ..jobs import Job, finish, subtask
 from ..rules import Rule
-from .survey import PATIENCE, Recipe, Survey, check_soup_count, surveying
+from .survey import DEFAULT_LIMIT, Recipe, Survey, check_soup_count, surveying
 
 # The side of a soup, and how many are tried at each density. Some rules grow only from 30 across.
 GROWTH_TRIALS = ((6, 100), (12, 16), (24, 2), (40, 1))
@@ -14,7 +14,7 @@ DENSITIES = (0.1, 0.2, 0.35, 0.5, 0.8)
 GLIDER_TRIALS = ((5, 0.3), (6, 0.2), (5, 0.45))  # (side, density): small soups give the most gliders for the work
 SOUPS = 60_000
 FLAT_SOUPS = 600  # each lives far longer
-FLAT_PATIENCE = 20_000
+FLAT_LIMIT = 20_000
 BRIEF_LIMIT = 120  # generations, once the rule is known to grow
 
 
@@ -74,7 +74,7 @@ def examining(rule: Rule, soups: int | None = None, seed: int = 0, executor: Exe
     """`examine` as a job."""
     check_soup_count(SOUPS if soups is None else soups)
     trials = [(Recipe(rule, size, density, seed), count) for size, count in GROWTH_TRIALS for density in DENSITIES]
-    limit, surveys = FLAT_PATIENCE if rule.lattice.flat else PATIENCE, list[Survey]()
+    limit, surveys = FLAT_LIMIT if rule.lattice.flat else DEFAULT_LIMIT, list[Survey]()
     for done, (recipe, count) in enumerate(trials):
         job = surveying(recipe, count, limit, executor=executor)
         surveys.append((yield from subtask(job, done / len(trials) / 2, (done + 1) / len(trials) / 2)))

@@ -22,7 +22,7 @@ from .parallel import parallel_job
 from .settling import Fate, check_search_limits, settle_job
 
 SOUPS, SIZE, DENSITY = 20_000, 6, 0.3
-PATIENCE = 2000  # generations
+DEFAULT_LIMIT = 2000  # generations
 SPARE_CELLS = 2000  # the usual budget is this many cells more than would fill a soup's block
 MAX_SOUPS = 10**9
 MAX_SIZE = 64
@@ -110,7 +110,7 @@ def survey(
     density: float = DENSITY,
     seed: int = 0,
     symmetry: str = "none",
-    limit: int = PATIENCE,
+    limit: int = DEFAULT_LIMIT,
     budget: int | None = None,
     executor: Executor | None = None,
 ) -> Survey:
@@ -119,7 +119,7 @@ def survey(
 
 
 def surveying(
-    recipe: Recipe, soups: int, limit: int = PATIENCE, budget: int | None = None, executor: Executor | None = None
+    recipe: Recipe, soups: int, limit: int = DEFAULT_LIMIT, budget: int | None = None, executor: Executor | None = None
 ) -> Job[Survey]:
     """`survey` as a job."""
     check_soup_count(soups)

@@ -26,7 +26,7 @@ from ..settling import Endings, Fate, check_search_limits, settle_job
 from .approaches import Approaches, approaches_job
 from .hits import Collision, Entrant, Outcome, angle
 
-PATIENCE = 1000  # generations after the impact
+DEFAULT_LIMIT = 1000  # generations after the impact
 BUDGET = 2000  # cells that a collision may gain
 MAX_CELLS = 5000  # of either body
 PORTION = 2048  # encounters in one job
@@ -41,7 +41,12 @@ _INTEREST_OF_OUTCOME = {
 
 
 def collisions(
-    a: Pattern, b: Pattern, world: World, limit: int = PATIENCE, budget: int = BUDGET, executor: Executor | None = None
+    a: Pattern,
+    b: Pattern,
+    world: World,
+    limit: int = DEFAULT_LIMIT,
+    budget: int = BUDGET,
+    executor: Executor | None = None,
 ) -> list[Collision]:
     """Every distinct encounter of a glider with a glider, oscillator or still life, the most interesting first.
 
@@ -51,7 +56,12 @@ def collisions(
 
 
 def colliding(
-    a: Pattern, b: Pattern, world: World, limit: int = PATIENCE, budget: int = BUDGET, executor: Executor | None = None
+    a: Pattern,
+    b: Pattern,
+    world: World,
+    limit: int = DEFAULT_LIMIT,
+    budget: int = BUDGET,
+    executor: Executor | None = None,
 ) -> Job[list[Collision]]:
     """`collisions` as a job."""
     check_search_limits(limit, budget)
