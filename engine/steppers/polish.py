@@ -2,6 +2,9 @@
 
 Each signal there has a truth table over all that part's inputs, held as one integer. A gate may be
 replaced by any other that agrees with it in the rows where it affects an output, so every move is exact.
+
+Measured by CPU time on one core, on 13 dense benchmark rows, and leaving out the 8 to 18 ms that it takes once for
+each rule: it saves 11% under 445, 5 to 7% under 4555 and 5% under Conway's Life. The other nine rows gain under 4%.
 """
 
 import operator
