@@ -250,7 +250,7 @@ class _Rests:
 
 
 class _FormJudge:
-    """Tells what clusters of cells do on their own, by running each form once. It collects the `gliders` it meets."""
+    """Tells what groups of cells do on their own, by running each form once. It collects the `gliders` it meets."""
 
     def __init__(self, world: World, last_generation: int, among_barriers: bool) -> None:
         self.gliders: dict[Pattern, GliderSteps] = {}

@@ -44,11 +44,11 @@ class Species(Motion):
         form, symmetry, first = min(
             (*standard_form(phase, rule.lattice), at) for at, phase in enumerate(phases) if len(phase) == least
         )
-        cycle = [
-            phase.transform(symmetry) for phase in (*phases[first:], *(p.shift(displacement) for p in phases[:first]))
-        ]
+        next_period = [phase.shift(displacement) for phase in phases[:first]]
+        cycle = [phase.transform(symmetry) for phase in (*phases[first:], *next_period)]
         corner = np.array(cycle[0].bounds[0], np.int64)
-        corner[0] -= corner.sum(dtype=np.int64) & rule.lattice.is_fcc
+        if rule.lattice.is_fcc:
+            corner[0] -= corner.sum(dtype=np.int64) & 1  # so that the cells stay on the lattice
         kind = kind_of(period, displacement)
         prefix = "gun" if emits else {Kind.STILL: "s", Kind.OSCILLATOR: "p", Kind.GLIDER: "g"}[kind]
         return Species(

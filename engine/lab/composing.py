@@ -45,9 +45,8 @@ def headings(displacement: Vector, lattice: Lattice) -> list[Vector]:
 def heading_name(displacement: Vector) -> str:
     """Such as `+X -Z`."""
     steps = [step // gcd(*displacement) for step in displacement]
-    return " ".join(
-        f"{step:+}"[: 1 if abs(step) == 1 else None] + axis for step, axis in zip(steps, "XYZ", strict=True) if step
-    )
+    signs = {1: "+", -1: "-"}
+    return " ".join(signs.get(step, f"{step:+}") + axis for step, axis in zip(steps, "XYZ", strict=True) if step)
 
 
 def aimed(symmetry: Symmetry, displacement: Vector, heading: Vector, lattice: Lattice) -> Symmetry:

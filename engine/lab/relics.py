@@ -100,4 +100,5 @@ def _placed_body(found: Located, world: World) -> PlacedBody:
     return PlacedBody(_cached_body(form, world, found.species.period, found.displacement), offset)
 
 
+# The same few forms are left by thousands of soups.
 _cached_body = lru_cache(maxsize=4096)(Body.with_period)

@@ -14,7 +14,7 @@ from ...analysis.species import Species
 from ...batch import Batch
 from ...errors import LifeError
 from ...jobs import Job, finish, subtask
-from ...lattices import SYMMETRIES, Array, Vector
+from ...lattices import SYMMETRIES, Vector
 from ...pattern import Pattern
 from ...rules import Rule
 from ...spaces import UNBOUNDED
@@ -76,10 +76,10 @@ def colliding(
     approaches = yield from subtask(approaches_job(first, second, world.rule), 0, 0.2)
     contents = [census(pattern, world) for pattern in (a, b)]
     portions = [approaches.take(slice(start, start + PORTION)) for start in range(0, len(approaches), PORTION)]
-    rows: list[_Result | None] = []
+    results: list[_Result | None] = []
     work = partial(_results_job, world.rule, limit, budget + len(a) + len(b))
-    yield from subtask(parallel_job(work, portions, rows.extend, executor), 0.2, 1)
-    return _ranked_collisions(approaches, rows, world, contents)
+    yield from subtask(parallel_job(work, portions, results.extend, executor), 0.2, 1)
+    return _ranked_collisions(approaches, results, world, contents)
 
 
 def _body_job(pattern: Pattern, world: World, which: str) -> Job[Body]:
@@ -111,24 +111,25 @@ class _Result(NamedTuple):
 
 def _results_job(rule: Rule, limit: int, budget: int, portion: Approaches) -> Job[list[_Result | None]]:
     """None for a near miss, which ends just as if the two had never touched."""
-    endings = yield from settle_job(
-        Batch.overlaid(portion.free_flight()), len(portion), rule, limit, budget, timed=True
-    )
+    starts = Batch.overlaid(portion.free_flight())
+    endings = yield from settle_job(starts, len(portion), rule, limit, budget, timed=True)
     missed, eaten = _missed_and_eaten(portion, endings)
     run_ups, peaks = portion.run_ups()
     headings = portion.matrices @ portion.b.displacement
     columns = endings.fates, run_ups, endings.settled, np.maximum(peaks, endings.peaks), headings
-    rows: list[_Result | None] = []
+    results: list[_Result | None] = []
     for number, (fate, run_up, settled, peak, heading) in enumerate(zip(*(c.tolist() for c in columns), strict=True)):
         relics = endings.relics.get(number, ())
-        if fate != Fate.SETTLED:
-            outcome = Outcome.ANNIHILATION if fate == Fate.DIED else Outcome.UNRESOLVED
+        if fate == Fate.DIED:
+            outcome = Outcome.ANNIHILATION
+        elif fate != Fate.SETTLED:
+            outcome = Outcome.UNRESOLVED
+        elif number in eaten:
+            outcome = Outcome.EATEN
         else:
-            outcome = (
-                Outcome.EATEN if number in eaten else _outcome_by_gliders(relics, [portion.a.displacement, heading])
-            )
-        rows.append(None if number in missed else _Result(outcome, run_up, run_up + max(settled, 1), peak, relics))
-    return rows
+            outcome = _outcome_by_gliders(relics, [portion.a.displacement, heading])
+        results.append(None if number in missed else _Result(outcome, run_up, run_up + max(settled, 1), peak, relics))
+    return results
 
 
 def _missed_and_eaten(portion: Approaches, endings: Endings) -> tuple[set[int], set[int]]:
@@ -138,15 +139,17 @@ def _missed_and_eaten(portion: Approaches, endings: Endings) -> tuple[set[int], 
         return set(), set()
     settled = portion.take(finals.ids)
 
-    def ids_equal_to(other: Batch) -> Array:
-        numbers: Array = finals.ids[(other.hashes == finals.hashes) & (other.low == finals.low).all(axis=0)]
-        return numbers
+    def ending_as(other: Batch) -> set[int]:
+        same = (other.hashes == finals.hashes) & (other.low == finals.low).all(axis=0)
+        return set(finals.ids[same].tolist())
 
+    missed = ending_as(Batch.overlaid(settled.free_flight(endings.ages[finals.ids])))
     eaten: set[int] = set()
     for side, body in enumerate((portion.a, portion.b)):
-        for phase in () if any(body.displacement) else range(body.period):
-            eaten.update(ids_equal_to(settled.free_flight(phase)[side]).tolist())
-    return set(ids_equal_to(Batch.overlaid(settled.free_flight(endings.ages[finals.ids]))).tolist()), eaten
+        if not any(body.displacement):
+            for phase in range(body.period):
+                eaten |= ending_as(settled.free_flight(phase)[side])
+    return missed, eaten
 
 
 def _outcome_by_gliders(relics: tuple[Relic, ...], courses: list[Vector]) -> Outcome:
@@ -163,48 +166,52 @@ def _outcome_by_gliders(relics: tuple[Relic, ...], courses: list[Vector]) -> Out
 
 
 def _ranked_collisions(
-    approaches: Approaches, rows: list[_Result | None], world: World, contents: list[Counter[Species]]
+    approaches: Approaches, results: list[_Result | None], world: World, contents: list[Counter[Species]]
 ) -> list[Collision]:
     first, second = (_entrant_name(species) for species in contents)
     brought = contents[0] + contents[1]
     ways_to_leave: Counter[Species] = Counter()
-    for row, ways in zip(rows, approaches.ways.tolist(), strict=True):
-        for species in {relic.species for relic in row.relics} if row else ():
+    for result, ways in zip(results, approaches.ways.tolist(), strict=True):
+        for species in {relic.species for relic in result.relics} if result else ():
             ways_to_leave[species] += ways
     total, symmetries, hits = int(approaches.ways.sum(dtype=np.int64)), world.rule.lattice.symmetries, []
     columns = approaches.a_phases, approaches.b_phases, approaches.turns, approaches.offsets, approaches.ways
-    for row, a_phase, b_phase, turn, offset, ways in zip(rows, *(column.tolist() for column in columns), strict=True):
-        if row is None:
+    for result, a_phase, b_phase, turn, offset, ways in zip(
+        results, *(column.tolist() for column in columns), strict=True
+    ):
+        if result is None:
             continue
         entrants = (
-            Entrant(first, approaches.a, a_phase - row.run_up, SYMMETRIES[0], (0, 0, 0)),
-            Entrant(second, approaches.b, b_phase - row.run_up, symmetries[turn], tuple(offset)),
+            Entrant(first, approaches.a, a_phase - result.run_up, SYMMETRIES[0], (0, 0, 0)),
+            Entrant(second, approaches.b, b_phase - result.run_up, symmetries[turn], tuple(offset)),
         )
         hits.append(
             Collision(
                 world=world,
                 entrants=entrants,
-                outcome=row.outcome,
-                impact=row.run_up + 1,
-                settled=row.settled,
-                peak=row.peak,
-                relics=row.relics,
+                outcome=result.outcome,
+                impact=result.run_up + 1,
+                settled=result.settled,
+                peak=result.peak,
+                relics=result.relics,
                 ways=ways,
-                interest=_interest(row, brought, ways_to_leave, total),
+                interest=_interest(result, brought, ways_to_leave, total),
             )
         )
     return sorted(hits, key=lambda hit: -hit.interest)
 
 
-def _interest(row: _Result, brought: Counter[Species], ways_to_leave: Counter[Species], total: int) -> float:
+def _interest(result: _Result, brought: Counter[Species], ways_to_leave: Counter[Species], total: int) -> float:
     """Long, large and rare collisions score most. Of `total` encounters, `ways_to_leave` leave each species."""
-    interest = _INTEREST_OF_OUTCOME.get(row.outcome, 0) + 2 * log2(row.settled - row.run_up) + 2 * log2(row.peak)
-    if row.relics:
-        new = {relic.species for relic in row.relics} - brought.keys()
-        interest += 2 * log2(sum(relic.species.population for relic in row.relics))
+    interest = (
+        _INTEREST_OF_OUTCOME.get(result.outcome, 0) + 2 * log2(result.settled - result.run_up) + 2 * log2(result.peak)
+    )
+    if result.relics:
+        new = {relic.species for relic in result.relics} - brought.keys()
+        interest += 2 * log2(sum(relic.species.population for relic in result.relics))
         interest += max((log2(total / ways_to_leave[species]) for species in new), default=0)
         interest += 20 if any(species.speed for species in new) else 0
-        interest += 10 * max(0, sum(any(relic.displacement) for relic in row.relics) - 1)
+        interest += 10 * max(0, sum(any(relic.displacement) for relic in result.relics) - 1)
     return round(interest, 2)
 
 
