@@ -3,12 +3,12 @@
 `first_repeat` is the answer for one pattern, in any space. `seed_repeat` asks it about the few generations of a
 recorded run that could match: asking about all of them took half as long as the whole of `classify`.
 
-Two more compare the `hashes` of a whole batch, for speed:
+Two more compare the `hashes` of a whole batch, for speed (`python -m benchmarks recognition.batches lab.checkpoints`):
 
 - `periods_job` gives the exact period of groups that must come back to their first form, as objects do. For 500
-  small groups it was 7 times as quick as `first_repeat`.
+  objects it was 13 times as quick as `first_repeat`.
 - `Checkpoints` tells only whether patterns have come to repeat, as soups do, from a look every so many generations.
-  Settling 5,000 soups took 2.6 times as long with a look at every generation.
+  Settling 5,000 soups took 2.5 times as long with a look at every generation.
 """
 
 from collections.abc import Iterable, Iterator
