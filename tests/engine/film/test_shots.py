@@ -86,11 +86,12 @@ def test_the_camera_does_not_shake_with_the_cells(move):
     assert shot.smooth and np.abs(np.diff(shot.focus, axis=0)).max() < 1  # the cells jump by 6 between keyframes
 
 
-def test_the_camera_draws_back_before_a_burst():
+@pytest.mark.parametrize("burst", range(37, 43))
+def test_the_camera_draws_back_before_a_burst(burst):
     cloud = np.random.default_rng(0).uniform(-5, 5, (50, 3))
-    moments, lens = [cloud] * 40 + [10 * cloud] * (MOMENTS - 40), LENSES["wide"]
+    moments, lens = [cloud] * burst + [10 * cloud] * (MOMENTS - burst), LENSES["wide"]
     shot = compose(FRAMES, moments, Brief("orbit", lens, NO_PATHS))
-    assert max(reaches(shot, moments, lens)) < 0.85
+    assert max(reaches(shot, moments, lens)) < 0.84
     assert shot.distance[0] < shot.distance[-1] / 3 and np.abs(np.diff(np.log(shot.distance))).max() < 0.45
 
 

@@ -5,7 +5,7 @@ import oracle
 import pytest
 
 from life3d.engine import CUBIC, FCC, SQUARE, Box, LifeError, Pattern, Rule, World, soup
-from life3d.engine.seeds.soups import MIRRORS, lively_density, mirrored
+from life3d.engine.seeds.soups import MIRRORS, lively_density, symmetrised
 
 
 def centred(pattern):
@@ -39,7 +39,7 @@ def test_each_symmetry_is_there_and_no_other(lattice, size):
 @pytest.mark.parametrize("symmetry", MIRRORS)
 def test_many_grids_mirror_at_once(symmetry):
     grids = np.random.default_rng(1).random((3, 5, 6, 6))
-    assert np.array_equal(mirrored(grids, symmetry, CUBIC), [mirrored(grid, symmetry, CUBIC) for grid in grids])
+    assert np.array_equal(symmetrised(grids, symmetry, CUBIC), [symmetrised(grid, symmetry, CUBIC) for grid in grids])
 
 
 def test_stirring_is_rule_4512_in_the_block():
