@@ -8,7 +8,7 @@ import bpy
 from bpy.types import ID, Object, PropertyGroup
 
 from ...engine import LifeError
-from ...engine.rules import NAMED_RULES
+from ...engine.rule_names import NAMED_RULES
 from ..blender.context import Context
 from ..blender.updates import updates_are_off
 from ..run import Run

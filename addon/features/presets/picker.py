@@ -8,7 +8,7 @@ from bpy.types import WindowManager
 
 from ....engine import LifeError, Rule
 from ....engine.library.presets import Preset
-from ....engine.rules import NAMED_RULES
+from ....engine.rule_names import NAMED_RULES
 from ...blender.settings import Settings
 from ...ui.properties import MenuItem, keep_alive
 from . import catalogue

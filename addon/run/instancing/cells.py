@@ -86,13 +86,13 @@ def cells(tree: Tree) -> None:
         return tree.add("GeometryNodeInstanceOnPoints", on, None, copies, True, swatch, rotation, scale)
 
     with tree.frame("Cells"):
-        even = header(table, Header.EVEN)
+        is_fcc = header(table, Header.IS_FCC)
         count = tree.add("GeometryNodeAttributeDomainSize", alive, component="POINTCLOUD")
         viewport = tree.add("GeometryNodeIsViewport")
-        mesh = tree.group(shape(), form, custom, even, count > viewport.pick(render_limit, limit))
+        mesh = tree.group(shape(), form, custom, is_fcc, count > viewport.pick(render_limit, limit))
         as_is = tree.add("GeometryNodeInstanceOnPoints", alive, Instance=mesh, Scale=scale)
         shown = (own & _is(form, "shape", "object")).pick(instance(alive, mesh, scale), as_is)
-        dots = tree.add("GeometryNodeSetPointRadius", alive, Radius=scale * tree.math("SQRT", even + 1.0) / 2)
+        dots = tree.add("GeometryNodeSetPointRadius", alive, Radius=scale * tree.math("SQRT", is_fcc + 1.0) / 2)
         dots = tree.add("GeometryNodeSetMaterial", dots, Material=materials[TONES // 2])
         shown = (viewport & (count // 10 > limit)).pick(_is(form, "shape", "points").pick(shown, dots), dots)
     # Trails and bonds are real mesh, so that every instance of a run is a live cell.

@@ -29,7 +29,7 @@ def colouring(tree: Tree) -> None:
             tree.math("SQRT", (tree.attribute("life_age") / old).clamp()),
             (kind + 0.5) / KINDS,
             (state - 1) / decay,
-            (tree.attribute("life_neighbours") / header(table, Header.CROWD)).clamp(),
+            (tree.attribute("life_neighbours") / header(table, Header.MOST_NEIGHBOURS)).clamp(),
             height.remap(high + header(table, Header.LAST) * stacked + 0.5, low - 0.5),
             part,
         )

@@ -19,7 +19,7 @@ def _scaled(mesh: Socket, scale: Socket | float) -> Socket:
 def shape(tree: Tree) -> None:
     """One cell, sized to touch its nearest neighbours."""
     choice, custom = tree.input("Shape", "Int"), tree.input("Object", "Object")
-    even, light = tree.input("FCC", "Int"), tree.input("Light", "Bool", "Use few faces")
+    is_fcc, light = tree.input("FCC", "Int"), tree.input("Light", "Bool", "Use few faces")
     with tree.frame("Bevelled cube"):
         # The outer ring of each face rounds the edge; the next keeps the face's shading flat.
         position = tree.add("GeometryNodeInputPosition")
@@ -29,14 +29,14 @@ def shape(tree: Tree) -> None:
         cube = _smooth(tree.add("GeometryNodeSetPosition", grid, Position=core + outward * _BEVEL))
         cube = light.pick(cube, tree.add("GeometryNodeMeshCube")).store(life_edged=tree.add("ShaderNodeValue") + 1)
     with tree.frame("Sphere"):
-        pitch = tree.math("SQRT", even + 1.0)
+        pitch = tree.math("SQRT", is_fcc + 1.0)
         rings = light * -19 + 24
         sphere = _smooth(tree.add("GeometryNodeMeshUVSphere", rings * 2, rings, pitch / 2))
     with tree.frame("Rhombic dodecahedron"):
         # A cube whose face centres are pulled out to twice their distance.
         centre = tree.math("LENGTH", position) < 0.6
         spiked = tree.add("GeometryNodeSetPosition", tree.add("GeometryNodeMeshCube", 1, 3, 3, 3), centre, position * 2)
-        dodecahedron = _scaled(tree.add("GeometryNodeConvexHull", spiked), (even + 1) / 2)
+        dodecahedron = _scaled(tree.add("GeometryNodeConvexHull", spiked), (is_fcc + 1) / 2)
     with tree.frame("The user's object"):
         own = tree.add("GeometryNodeRealizeInstances", tree.add("GeometryNodeObjectInfo", custom)["Geometry"])
         box = tree.add("GeometryNodeBoundBox", own)

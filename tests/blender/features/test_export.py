@@ -12,6 +12,7 @@ from bl_ext.user_default.life3d.addon.run.materials import surface
 from bl_ext.user_default.life3d.addon.scene.runs import add_run
 from bl_ext.user_default.life3d.engine import Pattern, Rule, World, soup
 from bl_ext.user_default.life3d.engine.film.bake import bake_job
+from bl_ext.user_default.life3d.engine.hints import ViewHints
 from bl_ext.user_default.life3d.engine.jobs import finish
 from bl_ext.user_default.life3d.engine.scenario import Part, Scenario
 
@@ -22,7 +23,7 @@ ops = bpy.ops.life3d
 def make(pattern=GLIDER, rule="Life", generations=3, **view):
     world = World(Rule.parse(rule))
     scenario = Scenario(
-        parts=(Part("Seed", pattern),), world=world, generations=generations, view={"frames": 2, **view}
+        parts=(Part("Seed", pattern),), world=world, generations=generations, view=ViewHints.of({"frames": 2, **view})
     )
     return add_run(bpy.context, finish(bake_job(scenario))).object
 
