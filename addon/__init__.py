@@ -1,1 +1,1 @@
-"""The Blender side: engine results as objects, nodes, keys and films."""
+"""The Blender side: engine results as objects, nodes, keyframes and films."""

@@ -4,10 +4,11 @@ A module may list `CLASSES`, map names of `bpy.app.handlers` to functions in `HA
 and `unregister` for anything else.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from importlib import import_module
+from inspect import get_annotations
 from pkgutil import walk_packages
 from types import ModuleType
 from typing import Any
@@ -54,6 +55,9 @@ def _attach(classes: list[type[Settings]]) -> None:
         by_place[cls.OWNER, cls.ATTRIBUTE].append(cls)
     props: Any = bpy.props  # its stubs say that these calls return nothing
     for (owner, attribute), parts in by_place.items():
+        names = Counter(name for part in parts for name in get_annotations(part))
+        if clashes := [name for name, count in names.items() if count > 1]:
+            raise TypeError(f"Two features declare {owner.__name__}.{attribute}.{clashes[0]}")
         group = type(f"{owner.__name__}_{attribute}", tuple(parts), {"__module__": __name__})
         _register_class(group)
         setattr(owner, attribute, props.PointerProperty(type=group))

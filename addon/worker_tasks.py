@@ -25,10 +25,10 @@ def main(folder: str, task: str, *arguments: str) -> None:
     if not hasattr(bpy.types.Object, "life3d"):  # the user's preferences may have enabled the extension
         registration.register(lambda _: 1)
     tasks: dict[str, Callable[..., Job[None]]] = {
-        "stage": _staging,
-        "film": _filming,
-        "encode": _encoding,
-        "export": _exporting,
+        "stage": _stage_job,
+        "film": _film_job,
+        "encode": _encode_job,
+        "export": _export_job,
     }
     try:
         finish(tasks[task](parent, *arguments), lambda done: parent.tell(done=done))
@@ -42,7 +42,7 @@ def main(folder: str, task: str, *arguments: str) -> None:
         os._exit(0)
 
 
-def _staging(_parent: Parent, source: str, blend: str, width: str, height: str, generation: str) -> Job[None]:
+def _stage_job(_parent: Parent, source: str, blend: str, width: str, height: str, generation: str) -> Job[None]:
     """`generation` is the one to leave the scene at: a number, or "best"."""
     bake = yield from bake_job(archive.unpack(Path(source).read_bytes()))
     if not bake.table.history.complete:
@@ -59,22 +59,22 @@ def _staging(_parent: Parent, source: str, blend: str, width: str, height: str, 
     bpy.ops.wm.save_as_mainfile(filepath=blend, compress=True)
 
 
-def _exporting(parent: Parent, *arguments: str) -> Job[None]:
+def _export_job(parent: Parent, *arguments: str) -> Job[None]:
     bpy.ops.wm.read_homefile(use_empty=True)
     return animations.writing_job(parent, *arguments)
 
 
-def _filming(parent: Parent, output: str, conditions: str) -> Job[None]:
+def _film_job(parent: Parent, output: str, conditions: str) -> Job[None]:
     render_job, (trusted, failed_card) = RenderJob.resumed(Path(output)), json.loads(conditions)
     scene = snapshot.load(render_job, trusted)
     bpy.app.handlers.render_stats.append(lambda *_: parent.stop_if_gone())  # one frame can take an hour
     context = current_context()
     with context.temp_override(window=context.window_manager.windows[0]):
-        yield from subtask(frames.rendering(scene, render_job, parent, failed_card), 0, 0.97)
+        yield from subtask(frames.frames_job(scene, render_job, parent, failed_card), 0, 0.97)
     if render_job.suffix in VIDEOS and video.can_encode():
         video.encode(render_job)
 
 
-def _encoding(_parent: Parent, output: str) -> Job[None]:
+def _encode_job(_parent: Parent, output: str) -> Job[None]:
     yield 0.0
     video.encode(RenderJob.resumed(Path(output)))

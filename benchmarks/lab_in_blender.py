@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 from bl_ext.user_default.life3d.addon.run import composition
 from bl_ext.user_default.life3d.addon.run.parts import parts_of
-from bl_ext.user_default.life3d.addon.ui.active_run import selected_run
+from bl_ext.user_default.life3d.addon.ui.active_run import required_run
 
 from .harness import Row, limit, timed
 
@@ -32,7 +32,7 @@ def lab() -> Iterator[Row]:
     for preset, most in (("figure-10", 0.1), ("4555-implosion", 0.5), ("4555-fireworks", 1)):
         operators.new_scene(preset=preset)
         yield limit(f"Edit Parts, {preset}", _once(operators.edit_parts), 1)
-        run = selected_run(blender.context)
+        run = required_run(blender.context)
         parts_of(run)[0].location.x += 1
         yield limit(f"Noticing a moved part, {preset}", timed(partial(composition.state, run)).seconds, 0.016)
         yield limit(f"Simulating moved parts, {preset}", _once(operators.simulate_parts), most)

@@ -13,9 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from ..addon.render.filming import filming
+from ..addon.render.filming import film_job
 from ..addon.render.job import QUALITIES, VIDEOS, RenderJob
-from ..addon.render.process import working
+from ..addon.render.process import worker_job
 from ..engine import LifeError, archive
 from ..engine.formats.saving import would_overwrite
 from ..engine.hints import CHOICES, ViewHints
@@ -119,7 +119,7 @@ def _render(job: RenderJob, staging: _Staging, blend: Path | None, resume: bool)
         if blend and not (blend.is_file() and filecmp.cmp(blend, job.blend, shallow=False)):
             _check_scene_file(blend, force)
             _copy(job.blend, blend)
-        with_progress("Rendering", filming(staging.program, job, trusted=False, announce=_announce))
+        with_progress("Rendering", film_job(staging.program, job, trusted=False, announce=_announce))
 
 
 def _generation_to_show(scenario: Scenario, at: int | None, output: Path | None) -> str:
@@ -148,7 +148,7 @@ def _staged(staging: _Staging, within: Path) -> Iterator[Path]:
         source, scene = Path(folder, "scenario.npz"), Path(folder, "scene.blend")
         source.write_bytes(staging.packed)
         arguments = "stage", str(source), str(scene), *staging.settings
-        with_progress("Simulating", working(staging.program, Path(folder), *arguments, factory=True))
+        with_progress("Simulating", worker_job(staging.program, Path(folder), *arguments, factory=True))
         yield scene
 
 

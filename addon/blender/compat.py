@@ -1,4 +1,4 @@
-"""Everything that differs between Blender 4.3 and 5.3."""
+"""What differs between Blender 4.3 and 5.3, and calls that the type stubs get wrong."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
@@ -79,7 +79,7 @@ def new_group(name: str, tree_type: Any) -> NodeTree:
     return bpy.data.node_groups.new(name, tree_type)
 
 
-def node_tree(block: Material | World) -> NodeTree:
+def cleared_node_tree(block: Material | World) -> NodeTree:
     """The emptied shader tree of a material or world."""
     if not _FIVE:
         block.use_nodes = True
@@ -165,6 +165,21 @@ def strips(scene: Any) -> Any:
 def is_rendering() -> bool:
     app: Any = bpy.app  # its stubs say that this call returns nothing
     return bool(app.is_job_running("RENDER"))
+
+
+def use_matrix(transform: Any) -> None:
+    """Make a Transform Geometry node take a matrix."""
+    if _FIVE:
+        transform.inputs["Mode"].default_value = "Matrix"
+    else:
+        transform.mode = "MATRIX"
+
+
+def tune_cycles(block: ID, **values: object) -> None:
+    """Cycles is an add-on, and a datablock has its settings only while that is on."""
+    if cycles := getattr(block, "cycles", None):
+        for name, value in values.items():
+            setattr(cycles, name, value)
 
 
 def has_denoiser() -> bool:

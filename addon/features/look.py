@@ -14,7 +14,7 @@ from ..run import Run
 from ..run.materials import surface
 from ..run.styling import apply_palette, choose_shape_and_colour, restyle, update_stack
 from ..scene import staging
-from ..ui.active_run import selected_run
+from ..ui.active_run import required_run
 from ..ui.panels import RunPanel, paragraph
 from ..ui.properties import choice, on_run_change
 
@@ -74,7 +74,7 @@ def _draw_input(layout: UILayout, run: Run, name: str, choices: str = "") -> Non
 class _LookPanel(RunPanel):
     @classmethod
     def shown(cls, context: Context) -> bool:
-        return super().shown(context) and bool(selected_run(context).modifier)
+        return super().shown(context) and bool(required_run(context).modifier)
 
 
 class LIFE3D_PT_look(_LookPanel):

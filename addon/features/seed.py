@@ -28,7 +28,8 @@ class LIFE3D_OT_take_generation(Task[Bake]):
 
     def start(self, context: Context) -> Job[Bake]:
         run = changeable_run(context)
-        self._update, (generation, pattern) = updater(run), timing.shown_generation(run, context.scene)
+        self._update = updater(run)
+        generation, pattern = timing.shown_generation(run, context.scene)
         scenario = from_generation(run.scenario, pattern, generation)
         # What has been typed in the sidebar applies to the new seed.
         edited = scenarios.edited(run)

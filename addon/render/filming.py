@@ -8,23 +8,23 @@ from pathlib import Path
 from ...engine import LifeError
 from ...engine.jobs import Job, subtask
 from .job import VIDEOS, RenderJob
-from .process import News, working
+from .process import News, worker_job
 
 _COLOUR_CONFIGS = ("OCIO", "BLENDER_OCIO")
 
 
-def filming(blender: str, render_job: RenderJob, trusted: bool, announce: Callable[[str], None]) -> Job[Path]:
+def film_job(blender: str, render_job: RenderJob, trusted: bool, announce: Callable[[str], None]) -> Job[Path]:
     """It must be locked. `trusted` lets the scene's scripts run. `announce` is told what is rendering."""
-    if not render_job.delivering.exists():
+    if not render_job.delivery_marker.exists():
         if not render_job.is_rendered():
-            yield from _rendering(blender, render_job, trusted, announce)
+            yield from _frames_job(blender, render_job, trusted, announce)
         if render_job.suffix in VIDEOS and not render_job.video.exists():
-            yield from subtask(_encoding(blender, render_job), 0.97, 1)
+            yield from subtask(_encode_job(blender, render_job), 0.97, 1)
     render_job.deliver()
     return render_job.output
 
 
-def _rendering(blender: str, render_job: RenderJob, trusted: bool, announce: Callable[[str], None]) -> Job[None]:
+def _frames_job(blender: str, render_job: RenderJob, trusted: bool, announce: Callable[[str], None]) -> Job[None]:
     """A graphics card can fail by taking its Blender with it, so a second Blender goes on without the card."""
     latest = News()
 
@@ -36,7 +36,7 @@ def _rendering(blender: str, render_job: RenderJob, trusted: bool, announce: Cal
 
     def attempt(failed_card: str) -> Job[None]:
         arguments = "film", str(render_job.output), json.dumps([trusted, failed_card])
-        return subtask(working(blender, render_job.folder, *arguments, factory=False, hear=hear), latest.done, 1)
+        return subtask(worker_job(blender, render_job.folder, *arguments, factory=False, hear=hear), latest.done, 1)
 
     try:
         yield from attempt("")
@@ -46,7 +46,9 @@ def _rendering(blender: str, render_job: RenderJob, trusted: bool, announce: Cal
         yield from attempt(latest.card)
 
 
-def _encoding(blender: str, render_job: RenderJob) -> Job[None]:
+def _encode_job(blender: str, render_job: RenderJob) -> Job[None]:
     """In a Blender with its own colour configuration, the only one that is sure to leave a frame as it is."""
     environment = {name: value for name, value in os.environ.items() if name not in _COLOUR_CONFIGS}
-    return working(blender, render_job.folder, "encode", str(render_job.output), factory=True, environment=environment)
+    return worker_job(
+        blender, render_job.folder, "encode", str(render_job.output), factory=True, environment=environment
+    )

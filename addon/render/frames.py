@@ -17,7 +17,7 @@ _GOOD_SAMPLES = 24
 _OPENGL_ENGINES = {"BLENDER_WORKBENCH": "Workbench", compat.EEVEE: "EEVEE"}
 
 
-def rendering(scene: Scene, render_job: RenderJob, parent: Parent, failed_card: str) -> Job[None]:
+def frames_job(scene: Scene, render_job: RenderJob, parent: Parent, failed_card: str) -> Job[None]:
     """Those that the render job lacks. After a `failed_card`, Cycles keeps to the CPU."""
     if not scene.camera:
         raise LifeError("The scene has no camera")
@@ -33,7 +33,9 @@ def rendering(scene: Scene, render_job: RenderJob, parent: Parent, failed_card: 
     # From here on nothing may be set in the scene: that would reset the simulations.
     if missing and (first := physics.first_frame(scene)) is not None:
         already = 1 - len(missing) / len(plan.frames)
-        yield from subtask(physics.playing(scene, first, missing[-1], render_job.frames / "fluids"), already, already)
+        yield from subtask(
+            physics.play_job(scene, first, missing[-1], render_job.take_folder / "fluids"), already, already
+        )
     for done, frame in enumerate(missing, len(plan.frames) - len(missing)):
         yield done / len(plan.frames)
         scene.frame_set(frame, subframe=subframe)
@@ -58,7 +60,7 @@ def _plan(scene: Scene, render_job: RenderJob) -> Plan:
 
 def _save(scene: Scene, render_job: RenderJob, frame: int) -> None:
     """A frame gets its name only when it is whole."""
-    partial = render_job.frames / "partial.png"
+    partial = render_job.take_folder / "partial.png"
     result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
     result.save_render(str(partial), scene=scene)
     if not is_whole(partial):

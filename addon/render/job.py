@@ -66,18 +66,18 @@ class RenderJob:
     @property
     def blend(self) -> Path:
         """Every frame of a take comes from this one file, so a resumed film never mixes two scenes."""
-        return self.frames / "scene.blend"
+        return self.take_folder / "scene.blend"
 
     @property
-    def frames(self) -> Path:
+    def take_folder(self) -> Path:
         return self.folder / self.take
 
     @property
     def video(self) -> Path:
-        return self.frames / f"video{self.suffix}"
+        return self.take_folder / f"video{self.suffix}"
 
     def frame(self, number: int) -> Path:
-        return self.frames / f"frame_{number:05}.png"
+        return self.take_folder / f"frame_{number:05}.png"
 
     def check(self) -> None:
         if self.suffix not in FORMATS.values() or not self.output.name:
@@ -101,7 +101,7 @@ class RenderJob:
         if sys.platform == "win32":
             ctypes.windll.kernel32.SetFileAttributesW(str(self.folder), _HIDDEN_ON_WINDOWS)
         try:
-            with locks.holding(self.folder / _LOCK, f"Another render is writing {self.output}"):
+            with locks.locked(self.folder / _LOCK, f"Another render is writing {self.output}"):
                 yield
         finally:
             with suppress(OSError):  # it still holds work
@@ -120,7 +120,7 @@ class RenderJob:
         """Make room for this take, in place of any earlier one."""
         self.check_new()
         self.discard()
-        self.frames.mkdir()
+        self.take_folder.mkdir()
 
     def save(self) -> None:
         """Call this once `blend` is written: from then on the take can be resumed."""
@@ -150,12 +150,12 @@ class RenderJob:
     def plan(self) -> Plan | None:
         """None until a Blender has opened the scene."""
         try:
-            return Plan(**json.loads((self.frames / "plan.json").read_text("utf-8")))
+            return Plan(**json.loads((self.take_folder / "plan.json").read_text("utf-8")))
         except (OSError, ValueError, TypeError):
             return None
 
     def save_plan(self, plan: Plan) -> None:
-        _write(self.frames / "plan.json", asdict(plan))
+        _write(self.take_folder / "plan.json", asdict(plan))
 
     def missing(self, plan: Plan) -> list[int]:
         return [number for number in plan.frames if not is_whole(self.frame(number))]
@@ -165,15 +165,15 @@ class RenderJob:
         return plan is not None and not self.missing(plan)
 
     @property
-    def delivering(self) -> Path:
+    def delivery_marker(self) -> Path:
         """This file exists once the film is whole and its place is cleared, so that a delivery can be resumed too."""
-        return self.frames / "delivering"
+        return self.take_folder / "delivering"
 
     def deliver(self) -> None:
         """Move the finished work into place. Until now, an older file of that name was untouched."""
-        if not self.delivering.exists():
+        if not self.delivery_marker.exists():
             self._clear_for_delivery()
-        for work in [self.video] if self.suffix in VIDEOS else rendered(self.frames):
+        for work in [self.video] if self.suffix in VIDEOS else rendered(self.take_folder):
             if work.exists():
                 self._move(work)
         self.discard()
@@ -187,7 +187,7 @@ class RenderJob:
             self.output.mkdir(exist_ok=True)
             for frame in rendered(self.output):
                 frame.unlink()
-        self.delivering.touch()
+        self.delivery_marker.touch()
 
     def _move(self, work: Path) -> None:
         place = self.output if self.suffix else self.output / work.name

@@ -29,7 +29,7 @@ else:
 
 
 @contextmanager
-def holding(path: Path, refusal: str) -> Iterator[None]:
+def locked(path: Path, refusal: str) -> Iterator[None]:
     """Create the file, lock it, and remove it afterwards. If it is locked already, raise the refusal."""
     with path.open("ab") as file:
         try:

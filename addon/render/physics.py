@@ -28,7 +28,7 @@ def first_frame(scene: Scene) -> int | None:
     return min(*starts, floor(min(starts) * stretch))
 
 
-def playing(scene: Scene, first: int, last: int, caches: Path) -> Job[None]:
+def play_job(scene: Scene, first: int, last: int, caches: Path) -> Job[None]:
     """Fill the caches. Those of fluids go into the folder `caches`, and not among the user's."""
     for number, domain in enumerate(filter(None, map(_replayed_fluid, _modifiers()))):
         domain.cache_directory = str(caches / str(number))

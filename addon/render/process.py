@@ -52,7 +52,7 @@ class Parent:
             os._exit(1)
 
 
-def working(
+def worker_job(
     blender: str,
     within: Path,
     *arguments: str,
@@ -69,7 +69,7 @@ def working(
         folder, news, unread = Path(name), News(), ""
         command = [*_python(blender, factory), str(_WORKER), "--", name, *arguments]
         with (
-            locks.holding(folder / _LOCK, f"{folder} is in use"),
+            locks.locked(folder / _LOCK, f"{folder} is in use"),
             (folder / _NEWS).open("a+", encoding="utf-8") as file,
             _started(command, folder / _LOG, environment) as process,
         ):

@@ -22,8 +22,9 @@ def trusted() -> bool:
     )
     if not has_scripts:
         return False  # without a trial, whose failure makes Blender ask about scripts
-    allowed = compat.scripts_allowed()
-    return not bpy.app.autoexec_fail and _runs_a_script() if allowed is None else allowed
+    if (allowed := compat.scripts_allowed()) is not None:
+        return allowed
+    return not bpy.app.autoexec_fail and _runs_a_script()
 
 
 def driver_names() -> set[str]:

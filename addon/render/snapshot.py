@@ -30,15 +30,15 @@ class _Extras:
     driver_names: list[str] = field(default_factory=list)
 
 
-def saving(render_job: RenderJob, trusted: bool) -> Job[None]:
+def save_job(render_job: RenderJob, trusted: bool) -> Job[None]:
     """Reads Blender's data only before it first yields, and changes none."""
     painted = [image for image in bpy.data.images if image.is_dirty and image.users and image.source != "VIEWER"]
     for number, image in enumerate(painted):
-        np.save(render_job.frames / f"image-{number}.npy", _pixels(image))
+        np.save(render_job.take_folder / f"image-{number}.npy", _pixels(image))
     names = [image.name_full for image in painted]
     context = current_context()
     extras = _Extras(context.view_layer.name, names, trusted, sorted(scripts.driver_names()))
-    (render_job.frames / _EXTRAS).write_text(json.dumps(asdict(extras)), "utf-8")
+    (render_job.take_folder / _EXTRAS).write_text(json.dumps(asdict(extras)), "utf-8")
     try:
         bpy.ops.wm.save_as_mainfile(
             filepath=str(render_job.blend), copy=True
@@ -46,12 +46,12 @@ def saving(render_job: RenderJob, trusted: bool) -> Job[None]:
     except RuntimeError as error:
         raise LifeError(f"Cannot write in {render_job.output.parent}: {str(error).strip()}") from None
     if bpy.data.filepath:
-        yield from _copying(_disk_cache(Path(bpy.data.filepath)), _disk_cache(render_job.blend))
+        yield from _copy_job(_disk_cache(Path(bpy.data.filepath)), _disk_cache(render_job.blend))
 
 
 def load(render_job: RenderJob, trusted: bool) -> Scene:
     """Open the copy in place of this Blender's file, and show the scene to be filmed."""
-    path = render_job.frames / _EXTRAS
+    path = render_job.take_folder / _EXTRAS
     extras = _Extras(**json.loads(path.read_text("utf-8"))) if path.exists() else _Extras()
     if extras.scripts_ran and not trusted:
         raise LifeError("This film runs scripts, so it can be finished only where it began: same sidebar, same folder")
@@ -59,7 +59,7 @@ def load(render_job: RenderJob, trusted: bool) -> Scene:
     images = {image.name_full: image for image in bpy.data.images}
     for number, name in enumerate(extras.painted):
         if name in images:
-            _paint(images[name], np.load(render_job.frames / f"image-{number}.npy"))
+            _paint(images[name], np.load(render_job.take_folder / f"image-{number}.npy"))
     if lacking := set(extras.driver_names).difference(bpy.app.driver_namespace):
         raise LifeError(
             f"A driver uses {min(lacking)}, which the saved file does not define. "
@@ -96,7 +96,7 @@ def _disk_cache(blend: Path) -> Path:
     return blend.with_name(f"blendcache_{blend.stem}")
 
 
-def _copying(source: Path, target: Path) -> Job[None]:
+def _copy_job(source: Path, target: Path) -> Job[None]:
     """Not links, since playing may write to the files."""
     due = 0.0
     for file in source.glob("*.bphys"):

@@ -30,10 +30,10 @@ def state(run: Run) -> PartsState:
     # The stamp changes with every simulation, and spares reading the seed until then.
     if marks.stamp != run.settings.stamp and marks.seed != _seed_digest(run.scenario):
         return PartsState.OUTDATED
-    return PartsState.CURRENT if marks.layout == layout(objects) else PartsState.MOVED
+    return PartsState.CURRENT if marks.layout == arrangement(objects) else PartsState.MOVED
 
 
-def layout(objects: list[Object]) -> str:
+def arrangement(objects: list[Object]) -> str:
     """A digest of all that the objects say of the seed."""
     digest = blake2b(digest_size=12)
     for part in objects:
@@ -49,9 +49,9 @@ def _seed_digest(scenario: Scenario) -> str:
     return digest.hexdigest()
 
 
-def mark_as_current(run: Run, arrangement: str) -> None:
+def mark_as_current(run: Run, digest: str) -> None:
     marks = part_settings(run.object)
-    marks.stamp, marks.seed, marks.layout = run.settings.stamp, _seed_digest(run.scenario), arrangement
+    marks.stamp, marks.seed, marks.layout = run.settings.stamp, _seed_digest(run.scenario), digest
 
 
 def open_parts(run: Run) -> list[Object]:
@@ -62,7 +62,7 @@ def open_parts(run: Run) -> list[Object]:
         raise LifeError(f"Only a seed of 1 to {MAX_PARTS} parts can be rearranged, and this has {len(wanted):,}")
     close_parts(run)
     objects = [parts.create(run, part, scenario.world.rule, order) for order, part in enumerate(wanted)]
-    mark_as_current(run, layout(objects))
+    mark_as_current(run, arrangement(objects))
     return objects
 
 
@@ -79,7 +79,7 @@ def snap(run: Run) -> None:
 
 
 def bake_parts_job(run: Run) -> tuple[Job[Bake], str]:
-    """The job that simulates the parts as they lie, and the layout to give `mark_as_current` with its result."""
+    """The job that simulates the parts as they lie, and the arrangement to give `mark_as_current` with its result."""
     objects = parts_of(run)
     placed, bodies = zip(*map(parts.placed, objects), strict=True)
-    return scenarios.rebake_job(run, recomposed(run.scenario, list(placed), list(bodies))), layout(objects)
+    return scenarios.rebake_job(run, recomposed(run.scenario, list(placed), list(bodies))), arrangement(objects)

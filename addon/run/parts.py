@@ -18,7 +18,7 @@ from ...engine.lattices import Lattice, Symmetry, Vector, vector
 from ...engine.scenario import Part, Scenario
 from ..blender import arrays
 from ..blender.context import required
-from ..blender.nodes import TAG, name_of
+from ..blender.nodes import TAG, tag_of
 from ..blender.objects import data_of
 from ..blender.tags import tags
 from . import Run, placement
@@ -209,7 +209,7 @@ def _store_sites(mesh: Mesh, points: list[list[float]]) -> None:
 
 
 def _material(name: str) -> Material:
-    material = next((each for each in bpy.data.materials if name_of(each) == name and not each.library), None)
+    material = next((each for each in bpy.data.materials if tag_of(each) == name and not each.library), None)
     if not material:
         material = bpy.data.materials.new(name)
         material[TAG], material.diffuse_color[:] = name, _COLOURS[name]

@@ -8,7 +8,7 @@ from ...engine.jobs import Job
 from ...engine.scenario import Scenario
 from . import Run
 
-TYPED = ("rule", "space", "generations")  # the settings that wait for Simulate
+PENDING_SETTINGS = ("rule", "space", "generations")  # the settings that wait for Simulate
 
 
 def edited(run: Run) -> Scenario:
@@ -40,8 +40,8 @@ def keep_original(run: Run, coming: Scenario) -> None:
         settings.original = settings.scenario
 
 
-def typed_values(run: Run) -> dict[str, str | int]:
-    return {name: getattr(run.settings, name) for name in TYPED}
+def pending_values(run: Run) -> dict[str, str | int]:
+    return {name: getattr(run.settings, name) for name in PENDING_SETTINGS}
 
 
 def rebake_job(run: Run, scenario: Scenario) -> Job[Bake]:

@@ -49,7 +49,7 @@ class _Clock(NamedTuple):
 
 
 def _clocks(run: Run) -> list[_Clock | None]:
-    """All that has a say in the generation. None stands for what only Blender can work out."""
+    """All that has a say in the generation: nothing, if it stands still. None is what only Blender can work out."""
     found, data = run.modifier, run.object.animation_data
     if not found or not data:
         return []
@@ -59,8 +59,12 @@ def _clocks(run: Run) -> list[_Clock | None]:
     if (own := curve(run)) and not own.mute and not data.use_tweak_mode:
         return [_Clock(own) if data.action_influence == 1 and data.action_blend_type == "REPLACE" else None]
     strips = [strip for track in data.nla_tracks if data.use_nla and not track.mute for strip in track.strips]
-    keyed = [(s, c) for s in strips for c in compat.fcurves(s) if c.data_path == path and not (s.mute or c.mute)]
-    return [_strip_clock(*pair) for pair in keyed]
+    return [
+        _strip_clock(strip, fcurve)
+        for strip in strips
+        for fcurve in compat.fcurves(strip)
+        if fcurve.data_path == path and not strip.mute and not fcurve.mute
+    ]
 
 
 def _strip_clock(strip: NlaStrip, fcurve: FCurve) -> _Clock | None:
@@ -80,7 +84,7 @@ def _clock(run: Run) -> _Clock | None:
 
 
 def keyframe_range(run: Run) -> tuple[float, float] | None:
-    """The times of the first key and the last."""
+    """The times of the first keyframe and the last."""
     if not (found := _clock(run)):
         return None
     first, last = (found.offset + found.scale * time for time in found.fcurve.range()[:])

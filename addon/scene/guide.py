@@ -97,19 +97,24 @@ def suitable_style(shot: Shot, level: float) -> str:
     return "floor" if ((shot.focus[:, 2] - level) < 0.3 * shot.distance.max()).all() else "lattice"
 
 
-def place(scene: Scene, style: str, shot: Shot, level: float, cage: Array, loop: Array | None) -> None:
+def place(scene: Scene, style: str, shot: Shot, level: float, cage: Array, loop_travel: Array | None) -> None:
     if not (modifier := roles.modifier_of(roles.find(scene, GUIDE))):
         return
     distance = float(shot.distance.max())
     radius, steps = (0.62 * distance, _LATTICE_POINTS) if style == "lattice" else (0.8 * distance, _FLOOR_MARKS)
     spacing = int(np.ceil(radius / (steps - 1)))
-    if loop is not None and (travel := gcd(*np.round(loop).astype(np.int64).tolist())):
-        # The marks must be where they were when the loop starts again.
-        spacing = min((n for n in range(1, travel + 1) if travel % n == 0), key=lambda n: abs(n - spacing - 0.1))
+    if loop_travel is not None and (travel := gcd(*np.round(loop_travel).astype(np.int64).tolist())):
+        spacing = _nearest_divisor(travel, spacing)  # so the marks are where they were when the loop starts again
         radius = min(radius, spacing * (steps - 1))
     ownership.write_inputs(modifier, {"Radius": float(radius), "Spacing": float(spacing), "Level": level})
     ownership.write_inputs(modifier, {"Cage Low": cage[0].tolist(), "Cage High": cage[1].tolist()})
     ownership.write_inputs(modifier, {"Style": list(CHOICES["guide"]).index(style)})
+
+
+def _nearest_divisor(number: int, wanted: int) -> int:
+    """The larger, of two as near."""
+    divisors = [divisor for divisor in range(1, number + 1) if number % divisor == 0]
+    return min(divisors, key=lambda divisor: (abs(divisor - wanted), -divisor))
 
 
 def take_style_back(scene: Scene) -> None:

@@ -8,9 +8,9 @@ from bpy.types import NodeTree, Object, Scene, SunLight, World
 from ...engine.film.looks import Look, linear
 from ..blender import compat, ownership
 from ..blender.context import required
-from ..blender.nodes import TAG, Socket, Tree, name_of
+from ..blender.nodes import TAG, Socket, Tree, tag_of
 from ..blender.objects import is_shared
-from ..run.materials.finishes import blend, tune_cycles
+from ..run.materials.finishes import blend
 from . import roles
 
 SUNS = ("Key Light", "Fill Light", "Rim Light")
@@ -24,11 +24,11 @@ def build(scene: Scene, focus: Object) -> None:
     for role in SUNS:
         sun = roles.create(scene, role, bpy.data.lights.new(role, "SUN"), focus)
         sun.location.z = 10_000  # a sun's place changes nothing, and its icon would hide the cells
-    tune_cycles(scene.world, sampling_method="NONE")  # an even sky has no bright spots to look for
-    tune_cycles(scene, device="GPU")  # which is the CPU where the preferences name no card
-    tune_cycles(scene, samples=128, adaptive_threshold=0.01, use_denoising=compat.has_denoiser())
-    tune_cycles(scene, diffuse_bounces=2, glossy_bounces=3, transparent_max_bounces=16, sample_clamp_indirect=3)
-    tune_cycles(scene, caustics_reflective=False, caustics_refractive=False, use_light_tree=False)
+    compat.tune_cycles(scene.world, sampling_method="NONE")  # an even sky has no bright spots to look for
+    compat.tune_cycles(scene, device="GPU")  # which is the CPU where the preferences name no card
+    compat.tune_cycles(scene, samples=128, adaptive_threshold=0.01, use_denoising=compat.has_denoiser())
+    compat.tune_cycles(scene, diffuse_bounces=2, glossy_bounces=3, transparent_max_bounces=16, sample_clamp_indirect=3)
+    compat.tune_cycles(scene, caustics_reflective=False, caustics_refractive=False, use_light_tree=False)
     required(scene.eevee).use_raytracing = scene.render.use_persistent_data = True
 
 
@@ -39,14 +39,14 @@ def apply(scene: Scene, look: Look) -> None:
             ownership.write(lamp, {"hide_render": not sun.strength, "rotation_euler": turn})
             colour, angle = linear(sun.colour)[:3], radians(sun.softness)
             ownership.write(lamp.data, {"energy": sun.strength, "color": colour, "angle": angle})
-    if scene.world and name_of(scene.world):
+    if scene.world and tag_of(scene.world):
         if is_shared(scene.world):
             scene.world = scene.world.copy()
         ownership.write(scene.world, {"color": linear(look.centre)[:3]})
         ownership.write_sockets(required(scene.world.node_tree), "MATH", {"Value_001": look.ambient})
         paint_backdrop(required(scene.world.node_tree), look)
     _choose_view(scene, look.view_transform)
-    if (tree := compat.compositor(scene)) and name_of(tree):
+    if (tree := compat.compositor(scene)) and tag_of(tree):
         ownership.write(scene.render, {"use_compositing": look.bloom})
 
 
@@ -82,7 +82,7 @@ def paint_backdrop(nodes: NodeTree, look: Look) -> None:
 
 
 def _backdrop(world: World) -> None:
-    with Tree(compat.node_tree(world)) as tree:
+    with Tree(compat.cleared_node_tree(world)) as tree:
         seen = tree.add("ShaderNodeBackground", backdrop_colour(tree))
         with tree.frame("What lights the cells"):
             height = tree.add("ShaderNodeSeparateXYZ", tree.add("ShaderNodeTexCoord")["Generated"])["Z"]

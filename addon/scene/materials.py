@@ -6,9 +6,8 @@ from bpy.types import Material, NodesModifier, NodeTree
 from ...engine.film.looks import Look, linear
 from ..blender import compat, ownership
 from ..blender.context import required
-from ..blender.nodes import TAG, Socket, Tree, name_of, targets_of
+from ..blender.nodes import TAG, Socket, Tree, tag_of, targets_of
 from ..blender.objects import is_shared
-from ..run.materials.finishes import tune_cycles
 from .lighting import backdrop_colour, paint_backdrop
 
 
@@ -30,7 +29,7 @@ def paint_flat(modifier: NodesModifier, name: str, colour: str) -> None:
 def _own_material(modifier: NodesModifier, name: str) -> Material | None:
     """The material in a modifier's input, for it alone; None if the user chose their own."""
     material: Material | None = compat.get_input(modifier, name)
-    if not material or not name_of(material):
+    if not material or not tag_of(material):
         return None
     if is_shared(material):
         compat.set_inputs(modifier, {name: (material := material.copy())})
@@ -40,13 +39,13 @@ def _own_material(modifier: NodesModifier, name: str) -> Material | None:
 def _new_material(name: str) -> Material:
     material = bpy.data.materials.new(f"Life3D {name}")
     material[TAG], material.roughness, material.specular_intensity = True, 1, 0
-    tune_cycles(material, emission_sampling="NONE")
+    compat.tune_cycles(material, emission_sampling="NONE")
     return material
 
 
 def flat_material(name: str) -> Material:
     material = _new_material(name)
-    with Tree(compat.node_tree(material)) as tree:
+    with Tree(compat.cleared_node_tree(material)) as tree:
         tree.add("ShaderNodeOutputMaterial", tree.add("ShaderNodeEmission"))
     return material
 
@@ -54,7 +53,7 @@ def flat_material(name: str) -> Material:
 def floor_material(name: str) -> Material:
     """It fades into the backdrop's colour, so there is no horizon. Transparency would be noisy in EEVEE."""
     material = _new_material(name)
-    with Tree(compat.node_tree(material)) as tree:
+    with Tree(compat.cleared_node_tree(material)) as tree:
         uv = tree.add("ShaderNodeAttribute", attribute_name="UVMap")["Vector"]
         fade = tree.math("DISTANCE", uv, (0.5, 0.5, 0)).remap(0, 0.5, curve="SMOOTHSTEP")
         solid, beyond = tree.add("ShaderNodeBsdfDiffuse"), tree.add("ShaderNodeEmission", backdrop_colour(tree))

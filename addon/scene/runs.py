@@ -13,7 +13,7 @@ from ..blender.objects import collection_for_new, select_only
 from ..blender.updates import without_updates
 from ..run import Run, hidden_objects, timing
 from ..run.instancing.modifier import ensure_modifier
-from ..run.scenarios import TYPED, keep_original
+from ..run.scenarios import PENDING_SETTINGS, keep_original
 from ..run.styling import restyle, take_view, update_stack
 from ..run.timing import record_pace
 from . import staging
@@ -70,7 +70,7 @@ def add_run(context: Context, bake: Bake) -> Run:
 def update_run(run: Run, bake: Bake, restyled: bool = False, keeping: Container[str] = ()) -> None:
     """Put a bake in a run. Its looks and the user's keyframes stay, unless `restyled` takes the bake's view.
 
-    The `TYPED` settings become the bake's, but for those in `keeping`.
+    The `PENDING_SETTINGS` settings become the bake's, but for those in `keeping`.
     """
     run.check_changeable()
     settings, scenario = run.settings, bake.scenario
@@ -80,7 +80,7 @@ def update_run(run: Run, bake: Bake, restyled: bool = False, keeping: Container[
         keep_original(run, scenario)
     run.store(bake)
     values = str(scenario.world.rule), str(scenario.world.space), scenario.generations
-    for name, value in zip(TYPED, values, strict=True):
+    for name, value in zip(PENDING_SETTINGS, values, strict=True):
         if name not in keeping:
             setattr(settings, name, value)
     remade = ensure_modifier(run.object)

@@ -5,7 +5,7 @@ from math import ceil
 
 import bpy
 import numpy as np
-from bpy.types import Scene
+from bpy.types import Scene, TimelineMarker
 from mathutils import Matrix
 
 from ...engine import LifeError
@@ -24,6 +24,8 @@ _RUN_ROLE = "Run"
 RANGE = "frame range"
 _MARKER, _NO_MARKER = "Impact", "none"
 _CLEARANCE = 3
+_SLIVER = 1e-3  # of a frame, so that the moments of even a still differ
+_USUAL_FIELD_OF_VIEW = 0.36, 0.2  # for a scene whose camera was deleted
 _TAIL = 18  # frames in which to take in the last generation
 
 
@@ -73,8 +75,9 @@ def record_ours(scene: Scene, run: Run) -> None:
     if text := roles.find(scene, captions.CAPTIONS):
         captions.follow_settings(text, run, look, scene_settings(scene).captions)
     _mark_impact(scene, run)
-    shot, loop = _compose_shot(scene, run, first)
-    _place_guide(scene, run, shot, loop)
+    loop_travel = _loop_travel(run, first)
+    shot = _compose_shot(scene, run, loop_travel)
+    _place_guide(scene, run, shot, loop_travel)
     if viewer := roles.find(scene, camera.CAMERA):
         camera.aim(viewer, shot)
 
@@ -102,11 +105,12 @@ def _follow_action(scene: Scene, run: Run, first: int, camera_too: bool) -> None
     _mark_impact(scene, run)
     if animating := camera_too or camera.is_ours(scene):
         camera.rig(scene)
-    shot, loop = _compose_shot(scene, run, first)
+    loop_travel = _loop_travel(run, first)
+    shot = _compose_shot(scene, run, loop_travel)
     if animating:
         camera.animate(scene, shot, camera_too)
     guide.mend(scene, roles.find(scene, camera.FOCUS), LOOKS[run.settings.look])
-    _place_guide(scene, run, shot, loop)
+    _place_guide(scene, run, shot, loop_travel)
 
 
 def _first_generation(run: Run, scene: Scene) -> tuple[int, str]:
@@ -117,10 +121,10 @@ def _first_generation(run: Run, scene: Scene) -> tuple[int, str]:
         return 0, str(error)
 
 
-def _fit_range(scene: Scene, run: Run, loop: bool, always: bool) -> None:
+def _fit_range(scene: Scene, run: Run, loops: bool, always: bool) -> None:
     if times := timing.keyframe_range(run):
         start, end = (ceil(time * timing.stretch(scene)) for time in times)
-        wanted = start, end + (-1 if loop else _TAIL)
+        wanted = start, end + (-1 if loops else _TAIL)
         if ownership.claim(scene, RANGE, (scene.frame_start, scene.frame_end), wanted, always):
             scene.frame_start, scene.frame_end = wanted
             ownership.record(scene, RANGE, (scene.frame_start, scene.frame_end))  # as Blender has limited it
@@ -128,52 +132,66 @@ def _fit_range(scene: Scene, run: Run, loop: bool, always: bool) -> None:
 
 def _mark_impact(scene: Scene, run: Run) -> None:
     """The marker moves, and is not made anew, since a camera may be bound to it."""
-    impact, markers = View.of(run.scenario).impact, scene.timeline_markers
-    frame = timing.frame_of(run, impact) if 0 <= impact <= run.table.generations else None
-    named = [marker for marker in markers if marker.name == _MARKER]
-    marker = min(named, key=lambda marker: not ownership.is_ours(scene, _MARKER, marker.frame), default=None)
-    if frame is None and marker and marker.camera:
-        return
-    present, wanted = marker.frame if marker else _NO_MARKER, _NO_MARKER if frame is None else frame
-    if ownership.claim(scene, _MARKER, present, wanted):
-        if frame is not None:
-            (marker or markers.new(_MARKER)).frame = frame
-        elif marker:
-            markers.remove(marker)
+    impact, marker = View.of(run.scenario).impact, _impact_marker(scene)
+    present = marker.frame if marker else _NO_MARKER
+    if 0 <= impact <= run.table.generations:
+        frame = timing.frame_of(run, impact)
+        if ownership.claim(scene, _MARKER, present, frame):
+            (marker or scene.timeline_markers.new(_MARKER)).frame = frame
+    elif not (marker and marker.camera) and ownership.claim(scene, _MARKER, present, _NO_MARKER) and marker:
+        scene.timeline_markers.remove(marker)
 
 
-def _compose_shot(scene: Scene, run: Run, loop_start: int) -> tuple[shots.Shot, Array | None]:
-    """The camera's move, and how far the cells travel in a loop if there is one."""
-    table, scenario = run.table, run.scenario
-    matrix, stack = placement.as_array(run.to_world), run.input("Stack")
+def _impact_marker(scene: Scene) -> TimelineMarker | None:
+    """Ours, or else one that the user has moved or made."""
+    named = [marker for marker in scene.timeline_markers if marker.name == _MARKER]
+    ours = [marker for marker in named if ownership.is_ours(scene, _MARKER, marker.frame)]
+    return next(iter(ours + named), None)
+
+
+def _loop_travel(run: Run, loop_start: int) -> Array | None:
+    """How far the cells move in the scene in one loop, if the film is one."""
+    if not loop_start:
+        return None
+    table = run.table
+    before, after = (table.site[table.rows(generation)] for generation in (loop_start, table.generations))
+    travel: Array = placement.as_array(run.to_world)[:3, :3] @ (after.min(axis=0) - before.min(axis=0))
+    return travel
+
+
+def _sample_frames(scene: Scene, loops: bool) -> Array:
+    """Even moments of the film, in the time of keyframes. A loop ends a frame later, where it starts again."""
+    first, last = scene.frame_start, scene.frame_end + loops
+    frames = np.linspace(first, last + _SLIVER, shots.MOMENTS)
+    if last > first:
+        frames[-1] = last
+    return frames / timing.stretch(scene)
+
+
+def _compose_shot(scene: Scene, run: Run, loop_travel: Array | None) -> shots.Shot:
+    table, scenario, matrix = run.table, run.scenario, placement.as_array(run.to_world)
     turn, shift, impact = matrix[:3, :3].T, matrix[:3, 3], View.of(scenario).impact
-    frames = np.linspace(scene.frame_start, scene.frame_end + bool(loop_start) + 1e-3, shots.MOMENTS)
-    frames[-1] = round(frames[-1]) if frames[-1] > frames[0] + 0.5 else frames[-1]
-    frames /= timing.stretch(scene)
-    generations = np.array([timing.generation_at(run, frame) for frame in frames], dtype=float)
-    loop: Array | None = None
-    if loop_start:
-        before, after = (table.site[table.rows(g)] for g in (loop_start, table.generations))
-        loop = (after.min(axis=0) - before.min(axis=0)) @ turn
-    viewer = roles.find(scene, camera.CAMERA)
+    frames, viewer = _sample_frames(scene, loop_travel is not None), roles.find(scene, camera.CAMERA)
     brief = shots.Brief(
-        move="follow" if loop is not None and loop.any() else scene_settings(scene).camera,
-        lens=camera.field_of_view(scene, viewer) if viewer else (0.36, 0.2),
+        move="follow" if loop_travel is not None and loop_travel.any() else scene_settings(scene).camera,
+        lens=camera.field_of_view(scene, viewer) if viewer else _USUAL_FIELD_OF_VIEW,
         paths=framing.paths(table, scenario, impact) @ turn,
-        loop=loop,
+        loop=loop_travel,
         corner=run.input("Cutaway") > 0,
     )
-    moments = [cells @ turn + shift for cells in framing.moments(table, generations, brief.move, stack, impact)]
-    return shots.compose(frames, moments, brief), loop
+    generations = np.array([timing.generation_at(run, frame) for frame in frames], float)
+    moments = framing.moments(table, generations, brief.move, run.input("Stack"), impact)
+    return shots.compose(frames, [cells @ turn + shift for cells in moments], brief)
 
 
-def _place_guide(scene: Scene, run: Run, shot: shots.Shot, loop: Array | None) -> None:
+def _place_guide(scene: Scene, run: Run, shot: shots.Shot, loop_travel: Array | None) -> None:
     style = scene_settings(scene).guide
     low_and_high = extent(run.table, run.scenario.world.space)
     corners = placement.moved(np.array(list(product(*low_and_high.T)), float), run.to_world)
-    cage = np.array([corners.min(axis=0), corners.max(axis=0)], dtype=float)
+    cage = np.array([corners.min(axis=0), corners.max(axis=0)], float)
     rests = run.scenario.world.rule.lattice.flat or style == "cage"
     level = float(cage[0, 2] - (0 if rests else 0.6 + 0.012 * shot.distance.min()))
     if style == "auto":
-        style = "lattice" if loop is not None and loop[2] != 0 else guide.suitable_style(shot, level)
-    guide.place(scene, style, shot, level, cage, loop)
+        climbs = loop_travel is not None and loop_travel[2] != 0
+        style = "lattice" if climbs else guide.suitable_style(shot, level)
+    guide.place(scene, style, shot, level, cage, loop_travel)

@@ -18,7 +18,7 @@ def active_run(context: Context) -> Run | None:
     return Run.of(chosen) or Run.of(chosen.parent if chosen else None) or staged_run(context.scene)
 
 
-def selected_run(context: Context) -> Run:
+def required_run(context: Context) -> Run:
     """The active run, which there must be."""
     if not (run := active_run(context)):
         raise LifeError("Select a Life 3D run first")
@@ -26,20 +26,20 @@ def selected_run(context: Context) -> Run:
 
 
 def readable_run(context: Context) -> Run:
-    run = selected_run(context)
+    run = required_run(context)
     run.check_readable()
     return run
 
 
 def changeable_run(context: Context) -> Run:
-    run = selected_run(context)
+    run = required_run(context)
     run.check_changeable()
     return run
 
 
-def simulated_run(context: Context) -> Run:
+def run_with_current_parts(context: Context) -> Run:
     """The active run, unless its parts have moved on without it."""
-    if composition.state(run := selected_run(context)) is composition.PartsState.MOVED:
+    if composition.state(run := required_run(context)) is composition.PartsState.MOVED:
         raise LifeError("The parts have moved. Press Simulate Parts first")
     return run
 
@@ -64,11 +64,11 @@ def finder(run: Run, unchanged: bool = False) -> Callable[[], Run]:
 
 def updater(run: Run) -> Callable[[Bake], Run]:
     """A way for `finish` to put a bake in a run, and lose nothing that was drawn or typed meanwhile."""
-    find, before = finder(run, unchanged=True), scenarios.typed_values(run)
+    find, before = finder(run, unchanged=True), scenarios.pending_values(run)
 
     def update(bake: Bake) -> Run:
         found = find()
-        changed = [name for name, value in scenarios.typed_values(found).items() if value != before[name]]
+        changed = [name for name, value in scenarios.pending_values(found).items() if value != before[name]]
         update_run(found, bake, keeping=changed)
         return found
 

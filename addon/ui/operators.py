@@ -1,4 +1,4 @@
-"""The base of all our operators: it reports errors, and says why a button is disabled."""
+"""The base of our operators: it reports errors, and says why a button is disabled."""
 
 from collections.abc import Callable
 from typing import Any, Literal, TypeAlias

@@ -24,7 +24,7 @@ _menus: dict[str, Sequence[MenuItem]] = {}
 def on_change(apply: Callable[[Block], None]) -> dict[str, Any]:
     """Options for a property that calls `apply` with its datablock.
 
-    It cannot be keyed, since the keys would need the add-on. A callback cannot report, so a refusal pops up.
+    It cannot be animated, since that would need the add-on. A callback cannot report, so a refusal pops up.
     """
 
     def update(settings: PropertyGroup, context: Context) -> None:

@@ -48,7 +48,7 @@ def card(place):
 
 def black():
     material = bpy.data.materials.new("Black")
-    compat.node_tree(material)
+    compat.cleared_node_tree(material)
     return material
 
 
@@ -59,7 +59,7 @@ def _blackened(thing):
 
 def show(image, place):
     material = bpy.data.materials.new(image.name)
-    tree = compat.node_tree(material)
+    tree = compat.cleared_node_tree(material)
     texture, output = tree.nodes.new("ShaderNodeTexImage"), tree.nodes.new("ShaderNodeOutputMaterial")
     texture.image, tree.nodes.active = image, texture
     tree.links.new(texture.outputs["Color"], output.inputs["Surface"])

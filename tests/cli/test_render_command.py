@@ -69,7 +69,7 @@ def test_a_killed_render_is_resumed_or_kept_and_dropped_only_by_force(tmp_path, 
     output, scene = tmp_path / "frames", tmp_path / "scene.blend"
     arguments = ["render", "figure-10", "-g", "1", "-o", str(output), *SMALL]
     with subprocess.Popen([sys.executable, "-m", "life3d", *arguments, "--blend", str(scene)]) as process:
-        while not (order := RenderJob.unfinished(output)) or not (finished := rendered(order.frames)):
+        while not (render_job := RenderJob.unfinished(output)) or not (finished := rendered(render_job.take_folder)):
             assert process.poll() is None
             time.sleep(0.01)
         process.send_signal(signal.SIGSTOP)
@@ -104,4 +104,4 @@ def test_a_launchers_blender_ends_with_the_command_even_within_a_frame(tmp_path,
         assert not locks.is_released(alive)
         process.send_signal(ending)
     assert subprocess.run(["flock", "--timeout", "30", alive, "true"]).returncode == 0
-    assert not rendered(RenderJob.resumed(tmp_path / "still.png").frames)
+    assert not rendered(RenderJob.resumed(tmp_path / "still.png").take_folder)

@@ -60,64 +60,68 @@ with RenderJob(pathlib.Path(sys.argv[1]), "draft").locked():
 
 
 def test_one_render_has_an_output_until_it_ends_or_is_killed(tmp_path):
-    order, pipe = RenderJob(tmp_path / "film.mp4", "draft"), subprocess.PIPE
-    with subprocess.Popen([sys.executable, "-c", HOLD, order.output], stdin=pipe, stdout=pipe, stderr=pipe) as other:
+    render_job, pipe = RenderJob(tmp_path / "film.mp4", "draft"), subprocess.PIPE
+    with subprocess.Popen(
+        [sys.executable, "-c", HOLD, render_job.output], stdin=pipe, stdout=pipe, stderr=pipe
+    ) as other:
         assert other.stdout.readline().strip() == b"locked"
-        with pytest.raises(LifeError, match="Another render"), order.locked():
+        with pytest.raises(LifeError, match="Another render"), render_job.locked():
             pass
         other.kill()
-    with order.locked():
-        with pytest.raises(LifeError, match="Another render"), order.locked():
+    with render_job.locked():
+        with pytest.raises(LifeError, match="Another render"), render_job.locked():
             pass
-        assert sys.platform != "win32" or order.folder.stat().st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN
+        assert sys.platform != "win32" or render_job.folder.stat().st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN
     assert not list(tmp_path.iterdir())
 
 
-def take(order, planned, made):
-    order.begin()
-    order.blend.touch()
-    order.save()
-    order.save_plan(Plan(planned, 24, 1, [1, 1]))
+def take(render_job, planned, made):
+    render_job.begin()
+    render_job.blend.touch()
+    render_job.save()
+    render_job.save_plan(Plan(planned, 24, 1, [1, 1]))
     for number in made:
-        order.frame(number).write_bytes(b"IEND1234")
+        render_job.frame(number).write_bytes(b"IEND1234")
 
 
 def test_a_film_is_delivered_only_whole_and_a_broken_delivery_goes_on(tmp_path, monkeypatch):
-    order, numbers = RenderJob(tmp_path / "frames", "draft"), [-10, -2, 0, 99_999, 100_000]
-    with order.locked():
-        take(order, numbers, numbers[1:])
+    render_job, numbers = RenderJob(tmp_path / "frames", "draft"), [-10, -2, 0, 99_999, 100_000]
+    with render_job.locked():
+        take(render_job, numbers, numbers[1:])
         with pytest.raises(LifeError, match="missing"):
-            order.deliver()
-        assert not order.output.exists()
-        order.frame(-10).write_bytes(b"IEND1234")
-        names, replace = [order.frame(number).name for number in numbers], Path.replace
+            render_job.deliver()
+        assert not render_job.output.exists()
+        render_job.frame(-10).write_bytes(b"IEND1234")
+        names, replace = [render_job.frame(number).name for number in numbers], Path.replace
         with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
             patch.setattr(Path, "replace", lambda path, to: 1 / 0 if path.name == names[2] else replace(path, to))
-            order.deliver()
-        RenderJob.resumed(order.output).deliver()
-    assert [path.name for path in rendered(order.output)] == names and list(tmp_path.iterdir()) == [order.output]
+            render_job.deliver()
+        RenderJob.resumed(render_job.output).deliver()
+    assert [path.name for path in rendered(render_job.output)] == names and list(tmp_path.iterdir()) == [
+        render_job.output
+    ]
 
 
 def test_a_file_that_appears_during_a_render_and_the_render_are_both_kept(tmp_path):
-    order = RenderJob(tmp_path / "still.png", "draft")
-    with order.locked():
-        take(order, [-3], [-3])
-        order.output.write_text("mine")
+    render_job = RenderJob(tmp_path / "still.png", "draft")
+    with render_job.locked():
+        take(render_job, [-3], [-3])
+        render_job.output.write_text("mine")
         with pytest.raises(LifeError, match="meanwhile"):
-            order.deliver()
-        assert order.output.rename(tmp_path / "mine.png").read_text() == "mine"
-        order.deliver()
-    assert order.output.read_bytes() == b"IEND1234"
+            render_job.deliver()
+        assert render_job.output.rename(tmp_path / "mine.png").read_text() == "mine"
+        render_job.deliver()
+    assert render_job.output.read_bytes() == b"IEND1234"
 
 
 def test_frames_are_kept_even_if_their_order_cannot_be_read(tmp_path):
-    order = RenderJob(tmp_path / "film.mp4", "draft")
-    with order.locked():
-        take(order, [1, 2], [1])
-        (order.folder / "order.json").write_text("")
+    render_job = RenderJob(tmp_path / "film.mp4", "draft")
+    with render_job.locked():
+        take(render_job, [1, 2], [1])
+        (render_job.folder / "order.json").write_text("")
         with pytest.raises(LifeError, match="unfinished render"):
-            RenderJob(order.output, "draft").begin()
-    assert order.frame(1).exists()
+            RenderJob(render_job.output, "draft").begin()
+    assert render_job.frame(1).exists()
 
 
 def test_blenders_are_found_in_the_stores_folders_and_the_best_comes_first(tmp_path):

@@ -22,7 +22,8 @@ def click(name, **options):
         return list(getattr(getattr(bpy.ops, group or "life3d"), name)("INVOKE_DEFAULT", True, **options))
 
 def run():
-    return ours("actions.runs").active(bpy.context)
+    found = ours("ui.active_run").active_run(bpy.context)
+    return found and found.object
 
 def work():
     return [progress.done for progress in ours("ui.tasks").running().values()]
@@ -42,14 +43,14 @@ def hold(job):
     return (yield from job)
 
 def simulate_slowly():
-    actions = ours("actions.runs")
-    rebaking, actions.rebaking = actions.rebaking, lambda *arguments: hold(rebaking(*arguments))
+    scenarios = ours("run.scenarios")
+    rebake_job, scenarios.rebake_job = scenarios.rebake_job, lambda *arguments: hold(rebake_job(*arguments))
     gate.clear()
     run().life3d.generations = 9
     try:
         return click("simulate")
     finally:
-        actions.rebaking = rebaking
+        scenarios.rebake_job = rebake_job
 
 def begin():
     for block in list(bpy.data.objects):
@@ -69,7 +70,7 @@ SMALL = 400
 IN_VIEWPORT = 150, HEIGHT - 180
 DISABLE = "addon_utils.disable(EXTENSION, default_set=True)"
 ENABLE = "addon_utils.enable(EXTENSION, default_set=True)"
-LAST = "ours('storage').table(run()).generations"
+LAST = "ours('run').Run(run()).table.generations"
 
 
 @pytest.fixture(scope="module")
@@ -195,19 +196,21 @@ def test_disabling_and_loading_during_a_simulation(window, small, tmp_path):
 
 
 def test_upgrading_during_a_simulation_keeps_the_run_and_the_users_preset(window, small, tmp_path):
-    window.ask("bpy.ops.life3d.save_preset(title='Kept'); old = ours('storage')")
+    window.ask("bpy.ops.life3d.save_preset(title='Kept'); old = ours('run')")
     before, archive = simulate(window), str(build(tmp_path))
     window.ask(
         f"bpy.ops.extensions.package_install_files(filepath={archive!r}, repo='user_default', enable_on_install=True)"
     )
     let_go(window)
-    assert window.ask("ours('storage') is not old") and window.ask("contents()") == before
-    assert window.ask("ours('operators.following').follow()") is None  # it looks through the modal operators
+    assert window.ask("ours('run') is not old") and window.ask("contents()") == before
+    # It looks through the modal operators.
+    assert window.ask("ours('features.compose.auto_simulate').simulate_if_moved()") is None
     reach_for_a_button(window)
     simulate(window)
     let_go(window)
     assert window.ask(LAST) == 9
-    window.ask("click('add', preset='my-kept'); (ours('catalogue').own_folder() / 'my-kept.toml').unlink()")
+    window.ask("click('add', preset='my-kept')")
+    window.ask("(ours('blender.user_folder').user_folder('presets') / 'my-kept.toml').unlink()")
     window.until("idle() and run().name == 'Kept'")
 
 
@@ -241,7 +244,7 @@ def test_only_its_button_or_disabling_stops_a_render_and_it_resumes_from_any_fil
     window.until("idle()", 10)
     assert not film.exists()
 
-    window.ask("films = ours('actions.films'); resuming = films.resume_job; gate.clear()")
+    window.ask("films = ours('features.video.films'); resuming = films.resume_job; gate.clear()")
     window.ask("films.resume_job = lambda *arguments: hold(resuming(*arguments))")
     window.ask("click('resume'); films.resume_job = resuming")
     window.key("Escape")

@@ -1,7 +1,7 @@
 """Node trees written as Python expressions, and the groups that a file shares."""
 
 from .builder import Socket, Tree
-from .groups import REVISION, TAG, group_in, is_intact, name_of, revision_of, shared
+from .groups import REVISION, TAG, group_in, is_intact, revision_of, shared, tag_of
 from .links import source_of, targets_of
 
 __all__ = [
@@ -11,9 +11,9 @@ __all__ = [
     "Tree",
     "group_in",
     "is_intact",
-    "name_of",
     "revision_of",
     "shared",
     "source_of",
+    "tag_of",
     "targets_of",
 ]

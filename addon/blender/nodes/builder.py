@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from bpy.types import ID, Node, NodeSocket, NodeTree, NodeTreeInterfacePanel
 
+from .. import compat
 from .layout import arrange
 
 # What an input takes: a link, a plain value, or nothing. A list is several links into one input.
@@ -109,11 +110,7 @@ class Socket:
     def transformed(self, matrix: Socket) -> Socket:
         """This geometry under a matrix."""
         result = self.tree.add("GeometryNodeTransform", self)
-        node = result.node
-        if "Mode" in node.inputs:  # from Blender 5.0
-            node.inputs["Mode"].default_value = "Matrix"
-        else:
-            node.mode = "MATRIX"
+        compat.use_matrix(node := result.node)
         self.tree.feed(next(socket for socket in node.inputs if socket.type == "MATRIX"), matrix)
         return result
 

@@ -21,7 +21,7 @@ def shared(
     def decorate(build: Callable[[Tree], None]) -> Callable[[], NodeTree]:
         def get() -> NodeTree:
             for group in bpy.data.node_groups:
-                if name_of(group) == name and revision_of(group) == revision and not group.library and is_intact(group):
+                if tag_of(group) == name and revision_of(group) == revision and not group.library and is_intact(group):
                     return group
             group = compat.new_group(name, tree_type)
             group[TAG], group[REVISION], group.description = name, revision, (build.__doc__ or "").partition("\n")[0]
@@ -34,7 +34,7 @@ def shared(
     return decorate
 
 
-def name_of(block: ID) -> str | bool | None:
+def tag_of(block: ID) -> str | bool | None:
     """Ours for a group; for another datablock of ours it may be just True. None for the user's own."""
     return tags(block).get(TAG)
 

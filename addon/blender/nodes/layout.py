@@ -18,7 +18,7 @@ def arrange(tree: NodeTree, frames: dict[Node | None, list[Node]]) -> None:
     for frame, nodes in [(None, inputs), *frames.items(), (None, [node for node in loose if node not in inputs])]:
         # A node stands just left of its earliest reader.
         steps = dict.fromkeys(nodes, 0)
-        for node in nodes[::-1] * 2:
+        for node in nodes[::-1] * 2:  # twice, since a few are made before what they read
             steps[node] = max((steps[reader] + 1 for reader in readers[node] if reader in steps), default=0)
         width = max(steps.values(), default=0)
         tops: dict[int, int] = defaultdict(int)

@@ -24,7 +24,7 @@ from ...ui.state import WindowState
 from ...ui.tasks import redraw_sidebars
 from .objects import objects_job, population
 
-AUTOMATIC = 5000  # cells; a fuller generation is counted only on request
+MAX_AUTO_CELLS = 5000  # cells; a fuller generation is counted only on request
 REST = 0.15  # seconds on one generation before its census begins
 SLICE = 0.02
 
@@ -66,7 +66,7 @@ def show(context: Context, now: str, objects: list[Located]) -> None:
 
 
 def _label(species: Species) -> str:
-    """Short enough for the sidebar. The lens's tooltip says the rest."""
+    """Short enough for the sidebar. The magnifier's tooltip says the rest."""
     if species.name or species.period < 2:
         return str(species)
     what = "Gun" if species.emits else "Glider" if species.speed else f"Period {species.period}"
@@ -87,7 +87,7 @@ def _tick() -> float | None:
     try:
         generation = timing.nearest_generation(run, context.scene)
         now, windows = moment(run, generation), context.window_manager.windows
-        if is_current(context, now) or population(run, generation) > AUTOMATIC:
+        if is_current(context, now) or population(run, generation) > MAX_AUTO_CELLS:
             return None
         if now != counting.moment or any(window.screen.is_animation_playing for window in windows):
             counting.moment, counting.job = now, None
@@ -116,7 +116,7 @@ class Census(Settings):
 
     moment: StringProperty(description="The simulation and the generation that were counted")
     rows: CollectionProperty(type=CensusRow, description="The species, commonest first")
-    active: IntProperty(name="Species", description="A species in this generation. The lens frames each in turn")
+    active: IntProperty(name="Species", description="A species in this generation. The magnifier frames each in turn")
 
 
 def unregister() -> None:

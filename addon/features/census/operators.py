@@ -1,4 +1,4 @@
-"""The read-out's buttons: go to a generation, count its objects, and look at one."""
+"""The Census panel's buttons: go to a generation, count its objects, and look at one."""
 
 from bpy.props import IntProperty, StringProperty
 from bpy.types import OperatorProperties

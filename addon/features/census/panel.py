@@ -1,4 +1,4 @@
-"""What the active run holds at the present frame."""
+"""The Census panel."""
 
 import numpy as np
 from bpy.types import UILayout
@@ -11,13 +11,12 @@ from ....engine.lattices import Array
 from ...blender.context import Context
 from ...run import Run, timing
 from ...run.materials import surface
-from ...ui.active_run import selected_run
+from ...ui.active_run import required_run
 from ...ui.panels import List, RunPanel, paragraph
 from . import counting, objects
 
 BARS = 24
-HEIGHT = 60  # of the plot, in pixels at a scale of 1, where a row has
-ROW = 20
+HEIGHT, ROW = 60, 20  # of the plot and of a row of buttons, in pixels at a scale of 1
 STEEP = 12  # a peak this many times the usual population makes the plot logarithmic
 
 _KINDS = ("Active", "Still Life", "Period 2", "Period 3", "Period 4 to 7", "Period 8 and Up", "Glider", "Barrier")
@@ -101,7 +100,7 @@ class LIFE3D_PT_census(RunPanel):
     def _objects(self, context: Context, layout: UILayout, run: Run, generation: int) -> None:
         listed = counting.listed(context)
         current = counting.is_current(context, counting.moment(run, generation))
-        if not current and objects.population(run, generation) > counting.AUTOMATIC:
+        if not current and objects.population(run, generation) > counting.MAX_AUTO_CELLS:
             layout.operator("life3d.census", icon="VIEWZOOM")
             return
         if not current:
@@ -116,7 +115,7 @@ class LIFE3D_PT_census(RunPanel):
 
 class LIFE3D_UL_census(List):
     def fill_row(self, context: Context, layout: UILayout, index: int) -> None:
-        run, row = selected_run(context), counting.listed(context).rows[index]
+        run, row = required_run(context), counting.listed(context).rows[index]
         colour = _colour(run, _tone(row.kind)) if run.settings.colour == "kind" else None
         right = _line(layout, row.name, f"{row.count:,}", colour)
         right.separator()

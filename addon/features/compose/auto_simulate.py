@@ -41,7 +41,7 @@ def simulate_if_moved() -> float | None:
     dragging = any(_is_drag(operator) for window in windows for operator in window.modal_operators)
     if dragging or compat.is_rendering():
         return _PAUSE
-    if (run := _composed_run(context)) and context.mode == "OBJECT":
+    if (run := _last_composed_run(context)) and context.mode == "OBJECT":
         if "life3d.simulate_parts" in running():
             return _PAUSE
         if _catch_up(run):
@@ -55,7 +55,7 @@ def _is_drag(operator: Operator | None) -> bool:
     return bool(operator and bpy.types.bpy_struct.as_pointer(operator) and operator.bl_idname.startswith(_DRAGS))
 
 
-def _composed_run(context: Context) -> Run | None:
+def _last_composed_run(context: Context) -> Run | None:
     attempts, run = _Attempts.get(), active_run(context)
     if run and part_settings(run.object).layout:
         attempts.find_last_run = finder(run)
@@ -70,7 +70,7 @@ def _composed_run(context: Context) -> Run | None:
 
 
 def _attempt(run: Run) -> str:
-    return run.settings.stamp + composition.layout(parts_of(run))
+    return run.settings.stamp + composition.arrangement(parts_of(run))
 
 
 def refusal(run: Run) -> str | None:
@@ -88,13 +88,13 @@ def _catch_up(run: Run) -> bool:
     _Attempts.get().refused.clear()
     deadline = monotonic() + PATIENCE
     try:
-        job, layout = composition.bake_parts_job(run)
+        job, arrangement = composition.bake_parts_job(run)
         while monotonic() < deadline:
             next(job)
         job.close()
         _Attempts.get().refused[_attempt(run)] = ""
     except StopIteration as end:
-        editing.update(run, end.value, layout)
+        editing.update(run, end.value, arrangement)
     except LifeError as error:
         _Attempts.get().refused[_attempt(run)] = str(error)
     return True

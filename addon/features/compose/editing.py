@@ -27,7 +27,7 @@ def add_part(run: Run, name: str, pattern: Pattern) -> Object:
 
 
 def update(run: Run, bake: Bake, arrangement: str) -> None:
-    update_run(run, bake, keeping=scenarios.TYPED)
+    update_run(run, bake, keeping=scenarios.PENDING_SETTINGS)
     mark_as_current(run, arrangement)
 
 

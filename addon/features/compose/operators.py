@@ -12,7 +12,7 @@ from ...blender.objects import select_only
 from ...run import Run, composition
 from ...run.composition import PartsState
 from ...run.parts import parts_of
-from ...ui.active_run import active_run, changeable_run, finder, simulated_run
+from ...ui.active_run import active_run, changeable_run, finder, run_with_current_parts
 from ...ui.entrants import OWN, entrants, pattern_of
 from ...ui.operators import Action, check_object_mode
 from ...ui.properties import MenuItem, keep_alive
@@ -88,11 +88,12 @@ class LIFE3D_OT_simulate_parts(Task[Bake]):
 
     def start(self, context: Context) -> Job[Bake]:
         run = _composed_run(context)
-        self._run, (job, self._layout) = finder(run, unchanged=True), composition.bake_parts_job(run)
+        self._run = finder(run, unchanged=True)
+        job, self._arrangement = composition.bake_parts_job(run)
         return job
 
     def finish(self, context: Context, bake: Bake) -> str:
-        editing.update(run := self._run(), bake, self._layout)
+        editing.update(run := self._run(), bake, self._arrangement)
         composition.snap(run)
         return bake.note
 
@@ -107,7 +108,7 @@ class LIFE3D_OT_close_parts(Action):
     def ready(cls, context: Context) -> None:
         check_object_mode(context)
         changeable_run(context)
-        if not parts_of(simulated_run(context)):
+        if not parts_of(run_with_current_parts(context)):
             raise LifeError("This run has no part objects")
 
     def act(self, context: Context) -> None:

@@ -75,7 +75,7 @@ class Stroke:
         return cells.where(self._world.space.holds(cells.cells))
 
     def draw(self) -> None:
-        """Outline the cells, in the window's pixels, and a patch of the plane around a single one."""
+        """Outline the cells, in the window's pixels, and if there is only one, the plane around it."""
         if len(self.sites) == 1 and not self.erase:
             marks = np.arange(1 - _GRID_REACH, _GRID_REACH, dtype=float)
             lines = np.array([[(0, mark, -_GRID_REACH), (0, mark, _GRID_REACH)] for mark in marks], dtype=float)

@@ -15,7 +15,7 @@ from ....engine.formats import gltf
 from ....engine.jobs import Job
 from ....engine.packing import firsts
 from ...blender.context import current_context
-from ...render.process import Parent, working
+from ...render.process import Parent, worker_job
 from ...run import Run, timing
 from ...run.materials import surface
 from .export_copy import NO_LIMIT, ExportCopy, cells_at, check_exportable, export_copy, extra_faces, needs_low_poly
@@ -56,7 +56,7 @@ def encoding_job(run: Run, scene: Scene, suffix: str, beside: Path) -> Job[bytes
     with export_copy(run) as copy:  # which is local, even if the run is linked
         copy.run.object.modifiers.remove(copy.run.object.modifiers[-1])
         bpy.data.libraries.write(str(source), {copy.run.object}, path_remap="ABSOLUTE", fake_user=True)
-        return _awaiting(folder, source, source.with_suffix(suffix), copy.run.object.name, json.dumps(plan))
+        return _await_worker_job(folder, source, source.with_suffix(suffix), copy.run.object.name, json.dumps(plan))
 
 
 def _check_gltf(run: Run, cells: int) -> None:
@@ -72,10 +72,10 @@ def _check_gltf(run: Run, cells: int) -> None:
         raise LifeError(f"glTF takes runs that use up to {GLTF_SITES:,} sites, and this one uses {sites:,}. {advice}")
 
 
-def _awaiting(folder: TemporaryDirectory[str], source: Path, draft: Path, name: str, plan: str) -> Job[bytes]:
+def _await_worker_job(folder: TemporaryDirectory[str], source: Path, draft: Path, name: str, plan: str) -> Job[bytes]:
     with folder:
         arguments = "export", str(source), str(draft), json.dumps(name), plan
-        yield from working(bpy.app.binary_path, source.parent, *arguments, factory=True)
+        yield from worker_job(bpy.app.binary_path, source.parent, *arguments, factory=True)
         return draft.read_bytes()
 
 
@@ -91,12 +91,12 @@ def writing_job(parent: Parent, source: str, draft: str, name: str, planned: str
     copy = ExportCopy(Run(loaded.objects[0]), scene)
     loaded.objects[0].name, copy.run.object.name = "_", plan.name
     if draft.endswith(".glb"):
-        Path(draft).write_bytes((yield from _gltf(copy, plan)))
+        Path(draft).write_bytes((yield from _gltf_job(copy, plan)))
     else:
-        _cache(copy, plan, draft, parent)
+        _write_alembic_or_usd(copy, plan, draft, parent)
 
 
-def _gltf(copy: ExportCopy, plan: _Plan) -> Job[bytes]:
+def _gltf_job(copy: ExportCopy, plan: _Plan) -> Job[bytes]:
     surface.ensure_materials(copy.run)
     palette = [tuple(swatch.material.diffuse_color) for swatch in copy.run.settings.swatches]
     mesh = copy.as_one_cell(plan.low_poly)
@@ -116,7 +116,7 @@ def _gltf(copy: ExportCopy, plan: _Plan) -> Job[bytes]:
     return gltf.encode(plan.name, shape, palette, frames, plan.fps / plan.fps_base)
 
 
-def _cache(copy: ExportCopy, plan: _Plan, draft: str, parent: Parent) -> None:
+def _write_alembic_or_usd(copy: ExportCopy, plan: _Plan, draft: str, parent: Parent) -> None:
     """Blender's own exporters write a mesh for each frame, as it would render."""
 
     def report(scene: Scene, *_: object) -> None:

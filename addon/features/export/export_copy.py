@@ -165,7 +165,7 @@ def export_copy(run: Run) -> Iterator[ExportCopy]:
 
 
 def needs_low_poly(run: Run, cells: int, extra: int = 0, most: float = MAX_FACES) -> bool:
-    """Whether so many cells should take the shape with few faces. With `extra` faces, they must be at `most`."""
+    """Whether so many cells should take the shape with few faces. Refuses more than `most`, `extra` included."""
     with export_copy(run) as copy:
         required(copy.run.modifier).show_viewport = False  # the cells themselves may be too many to make
         faces = cells * len(copy.as_one_cell(low_poly=False).polygons) + extra

@@ -59,10 +59,10 @@ def _shown(run: Run, generation: float) -> Shown:
 def fusing_job(run: Run, generation: int, joint: float) -> Job[Fused]:
     """A generation without its barriers. The job holds nothing of Blender's."""
     fusing.check(int(cells_at(run, np.array([generation], float))[0]))
-    return _fusing(_shown(run, generation), run.scenario.world.rule.lattice, joint)
+    return _fuse_job(_shown(run, generation), run.scenario.world.rule.lattice, joint)
 
 
-def _fusing(cells: Shown, lattice: Lattice, joint: float) -> Job[Fused]:
+def _fuse_job(cells: Shown, lattice: Lattice, joint: float) -> Job[Fused]:
     rows = np.flatnonzero(cells.kinds != Behaviour.BARRIER)
     columns = cells.sites[rows].T.astype(np.int64)
     keys = Packing(columns).pack(columns)

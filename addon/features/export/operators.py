@@ -11,7 +11,7 @@ from ....engine.formats.fusing import JOINT, JOINTS
 from ....engine.jobs import Job
 from ...blender.context import Context
 from ...run import Run, timing
-from ...ui.active_run import finder, selected_run
+from ...ui.active_run import finder, required_run
 from ...ui.file_dialogs import SaveDialog, chosen_path
 from ...ui.operators import Action, check_object_mode
 from ...ui.properties import file_filter
@@ -20,7 +20,7 @@ from . import export_copy, meshes, saving
 
 
 def _exportable_run(context: Context) -> Run:
-    run = selected_run(context)
+    run = required_run(context)
     check_object_mode(context)
     export_copy.check_exportable(run)
     return run
@@ -50,7 +50,7 @@ class LIFE3D_OT_make_mesh(_Exporting):
     bl_label = "Make Mesh"
 
     def act(self, context: Context) -> None:
-        run = selected_run(context)
+        run = required_run(context)
         meshes.add(context, run, meshes.plain(run, timing.generation_now(run, context.scene)), "Mesh")
 
 
@@ -63,7 +63,7 @@ class LIFE3D_OT_make_solid(_Fusing, Task[meshes.Fused]):
     bl_options = {"REGISTER", "UNDO"}
 
     def start(self, context: Context) -> Job[meshes.Fused]:
-        run = selected_run(context)
+        run = required_run(context)
         self._run = finder(run)
         return meshes.fusing_job(run, timing.nearest_generation(run, context.scene), self.joint)
 
@@ -89,7 +89,7 @@ class _Writing(_Exporting, SaveDialog, Task[str | None]):
         super().ready(context)
 
     def suggested_path(self, context: Context) -> str:
-        return bpy.path.clean_name(selected_run(context).name) + self.suffixes()[0]
+        return bpy.path.clean_name(required_run(context).name) + self.suffixes()[0]
 
     def suffixes(self) -> list[str]:
         return str(self.properties.filter_glob).replace("*", "").split(";")

@@ -1,4 +1,4 @@
-"""Meshes, prints and animations for other programs."""
+"""The Export panel."""
 
 from bpy.types import UILayout
 

@@ -28,16 +28,16 @@ def stl_job(run: Run, generation: int, joint: float, pitch: float, path: Path, o
 
 def _stl_job(fusing: Job[meshes.Fused], pitch: float, path: Path, overwrite: bool) -> Job[str | None]:
     fused = yield from subtask(fusing, 0, 0.6)
-    yield from _saving(subtask(stl.encoding(fused.solid, pitch), 0.6, 1), path, overwrite)
+    yield from _save_job(subtask(stl.encoding(fused.solid, pitch), 0.6, 1), path, overwrite)
     return fused.warning
 
 
 def animation_job(run: Run, scene: Scene, path: Path, overwrite: bool) -> Job[None]:
     check_target(path, overwrite)
-    return _saving(animations.encoding_job(run, scene, path.suffix.lower(), path.parent), path, overwrite)
+    return _save_job(animations.encoding_job(run, scene, path.suffix.lower(), path.parent), path, overwrite)
 
 
-def _saving(encoding: Job[bytes], path: Path, overwrite: bool) -> Job[None]:
+def _save_job(encoding: Job[bytes], path: Path, overwrite: bool) -> Job[None]:
     data = yield from encoding
     check_target(path, overwrite)  # the file may have appeared meanwhile
     save(path, data)

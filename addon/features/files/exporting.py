@@ -16,7 +16,7 @@ from ....engine.jobs import Job
 from ...blender.context import Context, required
 from ...run import Run
 from ...run.timing import shown_generation
-from ...ui.active_run import readable_run, selected_run
+from ...ui.active_run import readable_run, required_run
 from ...ui.file_dialogs import SaveDialog, check_target, chosen_path
 from ...ui.operators import Action, Status
 from ...ui.properties import choice, file_filter
@@ -62,7 +62,7 @@ class LIFE3D_OT_copy(_Reading):
     bl_label = "Copy Pattern"
 
     def act(self, context: Context) -> None:
-        document = shown_document(selected_run(context), context.scene)
+        document = shown_document(required_run(context), context.scene)
         context.window_manager.clipboard = as_text(document)
         self.report({"INFO"}, f"Copied {len(document.pattern):,} cells")
 
@@ -77,7 +77,7 @@ class _Exporting(_Reading, SaveDialog):
         raise NotImplementedError
 
     def suggested_path(self, context: Context) -> str:
-        return bpy.path.clean_name(selected_run(context).name) + self.suffix()
+        return bpy.path.clean_name(required_run(context).name) + self.suffix()
 
     def click(self, context: Context, event: Event) -> Status:
         self.overwrite = self.overwrite or self.check_existing
@@ -103,7 +103,7 @@ class LIFE3D_OT_export_pattern(_Exporting):
 
     def click(self, context: Context, event: Event) -> Status:
         if self.format in (".rle", ".rle3"):
-            self.format = ".rle" if selected_run(context).scenario.world.rule.lattice.flat else ".rle3"
+            self.format = ".rle" if required_run(context).scenario.world.rule.lattice.flat else ".rle3"
         self._format = self.format
         return super().click(context, event)
 
@@ -128,7 +128,7 @@ class LIFE3D_OT_export_pattern(_Exporting):
         return path.with_name(path.name + self.format)
 
     def act(self, context: Context) -> str:
-        path, document = self.target(), shown_document(selected_run(context), context.scene)
+        path, document = self.target(), shown_document(required_run(context), context.scene)
         check_target(path, self.overwrite)
         about = {"title": document.title, "credit": document.credit, "story": document.story}
         notes = write(path, document.pattern, document.rule, document.space, **about)
@@ -153,7 +153,7 @@ class LIFE3D_OT_export_table(_Exporting, Task[Path]):
         return self.end_with(".csv")
 
     def start(self, context: Context) -> Job[Path]:
-        path, run, overwrite = chosen_path(self.filepath), selected_run(context), self.overwrite
+        path, run, overwrite = chosen_path(self.filepath), required_run(context), self.overwrite
         check_target(path, overwrite)
         scenario, history = run.scenario, run.table.history
         pattern = shown_generation(run, context.scene)[1] if self.table == "census" else None

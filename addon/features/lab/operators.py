@@ -13,7 +13,7 @@ from ...ui.entrants import is_preview, pattern_of
 from ...ui.operators import Action, check_object_mode
 from ...ui.tasks import Task
 from . import preview
-from .settings import ALL, Findings, chosen, picked, relist
+from .settings import ALL, Findings, lab_settings, picked, relist
 
 
 class LIFE3D_OT_collide(Task[list[Collision]]):
@@ -29,13 +29,13 @@ class LIFE3D_OT_collide(Task[list[Collision]]):
     target: StringProperty(name="Target", description="A named object, a run or a part", options={"SKIP_SAVE"})
 
     def start(self, context: Context) -> Job[list[Collision]]:
-        settings = chosen(context)
+        settings = lab_settings(context)
         rule = Rule.parse(self.rule or settings.rule)
         a, b = (pattern_of(key, rule) for key in (self.glider or settings.glider, self.target or settings.target))
         return colliding(a, b, World(rule))
 
     def finish(self, context: Context, hits: list[Collision]) -> str | None:
-        Findings.get().hits, chosen(context).wanted_outcome = hits, ALL
+        Findings.get().hits, lab_settings(context).wanted_outcome = hits, ALL
         relist(context.window_manager)
         return None if hits else "These two never affect each other"
 
@@ -49,12 +49,12 @@ class LIFE3D_OT_show_collision(Task[Bake]):
     @classmethod
     def ready(cls, context: Context) -> None:
         check_object_mode(context)
-        if not picked(chosen(context)):
+        if not picked(lab_settings(context)):
             raise LifeError("Search, then pick an ending in the list")
 
     def start(self, context: Context) -> Job[Bake]:
-        group = picked(chosen(context))
-        return bake_job(group[min(chosen(context).variant, len(group)) - 1].scenario())
+        group = picked(lab_settings(context))
+        return bake_job(group[min(lab_settings(context).variant, len(group)) - 1].scenario())
 
     def finish(self, context: Context, bake: Bake) -> str:
         check_object_mode(context)

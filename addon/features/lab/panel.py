@@ -8,7 +8,7 @@ from ...scene.staging import staged_run
 from ...ui.entrants import is_preview
 from ...ui.panels import List, Sidebar, characters_across, paragraph
 from ...ui.tasks import draw_progress, running
-from .settings import OUTCOMES, Findings, Lab, chosen, picked
+from .settings import OUTCOMES, Findings, Lab, lab_settings, picked
 
 _ROWS = 5
 
@@ -39,7 +39,7 @@ class LIFE3D_PT_lab(Sidebar):
     bl_options = {"DEFAULT_CLOSED"}
 
     def fill(self, context: Context, layout: UILayout) -> None:
-        settings, column = chosen(context), layout.column()
+        settings, column = lab_settings(context), layout.column()
         for name in ("rule", "glider", "target"):
             column.prop(settings, name)
         row = layout.row(align=True)

@@ -48,7 +48,7 @@ class Findings(WindowState):
     groups: list[list[Collision]] = field(default_factory=list)  # the rows of the list
 
 
-def chosen(context: Context) -> "Lab":
+def lab_settings(context: Context) -> "Lab":
     return Lab.of(context.window_manager)
 
 

@@ -14,7 +14,7 @@ from ...blender.context import Context
 from ...blender.user_folder import user_folder
 from ...run import styling
 from ...scene.new_scene import present_bake
-from ...ui.active_run import simulated_run
+from ...ui.active_run import run_with_current_parts
 from ...ui.operators import Action, Status, check_object_mode
 from ...ui.tasks import Task
 from . import catalogue, picker
@@ -33,15 +33,15 @@ class LIFE3D_OT_save_preset(Action):
 
     @classmethod
     def ready(cls, context: Context) -> None:
-        simulated_run(context)
+        run_with_current_parts(context)
 
     def click(self, context: Context, event: Event) -> Status:
-        scenario = simulated_run(context).scenario
+        scenario = run_with_current_parts(context).scenario
         self.title, self.story = self.title or scenario.title, self.story or scenario.story
         return context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Save")
 
     def act(self, context: Context) -> None:
-        scenario = styling.as_shown(simulated_run(context))
+        scenario = styling.as_shown(run_with_current_parts(context))
         scenario = replace(scenario, title=self.title.strip() or scenario.title, story=self.story)
         path = authoring.add_preset(scenario, user_folder("presets"))
         Picker.of(context.window_manager).wanted = path.stem

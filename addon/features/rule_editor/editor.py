@@ -94,7 +94,7 @@ class RuleEditor(Settings):
         get=lambda _editor: _read().states,
         set=lambda editor, states: _change(editor, states=states),
     )
-    luck: IntProperty(name="Random Seed", description="Which rules Surprise Me tries next", min=0)
+    random_seed: IntProperty(name="Random Seed", description="Which rules Surprise Me tries next", min=0)
 
 
 class LIFE3D_PT_rule_editor(Sidebar):

@@ -37,11 +37,11 @@ class LIFE3D_OT_surprise(Task[list[Scenario]]):
 
     def start(self, context: Context) -> Job[list[Scenario]]:
         editor = RuleEditor.of(context.window_manager)
-        return surprising(_COUNT, editor.luck, current_rule(context).lattice)
+        return surprising(_COUNT, editor.random_seed, current_rule(context).lattice)
 
     def finish(self, context: Context, found: list[Scenario]) -> str:
         Surprises.get().offered = found
-        RuleEditor.of(context.window_manager).luck += 1
+        RuleEditor.of(context.window_manager).random_seed += 1
         return "" if found else "No lively rule turned up. Try again"
 
 
@@ -75,7 +75,7 @@ class LIFE3D_PT_surprise(Sidebar):
 
     def fill(self, context: Context, layout: UILayout) -> None:
         layout.operator("life3d.surprise", icon="SHADERFX")
-        layout.prop(RuleEditor.of(context.window_manager), "luck", text="Seed")
+        layout.prop(RuleEditor.of(context.window_manager), "random_seed", text="Seed")
         for index, scenario in enumerate(Surprises.get().offered):
             column = layout.column(align=True)
             paragraph(context, column, str(scenario.world.rule))

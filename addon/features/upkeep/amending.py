@@ -10,7 +10,7 @@ from bpy.types import (
 )
 
 from ...blender.context import required
-from ...blender.nodes import REVISION, Socket, Tree, group_in, name_of, revision_of, source_of, targets_of
+from ...blender.nodes import REVISION, Socket, Tree, group_in, revision_of, source_of, tag_of, targets_of
 from ...run.instancing import cells, reading
 from ...scene import captions, lens
 
@@ -22,7 +22,7 @@ def amend_cells(group: NodeTree) -> None:
     """It still plays a mesh of format 1 afterwards."""
     if _is_due(group):
         for inner in map(group_in, group.nodes):
-            if inner and name_of(inner) in _READERS and _is_due(inner):
+            if inner and tag_of(inner) in _READERS and _is_due(inner):
                 _read_sites(inner)
         _end_with(group, reading.placed(), "Table")
         group[REVISION] = cells.NEWEST

@@ -16,7 +16,7 @@ from ....engine.film import anchors
 from ....engine.film.table import Table
 from ...blender import arrays, compat, ownership
 from ...blender.context import required
-from ...blender.nodes import is_intact, name_of
+from ...blender.nodes import is_intact, tag_of
 from ...blender.tags import tags
 from ...run import Run, parts, placement, storage, styling, timing
 from ...run.instancing.modifier import ensure_modifier
@@ -84,7 +84,7 @@ def _upgrade_scene(scene: Scene) -> None:
     text = roles.find(scene, captions.CAPTIONS)
     if text and text.is_editable and (modifier := roles.modifier_of(text)):
         group = required(modifier.node_group)
-        if group.is_editable and name_of(group) == captions.GROUP:
+        if group.is_editable and tag_of(group) == captions.GROUP:
             amending.amend_captions(group)
             _upgrade_captions(scene, text, modifier)
 

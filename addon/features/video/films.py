@@ -11,7 +11,7 @@ from bpy.types import Scene
 from ....engine import LifeError
 from ....engine.jobs import Job
 from ...render import scripts, snapshot
-from ...render.filming import filming
+from ...render.filming import film_job
 from ...render.job import FORMATS, RenderJob
 from . import unfinished
 from .settings import VideoSettings
@@ -43,19 +43,19 @@ def new_film_job(
         render_job.begin()
         VideoSettings.of(scene).output, trusted = str(output), scripts.trusted()
         try:
-            yield from snapshot.saving(render_job, trusted)
+            yield from snapshot.save_job(render_job, trusted)
         except BaseException:
             render_job.discard()
             raise
         unfinished.remember(render_job, trusted)
         render_job.save()
-        return (yield from filming(bpy.app.binary_path, render_job, trusted, announce))
+        return (yield from film_job(bpy.app.binary_path, render_job, trusted, announce))
 
 
 def resume_job(output: Path, announce: Callable[[str], None]) -> Job[Path]:
     with _working_on(RenderJob.resumed(output)):
         render_job = RenderJob.resumed(output)  # it may have changed before the lock was ours
-        return (yield from filming(bpy.app.binary_path, render_job, unfinished.is_trusted(render_job), announce))
+        return (yield from film_job(bpy.app.binary_path, render_job, unfinished.is_trusted(render_job), announce))
 
 
 def discard(output: Path) -> None:

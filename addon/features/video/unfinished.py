@@ -57,7 +57,9 @@ def _search(blend: str, last_output: str, _period: int) -> list[Film]:
     found = []
     for render_job in filter(None, map(RenderJob.unfinished, outputs)):
         with suppress(OSError):  # another Blender may be delivering it
-            found.append((str(render_job.output) == last_output, render_job.frames.stat().st_mtime, _film(render_job)))
+            found.append(
+                (str(render_job.output) == last_output, render_job.take_folder.stat().st_mtime, _film(render_job))
+            )
     return [film for *_, film in sorted(found, reverse=True)]
 
 
@@ -69,13 +71,13 @@ def _noted() -> set[Path]:
             output = Path(note.output)
             outputs.add(output)
             with suppress(OSError):
-                if output.parent.is_dir() and not RenderJob(output, "", take=path.stem).frames.exists():
+                if output.parent.is_dir() and not RenderJob(output, "", take=path.stem).take_folder.exists():
                     path.unlink()
     return outputs
 
 
 def _film(render_job: RenderJob) -> Film:
-    done, plan = len(rendered(render_job.frames)), render_job.plan()
+    done, plan = len(rendered(render_job.take_folder)), render_job.plan()
     count, last = (f"{done:,} of {len(plan.frames):,}", len(plan.frames)) if plan else (f"{done:,}", done)
     return Film(render_job.output, f"{count} {'frame' if last == 1 else 'frames'}")
 

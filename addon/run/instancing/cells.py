@@ -69,7 +69,8 @@ def cells(tree: Tree) -> None:
         time = tree.group(effects.ease(), table, generation, hold)
         stacked = layers > 0
         points = stacked.pick(tree.group(moment(), table, time, trails), tree.group(stack(), table, time, layers))
-        trailing, left = trails > stacked * MAX_TRAILS, tree.attribute("life_left")
+        trailing = trails > stacked * MAX_TRAILS  # there are trails, unless the generations are stacked
+        left = tree.attribute("life_left")
         points = _is(colour, "colour", "neighbours").pick(points, tree.group(neighbours(), points, table))
     with tree.frame("Cut away and colour"):
         points = tree.group(effects.cutaway(), points, table, cutaway)
@@ -94,7 +95,8 @@ def cells(tree: Tree) -> None:
         shown = (own & _is(form, "shape", "object")).pick(instance(alive, mesh, scale), as_is)
         dots = tree.add("GeometryNodeSetPointRadius", alive, Radius=scale * tree.math("SQRT", is_fcc + 1.0) / 2)
         dots = tree.add("GeometryNodeSetMaterial", dots, Material=materials[TONES // 2])
-        shown = (viewport & (count // 10 > limit)).pick(_is(form, "shape", "points").pick(shown, dots), dots)
+        shown = _is(form, "shape", "points").pick(shown, dots)
+        shown = (viewport & (count // 10 > limit)).pick(shown, dots)  # too many for a viewport to draw as shapes
     # Trails and bonds are real mesh, so that every instance of a run is a live cell.
     with tree.frame("Trails"):
         dying = tree.group(effects.trails(), points, trails)

@@ -4,7 +4,7 @@ from bpy.types import NodesModifier, Object
 
 from ...blender import ownership
 from ...blender.context import required
-from ...blender.nodes import is_intact, name_of, revision_of
+from ...blender.nodes import is_intact, revision_of, tag_of
 from ...blender.objects import add_nodes_modifier
 from .cells import NAME, NEWEST, cells
 
@@ -13,7 +13,7 @@ _LABEL = "Life 3D"
 
 def find_modifier(block: Object) -> NodesModifier | None:
     for modifier in block.modifiers:
-        if isinstance(modifier, NodesModifier) and modifier.node_group and name_of(modifier.node_group) == NAME:
+        if isinstance(modifier, NodesModifier) and modifier.node_group and tag_of(modifier.node_group) == NAME:
             return modifier
     return None
 

@@ -19,7 +19,7 @@ def _scaled(mesh: Socket, scale: Socket | float) -> Socket:
 def shape(tree: Tree) -> None:
     """One cell, sized to touch its nearest neighbours."""
     choice, custom = tree.input("Shape", "Int"), tree.input("Object", "Object")
-    is_fcc, light = tree.input("FCC", "Int"), tree.input("Light", "Bool", "Use few faces")
+    is_fcc, low_poly = tree.input("FCC", "Int"), tree.input("Light", "Bool", "Use few faces")
     with tree.frame("Bevelled cube"):
         # The outer ring of each face rounds the edge; the next keeps the face's shading flat.
         position = tree.add("GeometryNodeInputPosition")
@@ -27,10 +27,10 @@ def shape(tree: Tree) -> None:
         outward = tree.math("NORMALIZE", position - position.min(0.3).max(-0.3))
         grid = tree.add("GeometryNodeMeshCube", 1, 6, 6, 6)
         cube = _smooth(tree.add("GeometryNodeSetPosition", grid, Position=core + outward * _BEVEL))
-        cube = light.pick(cube, tree.add("GeometryNodeMeshCube")).store(life_edged=tree.add("ShaderNodeValue") + 1)
+        cube = low_poly.pick(cube, tree.add("GeometryNodeMeshCube")).store(life_edged=tree.add("ShaderNodeValue") + 1)
     with tree.frame("Sphere"):
         pitch = tree.math("SQRT", is_fcc + 1.0)
-        rings = light * -19 + 24
+        rings = low_poly * -19 + 24
         sphere = _smooth(tree.add("GeometryNodeMeshUVSphere", rings * 2, rings, pitch / 2))
     with tree.frame("Rhombic dodecahedron"):
         # A cube whose face centres are pulled out to twice their distance.

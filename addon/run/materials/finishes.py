@@ -19,13 +19,6 @@ def blend(factor: Socket | float, first: Value, second: Value, mode: str = "MIX"
     return tree.add("ShaderNodeMix", factor, first, second, data_type="RGBA", blend_type=mode)
 
 
-def tune_cycles(block: object, **values: object) -> None:
-    """Cycles is an add-on, and a datablock has its settings only while that is on."""
-    if cycles := getattr(block, "cycles", None):
-        for name, value in values.items():
-            setattr(cycles, name, value)
-
-
 @shared("Life3D Studio", _SHADER)
 def studio(tree: Tree) -> None:
     """Satin plastic, with enough glow to keep its colour in the shade."""

@@ -11,13 +11,13 @@ from ....engine.analysis.kinds import Behaviour
 from ....engine.film.looks import BARRIER, PALETTES, Palette, linear
 from ...blender import compat
 from ...blender.context import required
-from ...blender.nodes import Tree, group_in, is_intact, name_of
+from ...blender.nodes import Tree, group_in, is_intact, tag_of
 from .. import Run
 from ..instancing.shapes import SWATCHES, TONES
 from ..settings import run_settings
 from ..storage import FORMAT
 from . import ramps
-from .finishes import FINISHES, blend, cell_attribute, tune_cycles
+from .finishes import FINISHES, blend, cell_attribute
 
 
 def ramp_node(run: Run) -> ShaderNodeValToRGB | None:
@@ -114,7 +114,7 @@ def _ensure_finish(group: NodeTree, look: str) -> None:
     if not isinstance(node := group.nodes.get("Finish"), ShaderNodeGroup):
         return
     finish = node.node_tree
-    if not finish or not is_intact(finish) or name_of(finish) not in (None, f"Life3D {look.title()}"):
+    if not finish or not is_intact(finish) or tag_of(finish) not in (None, f"Life3D {look.title()}"):
         node.node_tree = FINISHES[look]()
         if not finish and "Colour" in group.nodes and "Output" in group.nodes:  # its links went with it
             group.links.new(group.nodes["Colour"].outputs[2], node.inputs[0])
@@ -155,7 +155,7 @@ def _new_surface(name: str, palette: Palette) -> NodeTree:
 def _new_swatch(group: NodeTree) -> Material:
     material = bpy.data.materials.new(".Life3D Swatch")  # the dot keeps it out of menus
     material.roughness, material.use_raytrace_refraction = 0.35, True
-    tune_cycles(material, emission_sampling="NONE")  # or every cell would be a lamp to sample
-    with Tree(compat.node_tree(material)) as tree:
+    compat.tune_cycles(material, emission_sampling="NONE")  # or every cell would be a lamp to sample
+    with Tree(compat.cleared_node_tree(material)) as tree:
         tree.add("ShaderNodeOutputMaterial", tree.group(group))
     return material

@@ -103,11 +103,11 @@ def test_frames_can_be_transparent(tmp_path):
 
 
 def start(scene, output, frames=2):
-    """A draft that has made some frames and is still going, and its order."""
+    """A draft that has made some frames and is still going, and its render_job."""
     job = films.new_film_job(scene, output, "draft", overwrite=True, announce=print)
     next(job)
-    order = RenderJob.resumed(output)
-    while len(rendered(order.frames)) < frames:
+    render_job = RenderJob.resumed(output)
+    while len(rendered(render_job.take_folder)) < frames:
         next(job)
     return job, order
 
@@ -119,18 +119,18 @@ def stamps(folder):
 def test_an_interrupted_render_is_found_without_its_scene_and_resumes_as_it_was(tmp_path):
     scene, output = short_scene(16), tmp_path / "frames"
     scene.life3d.format, threads = "frames", threading.active_count()
-    job, order = start(scene, output, 3)
+    job, render_job = start(scene, output, 3)
     assert threading.active_count() == threads
     for operator, options in (("render", {"overwrite": True}), ("resume", {}), ("discard_render", {})):
         with pytest.raises(RuntimeError, match="Another render is writing"):
             getattr(bpy.ops.life3d, operator)(filepath=str(output), **options)
     job.close()
-    order.frame(61).write_bytes(b"")  # as after a power cut
-    finished = stamps(order.frames)
+    render_job.frame(61).write_bytes(b"")  # as after a power cut
+    finished = stamps(render_job.take_folder)
     assert len(finished) < 16 and not output.exists()
     with pytest.raises(RuntimeError, match="unfinished render"):
         bpy.ops.life3d.render(filepath=str(output))
-    assert stamps(order.frames) == finished
+    assert stamps(render_job.take_folder) == finished
 
     bpy.ops.wm.read_homefile(use_factory_startup=True)
     assert unfinished.films(bpy.context.scene) == [(output, f"{len(finished)} of 16 frames")]
@@ -154,9 +154,9 @@ def test_a_new_render_takes_no_frame_from_an_interrupted_one(tmp_path):
 def test_a_render_that_fails_leaves_the_old_film_and_can_be_discarded(tmp_path):
     output = tmp_path / "film.mp4"
     output.write_text("good")
-    job, order = start(short_scene(), output, 0)
+    job, render_job = start(short_scene(), output, 0)
     job.close()
-    (order.frames / "partial.png").symlink_to("/dev/full")
+    (render_job.take_folder / "partial.png").symlink_to("/dev/full")
     with pytest.raises(RuntimeError, match="disk full"):
         bpy.ops.life3d.resume()
     bpy.ops.life3d.discard_render(filepath=str(output))
@@ -296,7 +296,7 @@ def test_neon_glows_without_opengl_with_cycles_off_and_another_release_installed
 
 def test_running_out_of_memory_is_a_clear_error(tmp_path, monkeypatch):
     short_scene()
-    monkeypatch.setattr(films.snapshot, "saving", lambda *_: np.empty(2**60, np.uint8))
+    monkeypatch.setattr(films.snapshot, "save_job", lambda *_: np.empty(2**60, np.uint8))
     with pytest.raises(RuntimeError, match="not enough memory"):
         bpy.ops.life3d.render(filepath=str(tmp_path / "film.mp4"))
     assert not list(tmp_path.iterdir())
