@@ -73,10 +73,8 @@ class LIFE3D_OT_identify_seed(Task[str]):
         self.report({"INFO"}, answer)
 
 
-class LIFE3D_PT_identify(Section):
-    bl_label = "Identify"
-    bl_parent_id = "LIFE3D_PT_seed"
-    bl_order = 4
+class IdentifySection(Section):
+    PANEL, ORDER = "seed", 4
 
     def fill(self, context: Context, layout: UILayout) -> None:
         layout.operator("life3d.identify_seed", icon="VIEWZOOM")

@@ -11,7 +11,7 @@ from ...engine.seeds.drawing import from_generation
 from ..blender.context import Context
 from ..run import scenarios, timing
 from ..ui.active_run import changeable_run, updater
-from ..ui.panels import Section, Sidebar
+from ..ui.panels import Section, Sidebar, draw_sections
 from ..ui.tasks import Task
 
 
@@ -48,16 +48,14 @@ class LIFE3D_PT_seed(Sidebar):
     bl_order = 60
 
     def fill(self, context: Context, layout: UILayout) -> None:
-        """All of it is sections."""
+        draw_sections(context, layout, "seed")
 
 
-class LIFE3D_PT_take_generation(Section):
-    bl_label = "Take Generation"
-    bl_parent_id = "LIFE3D_PT_seed"
-    bl_order = 2
+class TakeGenerationSection(Section):
+    PANEL, ORDER = "seed", 2
 
     def fill(self, context: Context, layout: UILayout) -> None:
         layout.operator("life3d.take_generation", icon="REW")
 
 
-CLASSES = (LIFE3D_PT_take_generation, LIFE3D_OT_take_generation, LIFE3D_PT_seed)
+CLASSES = (LIFE3D_OT_take_generation, LIFE3D_PT_seed)

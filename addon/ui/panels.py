@@ -1,7 +1,7 @@
 """The bases of our panels."""
 
 from textwrap import wrap
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from bpy.types import Panel, UILayout, UIList
 
@@ -60,10 +60,20 @@ class RunPanel(Sidebar):
         raise NotImplementedError
 
 
-class Section(Sidebar):
-    """A feature's share of another's panel, which `bl_parent_id` names."""
+class Section:
+    """A feature's share of another's panel. Defining the class is enough: it is none of Blender's `CLASSES`."""
 
-    bl_options = {"HIDE_HEADER"}
+    PANEL: ClassVar[str]
+    ORDER: ClassVar[int]
+
+    def fill(self, context: Context, layout: UILayout) -> None:
+        raise NotImplementedError
+
+
+def draw_sections(context: Context, layout: UILayout, panel: str) -> None:
+    for section in sorted(Section.__subclasses__(), key=lambda section: section.ORDER):
+        if panel == section.PANEL:
+            section().fill(context, layout)
 
 
 class List(UIList):

@@ -42,4 +42,4 @@ def test_every_panel_draws(window):
         window.settle()
     assert window.ask("refusals") == []
     assert window.ask("sorted(drawn)") == window.ask("sorted(panel.__name__ for panel in ours)")
-    assert window.ask("len(drawn)") >= 23
+    assert window.ask("len(drawn)") >= 18

@@ -200,10 +200,8 @@ def unregister() -> None:
     bpy.utils.unregister_tool(DrawTool)
 
 
-class LIFE3D_PT_draw(Section):
-    bl_label = "Draw"
-    bl_parent_id = "LIFE3D_PT_seed"
-    bl_order = 3
+class DrawSection(Section):
+    PANEL, ORDER = "seed", 3
 
     def fill(self, context: Context, layout: UILayout) -> None:
         tool = required(context.workspace).tools.from_space_view3d_mode(context.mode)
@@ -215,4 +213,4 @@ class LIFE3D_PT_draw(Section):
             draw_brush(layout.column(), context)
 
 
-CLASSES = (LIFE3D_PT_draw, LIFE3D_OT_edit_cells, LIFE3D_OT_stroke, LIFE3D_OT_draw)
+CLASSES = (LIFE3D_OT_edit_cells, LIFE3D_OT_stroke, LIFE3D_OT_draw)

@@ -6,10 +6,8 @@ from ...blender.context import Context
 from ...ui.panels import Section
 
 
-class LIFE3D_PT_files(Section):
-    bl_label = "Files"
-    bl_parent_id = "LIFE3D_PT_seed"
-    bl_order = 0
+class FilesSection(Section):
+    PANEL, ORDER = "seed", 0
 
     def fill(self, context: Context, layout: UILayout) -> None:
         grid = layout.grid_flow(columns=2, even_columns=True, align=True)
@@ -17,6 +15,3 @@ class LIFE3D_PT_files(Section):
         grid.operator("life3d.paste", text="Paste", icon="PASTEDOWN")
         grid.operator("life3d.export_pattern", text="Export", icon="EXPORT")
         grid.operator("life3d.copy", text="Copy", icon="COPYDOWN")
-
-
-CLASSES = (LIFE3D_PT_files,)

@@ -168,10 +168,8 @@ class LIFE3D_OT_bound_by_object(Task[Bake]):
         return f"{lost:,} cells of the seed lay outside, and were dropped" if lost > 0 else bake.note
 
 
-class LIFE3D_PT_from_object(Section):
-    bl_label = "From Object"
-    bl_parent_id = "LIFE3D_PT_seed"
-    bl_order = 1
+class FromObjectSection(Section):
+    PANEL, ORDER = "seed", 1
 
     def fill(self, context: Context, layout: UILayout) -> None:
         column = layout.column(align=True)
@@ -179,4 +177,4 @@ class LIFE3D_PT_from_object(Section):
         column.operator("life3d.bound_by_object", icon="MESH_ICOSPHERE")
 
 
-CLASSES = (LIFE3D_PT_from_object, LIFE3D_OT_seed_from_object, LIFE3D_OT_bound_by_object)
+CLASSES = (LIFE3D_OT_seed_from_object, LIFE3D_OT_bound_by_object)

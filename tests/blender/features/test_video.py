@@ -103,13 +103,13 @@ def test_frames_can_be_transparent(tmp_path):
 
 
 def start(scene, output, frames=2):
-    """A draft that has made some frames and is still going, and its render_job."""
+    """A draft that has made some frames and is still going, and its record."""
     job = films.new_film_job(scene, output, "draft", overwrite=True, announce=print)
     next(job)
     render_job = RenderJob.resumed(output)
     while len(rendered(render_job.take_folder)) < frames:
         next(job)
-    return job, order
+    return job, render_job
 
 
 def stamps(folder):
