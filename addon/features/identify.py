@@ -82,7 +82,4 @@ class IdentifySection(Section):
             paragraph(context, layout, LastAnswer.get().text)
 
 
-CLASSES = (
-    LIFE3D_PT_identify,
-    LIFE3D_OT_identify_seed,
-)
+CLASSES = (LIFE3D_OT_identify_seed,)
