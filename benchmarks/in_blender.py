@@ -161,7 +161,7 @@ def objects() -> Iterator[Row]:
 
 
 def frames() -> Iterator[Row]:
-    def play_job(scenario: Scenario) -> tuple[float, int]:
+    def playing(scenario: Scenario) -> tuple[float, int]:
         _clear()
         run = _add(scenario, budget=20_000_000)
         generations = np.linspace(0.3 * scenario.generations, scenario.generations - 1, 60).astype(int).tolist()
@@ -169,9 +169,9 @@ def frames() -> Iterator[Row]:
         return seconds, int(Run(run).table.history.populations[generations].mean())
 
     # This soup never settles on a torus, so its population holds steady.
-    (long, cells), (short, _) = (play_job(_soup("FCC 3333", 24, length, frames=4)) for length in (5000, 200))
+    (long, cells), (short, _) = (playing(_soup("FCC 3333", 24, length, frames=4)) for length in (5000, 200))
     yield Row(f"A frame of {cells:,} cells among 5,000 generations", long, "among 200", short, within=1.5)
-    seconds, cells = play_job(_soup("FCC 3333", 102, 40, frames=4, shape="cube"))
+    seconds, cells = playing(_soup("FCC 3333", 102, 40, frames=4, shape="cube"))
     yield limit(f"A frame of {cells:,} cells, most of them growing or shrinking", seconds, 1 / 30)
 
 

@@ -13,12 +13,14 @@ from ..engine import LifeError
 from . import commands
 
 
-def parser() -> argparse.ArgumentParser:
+def parser(wanted: str = "") -> argparse.ArgumentParser:
+    """If `wanted` is a subcommand, the others are not even imported."""
     top = argparse.ArgumentParser(prog="life3d", description="The Game of Life in three dimensions.")
     subparsers = top.add_subparsers(required=True, metavar="COMMAND")
-    for found in iter_modules(commands.__path__):
-        command = import_module(f"{commands.__name__}.{found.name}")
-        subparser = subparsers.add_parser(found.name, help=command.__doc__, description=command.__doc__)
+    names = [found.name for found in iter_modules(commands.__path__)]
+    for name in [wanted] if wanted in names else names:
+        command = import_module(f"{commands.__name__}.{name}")
+        subparser = subparsers.add_parser(name, help=command.__doc__, description=command.__doc__)
         command.configure(subparser)
         subparser.add_argument("--json", action="store_true", help="print the result as JSON")
         subparser.set_defaults(execute=command.execute)
@@ -28,7 +30,8 @@ def parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a title may have letters that Windows' code page lacks
-    args = parser().parse_args(argv)
+    words = sys.argv[1:] if argv is None else argv
+    args = parser(*words[:1]).parse_args(words)
     try:
         report = args.execute(args)
         print(json.dumps(report.data) if args.json else report.text, flush=True)

@@ -1,7 +1,5 @@
 """Finding out what a seed does, and whether it has a name."""
 
-from dataclasses import dataclass
-
 from bpy.types import UILayout
 
 from ...engine import LifeError
@@ -19,7 +17,6 @@ from ..ui.tasks import Task
 _NAMED = 4  # species
 
 
-@dataclass
 class LastAnswer(WindowState):
     stamp: str = ""  # of the simulation that was asked about
     text: str = ""

@@ -30,15 +30,15 @@ def state(run: Run) -> PartsState:
     # The stamp changes with every simulation, and spares reading the seed until then.
     if marks.stamp != run.settings.stamp and marks.seed != _seed_digest(run.scenario):
         return PartsState.OUTDATED
-    return PartsState.CURRENT if marks.layout == arrangement(objects) else PartsState.MOVED
+    return PartsState.CURRENT if marks.layout == arrangement(run, objects) else PartsState.MOVED
 
 
-def arrangement(objects: list[Object]) -> str:
+def arrangement(run: Run, objects: list[Object]) -> str:
     """A digest of all that the objects say of the seed."""
-    digest = blake2b(digest_size=12)
+    digest, to_sites = blake2b(digest_size=12), parts.local_to_sites(run)
     for part in objects:
         marks = part_settings(part)
-        digest.update(marks.cells + repr((parts.pose(part), marks.phase, part.name)).encode())
+        digest.update(marks.cells + repr((parts.pose(part, to_sites), marks.phase, part.name)).encode())
     return digest.hexdigest()
 
 
@@ -62,7 +62,7 @@ def open_parts(run: Run) -> list[Object]:
         raise LifeError(f"Only a seed of 1 to {MAX_PARTS} parts can be rearranged, and this has {len(wanted):,}")
     close_parts(run)
     objects = [parts.create(run, part, scenario.world.rule, order) for order, part in enumerate(wanted)]
-    mark_as_current(run, arrangement(objects))
+    mark_as_current(run, arrangement(run, objects))
     return objects
 
 
@@ -72,14 +72,15 @@ def close_parts(run: Run) -> None:
 
 
 def snap(run: Run) -> None:
+    to_sites = parts.local_to_sites(run)
     for part in parts_of(run):
-        parts.set_pose(part, *parts.pose(part))
+        parts.set_pose(part, *parts.pose(part, to_sites), to_sites)
         if not parts.looks_right(part):
             parts.redraw(part)
 
 
 def bake_parts_job(run: Run) -> tuple[Job[Bake], str]:
     """The job that simulates the parts as they lie, and the arrangement to give `mark_as_current` with its result."""
-    objects = parts_of(run)
-    placed, bodies = zip(*map(parts.placed, objects), strict=True)
-    return scenarios.rebake_job(run, recomposed(run.scenario, list(placed), list(bodies))), arrangement(objects)
+    objects, to_sites = parts_of(run), parts.local_to_sites(run)
+    placed, bodies = zip(*(parts.placed(part, to_sites) for part in objects), strict=True)
+    return scenarios.rebake_job(run, recomposed(run.scenario, list(placed), list(bodies))), arrangement(run, objects)

@@ -113,14 +113,19 @@ def displacement(part: Object) -> Vector:
     return found.displacement if found else (0, 0, 0)
 
 
-def pose(part: Object) -> tuple[Symmetry, Vector]:
-    """The turn and the site, less the run's origin, that are nearest to where the object shows its cells."""
-    matrix = _parent_to_sites(part) @ part.matrix_basis @ _applied(part)
+def pose(part: Object, to_sites: Matrix | None = None) -> tuple[Symmetry, Vector]:
+    """The turn and the site, less the run's origin, that are nearest to where the object shows its cells.
+
+    For many parts, pass `local_to_sites` of their run, which takes as long as the rest.
+    """
+    matrix = (
+        (to_sites or local_to_sites(_run_of(part))) @ part.matrix_parent_inverse @ part.matrix_basis @ _applied(part)
+    )
     return _nearest(tuple(row[:] for row in matrix[:]), rule_of(part).lattice)
 
 
-def _parent_to_sites(part: Object) -> Matrix:
-    return _run_of(part).to_local.inverted_safe() @ part.matrix_parent_inverse
+def local_to_sites(run: Run) -> Matrix:
+    return run.to_local.inverted_safe()
 
 
 def _applied(part: Object) -> Matrix:
@@ -136,6 +141,8 @@ def _applied(part: Object) -> Matrix:
 def _lies_as(mesh: Mesh, matrix: Matrix) -> bool:
     """Whether all the vertices have moved alike."""
     sites, places = (arrays.read_attribute(mesh, name) for name in (SITE, "position"))
+    if matrix.is_identity and np.array_equal(sites, places):
+        return True
     return bool(matrix.determinant()) and anchors.agree(sites, places, placement.as_array(matrix))
 
 
@@ -145,16 +152,17 @@ def _nearest(rows: tuple[tuple[float, ...], ...], lattice: Lattice) -> tuple[Sym
     return nearest_symmetry(matrix[:3, :3], lattice.symmetries), nearest_site(matrix[:3, 3], lattice)
 
 
-def set_pose(part: Object, symmetry: Symmetry, site: Vector) -> None:
+def set_pose(part: Object, symmetry: Symmetry, site: Vector, to_sites: Matrix | None = None) -> None:
     rows = [(*row, at) for row, at in zip(symmetry, site, strict=True)]
-    wanted = _parent_to_sites(part).inverted_safe() @ Matrix([*rows, (0, 0, 0, 1)]) @ _applied(part).inverted_safe()
+    above = (to_sites or local_to_sites(_run_of(part))) @ part.matrix_parent_inverse
+    wanted = above.inverted_safe() @ Matrix([*rows, (0, 0, 0, 1)]) @ _applied(part).inverted_safe()
     if not np.allclose(placement.as_array(wanted), placement.as_array(part.matrix_basis), rtol=0, atol=1e-4):
         part.matrix_basis = wanted
 
 
-def placed(part: Object) -> tuple[Part, Body | None]:
+def placed(part: Object, to_sites: Matrix) -> tuple[Part, Body | None]:
     """The part as the seed should hold it, and its free flight from there."""
-    symmetry, site = pose(part)
+    symmetry, site = pose(part, to_sites)
     at = vector(np.add(site, _run_of(part).origin, dtype=np.int64))
     local, found = _placed(part_settings(part).cells, part_settings(part).phase, symmetry, at)
     return local._replace(name=re.sub(r"\.\d{3,}$", "", part.name)), found

@@ -35,7 +35,8 @@ def holds_for(mesh: Mesh, matrix: Matrix, vertices: Sequence[int]) -> bool:
 def _sites_and_positions(mesh: Mesh, vertices: Sequence[int]) -> tuple[list[tuple[float, ...]], ...]:
     sites = mesh.attributes[SITE]
     assert isinstance(sites, FloatVectorAttribute)
-    return [sites.data[index].vector[:] for index in vertices], [mesh.vertices[index].co[:] for index in vertices]
+    items, points = sites.data, mesh.vertices
+    return [items[index].vector[:] for index in vertices], [points[index].co[:] for index in vertices]
 
 
 def noted(block: Object) -> Matrix:

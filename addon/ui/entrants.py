@@ -1,7 +1,6 @@
 """What can take part in a collision: a rule's named objects, and the user's own runs and parts."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import lru_cache
 
 import bpy
@@ -16,11 +15,11 @@ OWN = "own:"  # before an object's name, in a key of `entrants`
 _MOST_OWN = 40
 
 
-@dataclass
 class Previews(WindowState):
     """The simulations that the Lab made, and that its next click may replace. They are not the user's own yet."""
 
-    stamps: set[str] = field(default_factory=set)
+    def __init__(self) -> None:
+        self.stamps: set[str] = set()
 
 
 def is_preview(run: Run | None) -> bool:

@@ -1,7 +1,5 @@
 """The rule that the user is working on: the active run's or, with no run, a draft."""
 
-from dataclasses import dataclass
-
 from ...engine import Rule
 from ..blender.context import Context
 from ..run import scenarios
@@ -9,7 +7,6 @@ from .active_run import active_run
 from .state import WindowState
 
 
-@dataclass
 class RuleDraft(WindowState):
     text: str = "4555"
 

@@ -4,7 +4,7 @@ from typing import ClassVar, Self
 
 
 class WindowState:
-    """Subclass it as a dataclass with defaults. `get` gives the only instance."""
+    """Subclass it, with a default for each attribute. `get` gives the only instance."""
 
     outlasts_file: ClassVar[bool] = False  # for work that goes on in the background
 

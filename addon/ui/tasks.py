@@ -1,7 +1,7 @@
 """Operators that run a job in slices, show its progress, and can be stopped."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from time import monotonic
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -26,11 +26,11 @@ class Progress:
     stops_on_escape: bool = True
 
 
-@dataclass
 class _Running(WindowState):
     outlasts_file = True  # each entry removes itself
 
-    tasks: dict[str, Progress] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self.tasks: dict[str, Progress] = {}
 
 
 def running() -> dict[str, Progress]:

@@ -70,4 +70,4 @@ def test_the_window_forgets_when_a_file_loads(tmp_path):
     assert LastAnswer.get().text and Findings.get().hits
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "saved.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "saved.blend"))
-    assert (LastAnswer.get(), Findings.get()) == (LastAnswer(), Findings())
+    assert not LastAnswer.get().text and not Findings.get().hits

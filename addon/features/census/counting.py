@@ -3,7 +3,6 @@
 It is taken in slices by a timer once the frame has come to rest, so scrubbing never waits for it.
 """
 
-from dataclasses import dataclass, field
 from time import monotonic
 
 import bpy
@@ -29,11 +28,12 @@ REST = 0.15  # seconds on one generation before its census begins
 SLICE = 0.02
 
 
-@dataclass
 class _Counting(WindowState):
-    objects: dict[str, list[Located]] = field(default_factory=dict)  # those listed, by the code of their species
     moment: str = ""  # what the timer last saw
     job: Job[list[Located]] | None = None
+
+    def __init__(self) -> None:
+        self.objects: dict[str, list[Located]] = {}  # those listed, by the code of their species
 
 
 def listed(context: Context) -> "Census":

@@ -1,7 +1,6 @@
 """Simulating a small run again whenever the user lets go of one of its parts."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from time import monotonic
 
 import bpy
@@ -22,10 +21,11 @@ _PAUSE = 0.1
 _DRAGS = ("TRANSFORM_OT", "OBJECT_OT_duplicate", "GIZMOGROUP_OT")
 
 
-@dataclass
 class _Attempts(WindowState):
-    refused: dict[str, str] = field(default_factory=dict)  # the one last given up, and its error if there was one
     find_last_run: Callable[[], Run] | None = None  # since deleting a part leaves no object active
+
+    def __init__(self) -> None:
+        self.refused: dict[str, str] = {}  # the one last given up, and its error if there was one
 
 
 def _on_update(*_: object) -> None:
@@ -70,7 +70,7 @@ def _last_composed_run(context: Context) -> Run | None:
 
 
 def _attempt(run: Run) -> str:
-    return run.settings.stamp + composition.arrangement(parts_of(run))
+    return run.settings.stamp + composition.arrangement(run, parts_of(run))
 
 
 def refusal(run: Run) -> str | None:

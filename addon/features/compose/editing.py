@@ -20,7 +20,10 @@ _CLEARANCE = 5  # sites between a new part and the rest
 def add_part(run: Run, name: str, pattern: Pattern) -> Object:
     """A new part, clear of the others."""
     others, rule = parts_of(run), run.scenario.world.rule
-    low, high = np.array(Pattern.union(parts.placed(other)[0].pattern for other in others).bounds, dtype=np.int64)
+    to_sites = parts.local_to_sites(run)
+    low, high = np.array(
+        Pattern.union(parts.placed(other, to_sites)[0].pattern for other in others).bounds, dtype=np.int64
+    )
     corner = np.array([high[0] + _CLEARANCE, *((low + high)[1:] - pattern.size[1:]) // 2], dtype=np.int64)
     pattern = pattern.shift(nearest_site(corner - pattern.bounds[0], rule.lattice))
     return parts.create(run, Part(name, pattern), rule, part_settings(others[-1]).order + 1)

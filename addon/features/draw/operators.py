@@ -1,7 +1,7 @@
 """The Draw Cells tool, and its operators."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -31,7 +31,6 @@ _QUICK_BUDGET = 200_000  # cell lifetimes simulated after a stroke, so that the 
 _BLANK_GENERATIONS = 40
 
 
-@dataclass
 class Drawing(WindowState):
     stroke: Stroke | None = None  # the one under way
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, StringProperty
@@ -40,12 +39,12 @@ _ORDERS = {
 }
 
 
-@dataclass
 class Findings(WindowState):
     """Of the last search."""
 
-    hits: list[Collision] = field(default_factory=list)
-    groups: list[list[Collision]] = field(default_factory=list)  # the rows of the list
+    def __init__(self) -> None:
+        self.hits: list[Collision] = []
+        self.groups: list[list[Collision]] = []  # the rows of the list
 
 
 def lab_settings(context: Context) -> "Lab":

@@ -57,12 +57,16 @@ def _change(editor: PropertyGroup, **changes: Any) -> None:
     _write(editor, str(Rule(counts & rule["survive"], counts & rule["birth"] - {0}, rule["lattice"], rule["states"])))
 
 
+def _as_toggles(counts: frozenset[int]) -> list[bool]:
+    return [count in counts for count in range(_COUNTS)]
+
+
 def _toggles(name: str, description: str) -> object:
     return props.BoolVectorProperty(
         name=name.title(),
         description=description,
         size=_COUNTS,
-        get=lambda _editor: [count in getattr(_read(), name) for count in range(_COUNTS)],
+        get=lambda _editor: _as_toggles(getattr(_read(), name)),
         set=lambda editor, values: _change(editor, **{name: {count for count, on in enumerate(values) if on}}),
     )
 

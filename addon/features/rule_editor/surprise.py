@@ -1,7 +1,5 @@
 """Looking for lively rules, and running one that was found."""
 
-from dataclasses import dataclass, field
-
 from bpy.props import BoolProperty, IntProperty
 from bpy.types import UILayout
 
@@ -22,9 +20,9 @@ from .editor import RuleEditor
 _COUNT = 4
 
 
-@dataclass
 class Surprises(WindowState):
-    offered: list[Scenario] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.offered: list[Scenario] = []
 
 
 class LIFE3D_OT_surprise(Task[list[Scenario]]):

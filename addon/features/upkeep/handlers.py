@@ -1,7 +1,5 @@
 """Keeps our data whole as objects come and go: by opening, appending, duplicating or deleting."""
 
-from dataclasses import dataclass
-
 import bpy
 from bpy.types import Depsgraph, Object, Scene
 
@@ -15,7 +13,6 @@ from ...ui.state import WindowState
 from . import migration
 
 
-@dataclass
 class _LastSeen(WindowState):
     objects: tuple[int, int] | None = None  # in the file and in the scene, when all was last in order
 

@@ -1,7 +1,6 @@
 """Filming a scene, and finishing or discarding a film that was interrupted."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 
@@ -25,7 +24,6 @@ RENDERING = "life3d.render"  # its key in `running`, also when it is resumed
 _WORK, _PAUSE = 0.005, 0.2  # seconds
 
 
-@dataclass
 class LastRender(WindowState):
     outlasts_file = True  # as a render does
 

@@ -72,10 +72,13 @@ def stack(tree: Tree) -> None:
         tree.output("Points", points)
 
 
-def _at_rest(table: Socket, row: Socket) -> Socket:
-    """A vertex as it was before any shape key or modifier. The run's object asks Blender for this attribute."""
-    rest = table.tree.attribute("rest_position", "FLOAT_VECTOR")
-    return table.sample(rest["Exists"], 0).pick(column(table, "position", row, "FLOAT_VECTOR"), table.sample(rest, row))
+def _at_rest(table: Socket, *rows: Socket) -> list[Socket]:
+    """Vertices as they were before any shape key or modifier. The run's object asks Blender for that attribute."""
+    tree = table.tree
+    has_rest = table.sample(tree.attribute("rest_position", "FLOAT_VECTOR")["Exists"], 0)
+    names = (tree.add("FunctionNodeInputString", string=name) for name in ("position", "rest_position"))
+    field = tree.add("GeometryNodeInputNamedAttribute", has_rest.pick(*names), data_type="FLOAT_VECTOR")
+    return [table.sample(field, row) for row in rows]
 
 
 @shared("Life3D Anchors")
@@ -85,7 +88,7 @@ def anchors(tree: Tree) -> None:
     with tree.frame("Read the anchors"):
         first, site = tree.add("GeometryNodeAttributeDomainSize", table) - ANCHORS, tree.attribute(SITE, "FLOAT_VECTOR")
         rows = [first, *(first + number for number in range(1, ANCHORS))]
-        sites, places = [table.sample(site, row) for row in rows], [_at_rest(table, row) for row in rows]
+        sites, places = [table.sample(site, row) for row in rows], _at_rest(table, *rows)
         shifts = [tree.math("DISTANCE", site, place) for site, place in zip(sites, places, strict=True)]
     with tree.frame("Make the matrix"):
         x, y, z = ((places[n] - places[0]) / tree.math("DISTANCE", sites[n], sites[0]) for n in (1, 2, 3))
@@ -105,7 +108,7 @@ def site(tree: Tree) -> None:
     table, row = tree.input("Table", "Geometry"), tree.input("Row", "Int")
     applied, position = tree.group(anchors(), table), column(table, "position", row, "FLOAT_VECTOR")
     inverse = tree.add("FunctionNodeInvertMatrix", applied)
-    moved = tree.add("FunctionNodeTransformDirection", position - _at_rest(table, row), inverse)
+    moved = tree.add("FunctionNodeTransformDirection", position - _at_rest(table, row)[0], inverse)
     tree.output("Site", applied["Applied"].pick(position, column(table, SITE, row, "FLOAT_VECTOR") + moved))
 
 
