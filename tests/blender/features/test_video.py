@@ -252,7 +252,7 @@ def register():
 )
 def test_cycles_takes_a_card_and_goes_on_without_one_that_fails(tmp_path, monkeypatch, listing, devices, frames):
     scene, said, log = short_scene(2), [], tmp_path / "log"
-    scene.cycles.samples, scene.cycles.use_denoising = 1, False
+    scene.cycles.device, scene.cycles.samples, scene.cycles.use_denoising = "CPU", 1, False
     (tmp_path / "startup").mkdir()
     (tmp_path / "startup" / "card.py").write_text(FAILING_CARD.format(listing=listing, log=str(log)))
     monkeypatch.setenv("BLENDER_USER_SCRIPTS", str(tmp_path))
@@ -260,7 +260,8 @@ def test_cycles_takes_a_card_and_goes_on_without_one_that_fails(tmp_path, monkey
     before = saved.read_bytes()
     finish(films.new_film_job(scene, tmp_path / "frames", "final", False, said.append))
     assert said == devices and log.read_text().splitlines() == frames and len(rendered(tmp_path / "frames")) == 2
-    assert saved.read_bytes() == before and scene.cycles.device == "CPU"
+    assert scene.cycles.device == "CPU"
+    assert saved.read_bytes() == before
 
 
 @pytest.mark.main_flow
