@@ -10,6 +10,7 @@ from io import TextIOWrapper
 from pkgutil import iter_modules
 
 from ..engine import LifeError
+from ..engine.errors import OUT_OF_MEMORY
 from . import commands
 
 
@@ -41,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"life3d: {error}", file=sys.stderr)
         return 1
     except MemoryError:
-        print("life3d: There is not enough memory for this. Try fewer cells or generations", file=sys.stderr)
+        print(f"life3d: {OUT_OF_MEMORY}", file=sys.stderr)
         return 1
     except BrokenExecutor:
         print("life3d: A worker process was ended, perhaps for lack of memory. Try fewer --jobs", file=sys.stderr)

@@ -2,6 +2,8 @@
 
 from numbers import Integral
 
+OUT_OF_MEMORY = "There is not enough memory for this. Try fewer cells or generations"
+
 
 class LifeError(ValueError):
     """Bad input, or a job past a stated limit. The message is written for the user."""

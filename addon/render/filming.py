@@ -7,10 +7,8 @@ from pathlib import Path
 
 from ...engine import LifeError
 from ...engine.jobs import Job, subtask
-from .job import VIDEOS, RenderJob
+from .job import COLOUR_CONFIGS, VIDEOS, RenderJob
 from .process import News, worker_job
-
-_COLOUR_CONFIGS = ("OCIO", "BLENDER_OCIO")
 
 
 def film_job(blender: str, render_job: RenderJob, trusted: bool, announce: Callable[[str], None]) -> Job[Path]:
@@ -48,7 +46,7 @@ def _frames_job(blender: str, render_job: RenderJob, trusted: bool, announce: Ca
 
 def _encode_job(blender: str, render_job: RenderJob) -> Job[None]:
     """In a Blender with its own colour configuration, the only one that is sure to leave a frame as it is."""
-    environment = {name: value for name, value in os.environ.items() if name not in _COLOUR_CONFIGS}
+    environment = {name: value for name, value in os.environ.items() if name not in COLOUR_CONFIGS}
     return worker_job(
         blender, render_job.folder, "encode", str(render_job.output), factory=True, environment=environment
     )

@@ -24,6 +24,7 @@ QUALITIES = {
 }
 FORMATS = {"mp4": ".mp4", "webm": ".webm", "frames": "", "still": ".png"}
 VIDEOS = (".mp4", ".webm")
+COLOUR_CONFIGS = ("OCIO", "BLENDER_OCIO")  # the environment variables that replace Blender's colour configuration
 _FRAME_NAME = re.compile(r"frame_(\d{5,}|-\d{4,})\.png")
 _WORK, _LOCK = ".life3d", "lock"
 _HIDDEN_ON_WINDOWS = 2  # FILE_ATTRIBUTE_HIDDEN

@@ -9,6 +9,7 @@ import bpy
 from bpy.types import Scene
 
 from ...engine.jobs import Job
+from ..run import timing
 
 
 def exists(scene: Scene) -> bool:
@@ -24,8 +25,7 @@ def first_frame(scene: Scene) -> int | None:
         starts.append(world.point_cache.frame_start)
     if not starts:
         return None
-    stretch = scene.render.frame_map_new / scene.render.frame_map_old
-    return min(*starts, floor(min(starts) * stretch))
+    return min(*starts, floor(min(starts) * timing.stretch(scene)))
 
 
 def play_job(scene: Scene, first: int, last: int, caches: Path) -> Job[None]:

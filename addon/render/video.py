@@ -12,7 +12,7 @@ from bpy.types import Scene
 from ...engine import LifeError
 from ..blender import compat
 from . import colour_tags
-from .job import RenderJob
+from .job import COLOUR_CONFIGS, RenderJob
 
 _FORMATS = {".mp4": ("MPEG4", "H264"), ".webm": ("WEBM", "WEBM")}
 
@@ -21,7 +21,7 @@ def can_encode() -> bool:
     """Only Blender's own colour configuration is sure to have a view that leaves a frame as it is."""
     utils: Any = bpy.utils  # its stubs lack this function
     own = Path(utils.system_resource("DATAFILES", path="colormanagement"), "config.ocio")
-    return all(Path(os.environ.get(name) or own) == own for name in ("OCIO", "BLENDER_OCIO"))
+    return all(Path(os.environ.get(name) or own) == own for name in COLOUR_CONFIGS)
 
 
 def encode(render_job: RenderJob) -> None:

@@ -7,7 +7,9 @@ import bpy
 from bpy.types import Event, Operator, OperatorProperties, UILayout
 
 from ...engine import LifeError
+from ...engine.errors import OUT_OF_MEMORY
 from ..blender.context import Context, required
+from .active_run import readable_run
 
 Status: TypeAlias = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
 
@@ -19,7 +21,7 @@ FAILURES = (LifeError, OSError, MemoryError)  # those that are no fault of the c
 
 def explain(failure: Exception) -> str:
     if isinstance(failure, MemoryError):
-        return "There is not enough memory for this. Try fewer cells or generations"
+        return OUT_OF_MEMORY
     return str(failure)
 
 
@@ -83,6 +85,16 @@ class Action(Operator):
 
     def execute(self, context: Any) -> Status:
         return self.attempt(lambda: self.conclude(self.act(context)))
+
+
+class ReadingAction(Action):
+    """One that only reads the active run, and so leaves no step to undo."""
+
+    bl_options = set()
+
+    @classmethod
+    def ready(cls, context: Context) -> None:
+        readable_run(context)
 
 
 def check_object_mode(context: Context) -> None:

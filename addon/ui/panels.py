@@ -8,7 +8,7 @@ from bpy.types import Panel, UILayout, UIList
 from ...engine import LifeError
 from ..blender.context import Context, required
 from ..run import Run, storage
-from .active_run import active_run
+from .active_run import active_run, required_run
 
 if TYPE_CHECKING:
     from bpy.stub_internal.rna_enums import IconItems as Icon
@@ -54,7 +54,7 @@ class RunPanel(Sidebar):
         return run is not None and run.settings.format <= storage.FORMAT
 
     def fill(self, context: Context, layout: UILayout) -> None:
-        self.fill_for(context, layout, required(active_run(context)))
+        self.fill_for(context, layout, required_run(context))
 
     def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
         raise NotImplementedError

@@ -6,6 +6,7 @@ from math import gcd
 
 import numpy as np
 
+from ..analysis.orientations import symmetry_matrices
 from ..batch import Batch
 from ..lattices import Array, Lattice, Symmetry, Vector, vector
 from ..pattern import Pattern
@@ -39,7 +40,7 @@ def nearest_symmetry(matrix: Array, choices: tuple[Symmetry, ...]) -> Symmetry:
 
 def headings(displacement: Vector, lattice: Lattice) -> list[Vector]:
     """Every course that a glider can be turned to."""
-    return sorted(set(map(vector, np.array(lattice.symmetries, np.int64) @ displacement)), reverse=True)
+    return sorted(set(map(vector, symmetry_matrices(lattice) @ displacement)), reverse=True)
 
 
 def heading_name(displacement: Vector) -> str:

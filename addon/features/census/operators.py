@@ -9,20 +9,12 @@ from ....engine.jobs import Job
 from ...blender.context import Context, required, viewport_of
 from ...run import timing
 from ...ui.active_run import readable_run
-from ...ui.operators import Action
+from ...ui.operators import Action, ReadingAction
 from ...ui.tasks import Task
 from . import counting, objects
 
 
-class _Reading(Action):
-    bl_options = set()
-
-    @classmethod
-    def ready(cls, context: Context) -> None:
-        readable_run(context)
-
-
-class LIFE3D_OT_go_to(_Reading):
+class LIFE3D_OT_go_to(ReadingAction):
     """Show a generation of the run"""
 
     bl_idname = "life3d.go_to"
@@ -39,7 +31,7 @@ class LIFE3D_OT_go_to(_Reading):
         timing.go_to(readable_run(context), context.scene, self.generation)
 
 
-class LIFE3D_OT_census(_Reading, Task[list[Located]]):
+class LIFE3D_OT_census(ReadingAction, Task[list[Located]]):
     """Split this generation into objects, and count them by species"""
 
     bl_idname = "life3d.census"

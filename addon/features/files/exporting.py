@@ -16,9 +16,9 @@ from ....engine.jobs import Job
 from ...blender.context import Context, required
 from ...run import Run
 from ...run.timing import shown_generation
-from ...ui.active_run import readable_run, required_run
+from ...ui.active_run import required_run
 from ...ui.file_dialogs import SaveDialog, check_target, chosen_path
-from ...ui.operators import Action, Status
+from ...ui.operators import ReadingAction, Status
 from ...ui.properties import choice, file_filter
 from ...ui.tasks import Task
 
@@ -47,15 +47,7 @@ def shown_document(run: Run, scene: Scene) -> Document:
     )
 
 
-class _Reading(Action):
-    bl_options = set()
-
-    @classmethod
-    def ready(cls, context: Context) -> None:
-        readable_run(context)
-
-
-class LIFE3D_OT_copy(_Reading):
+class LIFE3D_OT_copy(ReadingAction):
     """Copy the generation on screen as RLE3, or as RLE under a 2D rule"""
 
     bl_idname = "life3d.copy"
@@ -67,7 +59,7 @@ class LIFE3D_OT_copy(_Reading):
         self.report({"INFO"}, f"Copied {len(document.pattern):,} cells")
 
 
-class _Exporting(_Reading, SaveDialog):
+class _Exporting(ReadingAction, SaveDialog):
     """The file browser warns before a file is replaced, so `check` must settle the name while it is open."""
 
     check_existing: BoolProperty(description="Warn before replacing a file", default=True, options={"HIDDEN"})
