@@ -4,7 +4,7 @@ import filecmp
 import re
 import shutil
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -27,15 +27,33 @@ from .output import HOW_TO_OVERWRITE
 MAX_SIDE = 16_384
 _SWITCHES = {
     "captions": "show the title, the rule and the generation",
-    "loop": "film whole periods of an oscillator or a glider",
+    "loop": "end on the picture that the film begins with",
     "bonds": "join touching cells",
     "stack": "pile up a 2D run, with time as height",
     "blur": "motion blur, at good and final quality",
+    "flash": "mark each impact with a flash",
+    "sheets": "show barriers as sheets, and not as cells",
+    "realize": "make the cells real mesh, for modifiers of your own",
+    "orthographic": "film without perspective",
 }
 _NUMBERS = {
     "frames": (float, "frames per generation"),
     "trails": (int, "generations for which a dead cell leaves a mark"),
     "cutaway": (float, "how deep to cut a corner out, from 0 to 1"),
+    "ribbons": (int, "generations for which a glider's path shows"),
+    "slow_motion": (float, "how many times slower the impact is"),
+    "hold_start": (int, "frames for which the film waits at its start"),
+    "hold_end": (int, "frames for which it waits at its end"),
+    "duration": (int, "fit the run to this many frames"),
+    "depth_of_field": (float, "how much to blur what is nearer or further than the action, from 0 to 1"),
+    "caption_size": (float, "the captions' size; 1 is usual"),
+}
+_TEXTS = {
+    "brand": 'one or two colours to make a palette from, such as "#ff6600 #003366"',
+    "heading": "the captions' first line; default: the title",
+    "subheading": "their second line; default: the rule",
+    "counter": "the word before the generation; empty for no counter",
+    "font": "a font file for the captions",
 }
 
 
@@ -66,15 +84,19 @@ def add_film_options(parser: ArgumentParser) -> None:
     for name, values in CHOICES.items():
         group.add_argument(f"--{name}", choices=[value for value in values if value != "object"])
     for name, (number_type, meaning) in _NUMBERS.items():
-        group.add_argument(f"--{name}", type=number_type, metavar="N", help=meaning)
+        group.add_argument(f"--{name.replace('_', '-')}", type=number_type, metavar="N", help=meaning)
+    for name, meaning in _TEXTS.items():
+        group.add_argument(f"--{name}", metavar="TEXT", help=meaning)
     for name, meaning in _SWITCHES.items():
-        group.add_argument(f"--{name}", action="store_const", const=True, help=meaning)
+        group.add_argument(f"--{name}", action=BooleanOptionalAction, help=meaning)
 
 
 def with_film_options(scenario: Scenario, args: Namespace) -> Scenario:
     """The scenario with the view options that were given, such as `--look`, over its own."""
-    options = {name: getattr(args, name) for name in (*CHOICES, *_NUMBERS, *_SWITCHES)}
+    options = {name: getattr(args, name) for name in (*CHOICES, *_NUMBERS, *_TEXTS, *_SWITCHES)}
     given = {name: value for name, value in options.items() if value is not None}
+    if args.brand:
+        given.setdefault("palette", "brand")
     scenario = replace(scenario, view=ViewHints.of(scenario.view.stated() | given))
     if args.stack and not scenario.world.rule.lattice.flat:
         raise LifeError(f"--stack is for 2D rules, and {scenario.world.rule} is not one")

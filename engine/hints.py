@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import InitVar, dataclass, fields
 from numbers import Integral, Real
@@ -17,6 +18,7 @@ CHOICES = {
         "dodecahedron": "Rhombic dodecahedra, which fill space on the FCC lattice",
         "points": "Blender's own points: spheres that take little memory, for a million cells and more",
         "object": "Any object of yours, fitted to the cell",
+        "skin": "One smooth surface around all the cells",
     },
     "colour": {
         "age": "How many generations a cell has lived",
@@ -25,23 +27,44 @@ CHOICES = {
         "neighbours": "How many live neighbours a cell has",
         "height": "How high a cell is",
         "part": "Which part of the seed a cell descends from",
+        "distance": "How far a cell is from the run's centre, compared with the others",
+        "glider": "A colour for each glider and each part of the seed. They mix where they meet",
     },
     "palette": {
         "ember": "Gold through rose to indigo",
         "lagoon": "Mint through turquoise to deep blue",
         "safe": "Colours that stay apart under colour blindness",
+        "dusk": "Apricot through rose to sky blue",
+        "glacier": "Snow through ice to slate blue",
+        "moss": "Straw through fern to pine",
+        "terracotta": "Sand through brick to umber",
+        "orchid": "Blush through magenta to violet",
+        "sorbet": "Pastel lemon, peach, lilac and mint",
+        "graphite": "One orange accent on greys",
+        "brand": "Made from one or two colours of yours",
     },
     "look": {
         "studio": "Satin cells on a dark stage",
         "neon": "Glowing cells on black",
         "glass": "Tinted glass on a pale stage",
         "print": "Matt cells on white, for a figure",
+        "clay": "Matt, neutral cells, of which the newborn glow",
+    },
+    "motion": {
+        "grow": "A cell grows and shrinks where it stands",
+        "bud": "A cell slides out of its parents, so that a glider crawls",
+    },
+    "direction": {
+        "forward": "From the first generation to the last",
+        "reverse": "From the last generation to the first",
+        "ping-pong": "Forward and then back, which makes a loop",
     },
     "camera": {
         "orbit": "Circle the action, moving in and out to keep it large",
         "still": "Stand where the whole run can be seen",
         "follow": "Travel with a glider",
-        "collision": "Watch from where every path is clear, move in, and slow time at the impact",
+        "collision": "Watch the paths cross the frame, move in on the impact, and draw back to show all of them",
+        "rise": "Open edge-on, and rise to look down, which suits barriers",
     },
     "guide": {
         "floor": "A floor that marks the lattice and catches shadows",
@@ -51,7 +74,22 @@ CHOICES = {
     },
 }
 MAX_TRAILS = 200
-_RANGES = {"frames": (0.001, 1000), "trails": (0, MAX_TRAILS), "cutaway": (0, 1), "impact": (-1, 10**7)}
+RANGES = {
+    "frames": (0.001, 1000),
+    "trails": (0, MAX_TRAILS),
+    "cutaway": (0, 1),
+    "impact": (-1, 10**7),
+    "ribbons": (0, 100_000),
+    "slow_motion": (1, 20),
+    "hold_start": (0, 100_000),
+    "hold_end": (0, 100_000),
+    "duration": (0, 1_000_000),
+    "depth_of_field": (0, 1),
+    "caption_size": (0.25, 3),
+}
+_WHOLE = ("trails", "impact", "ribbons", "hold_start", "hold_end", "duration")
+_TEXTS = ("heading", "subheading", "counter", "font")
+_WEB_COLOUR = re.compile(r"#?([0-9a-f]{6}|[0-9a-f]{3})")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +111,24 @@ class ViewHints:
     captions: bool | None = None
     loop: bool | None = None
     blur: bool | None = None
+    motion: str | None = None
+    ribbons: int | None = None  # generations for which a glider's path shows
+    flash: bool | None = None
+    sheets: bool | None = None
+    realize: bool | None = None
+    brand: str | None = None  # as `brand_colours` reads it
+    direction: str | None = None
+    slow_motion: float | None = None  # how many times slower the impact is
+    hold_start: int | None = None  # frames
+    hold_end: int | None = None
+    duration: int | None = None  # frames for the whole run; 0 leaves it to `frames`
+    depth_of_field: float | None = None
+    orthographic: bool | None = None
+    heading: str | None = None
+    subheading: str | None = None
+    counter: str | None = None  # the word before the generation
+    caption_size: float | None = None
+    font: str | None = None  # a file
     heavy: bool | None = None  # a remark that the run is slow to simulate; it changes nothing that is shown
     # No hint: it lets a file be written back with its hints in their own order. `replace` passes it on.
     _order: InitVar[tuple[str, ...]] = ()
@@ -101,14 +157,27 @@ class ViewHints:
 _NAMES = tuple(field.name for field in fields(ViewHints))
 
 
+def brand_colours(text: str) -> list[str]:
+    """One or two colours as on the web, such as "#F60, #003366". Each comes back as six small digits."""
+    found = [_WEB_COLOUR.fullmatch(word) for word in re.split(r"[\s,;]+", text.lower()) if word]
+    if not 1 <= len(found) <= 2 or not all(found):
+        raise LifeError(f'A brand is one or two colours such as "#ff6600 #003366", not "{text[:40]}"')
+    return [re.sub(".", r"\g<0>\g<0>", each[1]) if len(each[1]) == 3 else each[1] for each in found if each]
+
+
 def _check(name: str, value: object) -> None:
     if name in CHOICES:
         if not isinstance(value, str) or value not in CHOICES[name]:
             raise LifeError(f'There is no {name} "{value}". Choose from {", ".join(CHOICES[name])}')
-    elif name in _RANGES:
-        low, high = _RANGES[name]
-        wanted, number_type = ("whole number", Integral) if name in ("trails", "impact") else ("number", Real)
+    elif name in RANGES:
+        low, high = RANGES[name]
+        wanted, number_type = ("whole number", Integral) if name in _WHOLE else ("number", Real)
         if not isinstance(value, number_type) or value < low or not value <= high:
             raise LifeError(f"The view's {name} is a {wanted} from {low} to {high}, not {value}")
+    elif name == "brand":
+        brand_colours(str(value))
+    elif name in _TEXTS:
+        if not isinstance(value, str):
+            raise LifeError(f"The view's {name} is text in quotes, not {value}")
     elif not isinstance(value, bool):
         raise LifeError(f"The view's {name} is true or false, not {value}")

@@ -25,6 +25,7 @@ PALETTES = {
         ("d55e00", "0072b2", "56b4e9", "009e73", "f0e442", "e69f00", "cc79a7"),
     ),
 }
+PALETTES["dusk"] = PALETTES["ember"]
 BARRIER = "65748f"
 
 

@@ -7,8 +7,13 @@ from math import ceil
 from typing import Any
 
 from ..scenario import Scenario
+from ..spaces import Slab
 
 MANY_CELLS = 300_000  # above this, instances take Cycles gigabytes
+FEW_LIFETIMES = 30_000  # up to here, every analysis costs too little to wait until it is wanted
+SLOW_MOTION = 2.4
+_LEAST_COLLISION_FRAMES = 3  # with fewer for each generation, a glider strobes
+_WHOLE_PATH, _RECENT_PATH = 1000, 28  # generations of a ribbon
 
 
 @dataclass(frozen=True)
@@ -19,8 +24,11 @@ class View:
     colour: str
     camera: str
     frames: float
-    trails: int
-    palette: str = "ember"
+    motion: str
+    ribbons: int
+    flash: bool
+    trails: int = 0
+    palette: str = "dusk"
     look: str = "studio"
     guide: str = ""  # empty leaves the choice to the camera
     impact: int = -1
@@ -30,22 +38,44 @@ class View:
     captions: bool = False
     loop: bool = False
     blur: bool = False
+    sheets: bool = True
+    realize: bool = False
+    brand: str = ""
+    direction: str = "forward"
+    slow_motion: float = SLOW_MOTION
+    hold_start: int = 0
+    hold_end: int = 0
+    duration: int = 0
+    depth_of_field: float = 0.0
+    orthographic: bool = False
+    heading: str | None = None  # None stands for the scenario's title
+    subheading: str | None = None  # and for its rule
+    counter: str = "Generation"
+    caption_size: float = 1.0
+    font: str = ""
 
     @staticmethod
-    def of(scenario: Scenario, generations: int | None = None, peak: int = 0) -> View:
-        """`generations` and `peak` population are the run's, once it is known."""
+    def of(scenario: Scenario, generations: int | None = None, peak: int = 0, lifetimes: int = 0) -> View:
+        """`generations`, `peak` population and `lifetimes` are the run's, once it is known."""
         hints, rule = scenario.view, scenario.world.rule
         collision = hints.impact is not None and hints.impact >= 0
         usual_shape = "sphere" if rule.lattice.is_fcc else "cube"
         usual_colour = "kind" if collision else "age"
+        usual_move = "rise" if scenario.barriers or isinstance(scenario.world.space, Slab) else "orbit"
         length = max(1, scenario.generations if generations is None else generations)
         defaults: dict[str, Any] = {
             "shape": "points" if peak > MANY_CELLS else usual_shape,
             "colour": "state" if rule.states > 2 else usual_colour,
-            "camera": "collision" if collision else "orbit",
-            "frames": _frames_per_generation(length),
-            "trails": 12 if hints.camera == "follow" or collision else 0,
+            "camera": "collision" if collision else usual_move,
+            "frames": max(_frames_per_generation(length), _LEAST_COLLISION_FRAMES * collision),
+            "motion": "bud" if lifetimes <= FEW_LIFETIMES else "grow",
+            "ribbons": _WHOLE_PATH if collision else _RECENT_PATH * (hints.camera == "follow"),
+            "flash": collision,
         }
+        if hints.brand:
+            defaults["palette"] = "brand"
+        if hints.heading or hints.subheading or hints.counter or hints.caption_size or hints.font:
+            defaults["captions"] = True
         return View(**defaults | replace(hints, heavy=None).stated())
 
 
