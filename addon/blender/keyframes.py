@@ -34,6 +34,17 @@ def write(
     ownership.record(block, name, _digest(fcurve))
 
 
+def remove(block: Object, name: str, path: str, index: int = 0) -> bool:
+    """Take away what `write` wrote. Whether there was anything."""
+    if ownership.recorded(block, name) is None:
+        return False
+    own_action(block)
+    if fcurve := curve(block, path, index):
+        compat.remove_fcurve(required(block.animation_data), fcurve)
+    ownership.forget(block, name)
+    return True
+
+
 def own_action(block: Object) -> None:
     """Call this before changing keyframes, which must not reach another user of the action."""
     data = block.animation_data

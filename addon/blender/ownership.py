@@ -32,6 +32,10 @@ def record(block: ID, name: str, value: Value) -> None:
     block[_RECORD][name] = value if isinstance(value, str) else _numbers(value)
 
 
+def forget(block: ID, name: str) -> None:
+    del block[_RECORD][name]
+
+
 def is_ours(block: ID, name: str, present: Value) -> bool:
     """Whether a value is as we left it. One that we have never written is ours to write."""
     last = recorded(block, name)
@@ -76,7 +80,7 @@ def first_node(tree: NodeTree, node_type: str) -> Node | None:
 def forget_inputs(block: ID) -> None:
     """A modifier that was made anew holds nothing of the user's."""
     for name in [name for name in tags(block).get(_RECORD, ()) if name.startswith("input ")]:
-        del block[_RECORD][name]
+        forget(block, name)
 
 
 @contextmanager

@@ -1,45 +1,23 @@
-"""The active run's rule, space, length and pace, and simulating it again."""
+"""The active run's rule, space and length, and simulating it again."""
 
-from bpy.props import FloatProperty, IntProperty, StringProperty
+from bpy.props import IntProperty, StringProperty
 from bpy.types import Object, UILayout
 
-from ...engine import LifeError
 from ...engine.film.bake import MAX_GENERATIONS, Bake
 from ...engine.jobs import Job
 from ...engine.world import CELL_BUDGET
-from ..blender import ownership
 from ..blender.context import Context, is_playing
 from ..blender.settings import Settings
-from ..blender.updates import without_updates
 from ..run import Run, scenarios, timing
-from ..run.timing import PACE, record_pace
-from ..scene import staging
 from ..ui.active_run import active_run, changeable_run, updater
-from ..ui.operators import Action
 from ..ui.panels import RunPanel, paragraph
-from ..ui.properties import on_run_change, rule_field
+from ..ui.properties import rule_field
 from ..ui.tasks import Task
-
-
-def _retime(run: Run) -> None:
-    """Follow Start Frame and Frames Each. A value that cannot be followed is put back."""
-    settings = run.settings
-    start, frames = ownership.recorded(run.object, PACE) or (settings.start, settings.frames)
-    try:
-        if settings.start != start and not timing.has_our_keyframes(run):
-            timing.shift_keyframes(run, settings.start)
-        staging.refresh(run)
-    except LifeError:
-        with without_updates():
-            settings.start, settings.frames = int(start), frames
-        raise
-    record_pace(run)
 
 
 class SimulationSettings(Settings):
     OWNER = Object
 
-    # These wait for Simulate.
     rule: rule_field("A rule's name, or any notation: 4555, FCC 3333, B3/S23, 3D4,5/5, 4/4/5/M")
     space: StringProperty(name="Space", description="unbounded, box 40x40x20, torus 64, or slab 4 for endless barriers")
     generations: IntProperty(
@@ -54,21 +32,6 @@ class SimulationSettings(Settings):
         soft_max=4 * CELL_BUDGET,
         options=set(),
     )
-
-    # These act at once.
-    frames: FloatProperty(
-        name="Frames Each",
-        description="Frames per generation. Below 1, each frame skips generations",
-        default=6,
-        min=0.001,
-        max=1000,
-        soft_min=1,
-        soft_max=24,
-        step=100,
-        precision=2,
-        **on_run_change(_retime),
-    )
-    start: IntProperty(name="Start Frame", description="The frame of generation 0", default=1, **on_run_change(_retime))
 
 
 class LIFE3D_OT_simulate(Task[Bake]):
@@ -91,20 +54,6 @@ class LIFE3D_OT_simulate(Task[Bake]):
         return bake.note or self._note
 
 
-class LIFE3D_OT_reset_timing(Action):
-    """Replace the Generation keys that you edited with even ones"""
-
-    bl_idname = "life3d.reset_timing"
-    bl_label = "Reset Timing"
-
-    @classmethod
-    def ready(cls, context: Context) -> None:
-        changeable_run(context)
-
-    def act(self, context: Context) -> None:
-        staging.refresh(changeable_run(context), timing_too=True)
-
-
 class LIFE3D_PT_run(RunPanel):
     bl_label = "Run"
     bl_order = 10
@@ -121,7 +70,9 @@ class LIFE3D_PT_run(RunPanel):
         column.prop(settings, "rule")
         column.prop(settings, "generations")
         if timing.has_our_keyframes(run) or not run.modifier:
-            column.prop(settings, "frames")
+            row = column.row()
+            row.active = not settings.duration
+            row.prop(settings, "frames")
         else:
             column.operator("life3d.reset_timing", icon="KEYFRAME")
         row = layout.row(align=True)
@@ -149,10 +100,8 @@ class LIFE3D_PT_space(RunPanel):
         run.check_changeable()
         for name in ("space", "budget"):
             layout.prop(run.settings, name)
-        if timing.curve(run):
-            layout.prop(run.settings, "start")
         if credit := run.scenario.credit:
             paragraph(context, layout, credit).active = False
 
 
-CLASSES = (SimulationSettings, LIFE3D_OT_simulate, LIFE3D_OT_reset_timing, LIFE3D_PT_run, LIFE3D_PT_space)
+CLASSES = (SimulationSettings, LIFE3D_OT_simulate, LIFE3D_PT_run, LIFE3D_PT_space)

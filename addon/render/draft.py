@@ -8,22 +8,25 @@ from bpy.types import Material, Scene
 from mathutils import Vector
 
 from ...engine import LifeError
-from ...engine.film.looks import LOOKS, Look, linear
-from ..blender import arrays, compat
+from ...engine.film.looks import LOOKS, Look
+from ...engine.film.palettes import linear
+from ..blender import arrays, compat, ownership
 from ..blender.context import required
-from ..blender.nodes import Tree
+from ..blender.nodes import Tree, tag_of
 from ..run import Run
 from ..run.materials import surface
+from ..run.styling import most_cells
 from ..scene import guide, lighting, roles
 from ..scene.staging import staged_run
+from . import draft_colours
 
 _DETAILED, _SHADOWED = 400, 4000  # cells; without a graphics card, faces and their shadows are what takes time
 # Direction from the camera's point of view, diffuse, specular, and how far the light wraps around.
 _LIGHTS = (
-    ((-0.38, 0.8, 0.46), (0.92, 0.89, 0.84), 0.35, 0.1),
-    ((-0.55, 0.05, 0.83), (0.3, 0.3, 0.3), 0.04, 0.2),
-    ((0.85, -0.1, 0.5), (0.1, 0.12, 0.17), 0.02, 0.5),
-    ((0.6, 0.6, -0.5), (0.12, 0.14, 0.18), 0.25, 0.0),
+    ((-0.38, 0.8, 0.46), (1.0, 0.97, 0.93), 0.25, 0.1),
+    ((-0.55, 0.05, 0.83), (0.42, 0.41, 0.4), 0.04, 0.2),
+    ((0.85, -0.1, 0.5), (0.13, 0.13, 0.17), 0.02, 0.5),
+    ((0.85, 0.25, -0.45), (0.6, 0.68, 0.8), 0.25, 0.0),
 )
 
 
@@ -32,28 +35,32 @@ def prepare(scene: Scene) -> None:
     scene.render.use_persistent_data = True
     display = required(scene.display)
     shading = required(display.shading)
-    shading.light, shading.color_type, shading.shadow_intensity = "STUDIO", "TEXTURE", 0.35
+    shading.light, shading.color_type, shading.shadow_intensity = "STUDIO", "TEXTURE", 0.3
     _light(bpy.context.preferences)
     runs = Run.among(scene.objects)
-    for run in runs:
-        surface.match_swatches(run)
-        run.set_inputs({"Render Limit": _DETAILED})
-    cells = sum(map(_most_cells, runs))
-    shading.show_shadows, display.render_aa = cells < _SHADOWED, "5" if cells < _DETAILED else "FXAA"
+    cells = sum(map(_prepare_run, runs))
+    has_sheets = any(run.input("Sheets") and run.input("Sheet") for run in runs)  # they would shade all beneath them
+    shading.show_shadows = cells < _SHADOWED and not has_sheets
+    display.render_aa = "5" if cells < _DETAILED or has_sheets else "FXAA"
     key_light = roles.find(scene, lighting.SUNS[0])
     x, y, z = key_light.matrix_world.col[2].xyz.normalized()[:] if key_light else (-0.35, -0.35, 0.87)
     display.light_direction = Vector((x, z, -y))  # Workbench takes it with Y up
     staged, modifier = staged_run(scene), roles.modifier_of(roles.find(scene, guide.GUIDE))
     if staged and modifier and (floor := compat.get_input(modifier, "Floor")):
-        _fade(floor, LOOKS[staged.settings.look])
+        _fade(floor, look := LOOKS[staged.settings.look])
+        if scene.world and tag_of(scene.world) and guide.has_floor(modifier):  # or there would be a horizon
+            ownership.write(scene.world, {"color": linear(look.corner)[:3]})
 
 
-def _most_cells(run: Run) -> int:
+def _prepare_run(run: Run) -> int:
+    """Returns the most cells that it shows."""
+    surface.match_swatches(run)
+    run.set_inputs({"Render Limit": _DETAILED})
     try:
-        populations = run.table.history.populations
+        draft_colours.paint(run)
+        return most_cells(run)
     except LifeError:  # a run that we cannot read may still play
         return len(run.mesh.vertices)
-    return int(populations.sum(dtype=np.int64) if run.input("Stack") else populations.max())
 
 
 def _light(preferences: Any) -> None:

@@ -8,15 +8,18 @@ from typing import Any
 from uuid import uuid4
 
 import bpy
+import numpy as np
 from bpy.types import Mesh, NodesModifier, Object
 from mathutils import Matrix
 
 from ...engine import LifeError, archive
 from ...engine.film.bake import Bake
+from ...engine.film.palettes import web
 from ...engine.film.table import Table
 from ...engine.lattices import Vector, vector
 from ...engine.scenario import Scenario
 from ..blender import compat, ownership
+from ..blender.context import required
 from ..blender.objects import data_of, is_shared, world_matrix
 from . import placement, storage
 from .instancing.modifier import find_modifier
@@ -108,7 +111,7 @@ class Run:
             self.object.data = bpy.data.meshes.new(old.name)
             for material in old.materials:
                 self.mesh.materials.append(material)
-        settings.vertices = storage.write_table(self.mesh, bake.table, to_local)
+        settings.vertices = storage.write_table(self.mesh, bake.table, bake.lead_in, to_local)
         settings.format, settings.stamp = storage.FORMAT, uuid4().hex
         settings.scenario, settings.origin = archive.pack(bake.scenario), " ".join(map(str, bake.table.origin))
         settings.analysed, settings.note = set(bake.analysed), bake.note
@@ -121,16 +124,27 @@ class Run:
         """The one that shows the cells, unless the user has deleted it."""
         return find_modifier(self.object)
 
+    @property
+    def brand(self) -> str:
+        """Its brand colours, as a hint has them."""
+        settings = self.settings
+        colours = (settings.brand_colour, settings.second_colour)[: 1 + settings.use_second_colour]
+        return " ".join("#" + web(np.array(colour, float)) for colour in colours)
+
+    def has_input(self, name: str) -> bool:
+        """The modifier of an earlier release lacks some, until the user asks for one."""
+        modifier = self.modifier
+        return modifier is not None and name in required(required(modifier.node_group).interface).items_tree
+
     def input(self, name: str, default: int | None = 0) -> Any:
         """An input of the modifier."""
-        modifier = self.modifier
-        return compat.get_input(modifier, name) if modifier else default
+        return compat.get_input(required(self.modifier), name) if self.has_input(name) else default
 
     def set_inputs(self, values: Mapping[str, compat.InputValue]) -> None:
         if modifier := self.modifier:
-            compat.set_inputs(modifier, values)
+            compat.set_inputs(modifier, {name: value for name, value in values.items() if self.has_input(name)})
 
     def set_owned_inputs(self, values: Mapping[str, ownership.Value], always: bool = False) -> None:
         """For inputs that follow a setting, unless the user has typed them into the modifier."""
         if modifier := self.modifier:
-            ownership.write_inputs(modifier, values, always)
+            ownership.write_inputs(modifier, {name: values[name] for name in filter(self.has_input, values)}, always)

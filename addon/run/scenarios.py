@@ -7,6 +7,7 @@ from ...engine.film.bake import Bake, bake_job
 from ...engine.jobs import Job
 from ...engine.scenario import Scenario
 from . import Run
+from .styling import wanted_analyses
 
 PENDING_SETTINGS = ("rule", "space", "generations")  # the settings that wait for Simulate
 
@@ -47,4 +48,4 @@ def pending_values(run: Run) -> dict[str, str | int]:
 def rebake_job(run: Run, scenario: Scenario) -> Job[Bake]:
     """Bake a scenario to go in this run. The job holds nothing of Blender's."""
     run.check_changeable()
-    return bake_job(scenario, run.settings.colour, run.origin, run.settings.budget)
+    return bake_job(scenario, wanted_analyses(run), run.origin, run.settings.budget)

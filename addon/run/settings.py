@@ -1,6 +1,6 @@
 """`Object.life3d`: what a run stores. Features add the settings that users change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
@@ -26,9 +26,9 @@ class StoredRun(Settings):
     vertices: IntProperty(options={"HIDDEN"}, description="How many vertices the simulation wrote, less anchors")
     note: StringProperty(options={"HIDDEN"}, description="What to know about the last simulation")
     analysed: EnumProperty(
-        items=[("kind", "Kind", ""), ("part", "Part", "")],
+        items=[("kind", "Kind", ""), ("part", "Part", ""), ("glider", "Glider", ""), ("bud", "Bud", "")],
         options={"HIDDEN", "ENUM_FLAG"},
-        description="The colourings that the run has data for",
+        description="The colourings and motions that the run has data for",
     )
     surface: PointerProperty(type=NodeTree, options={"HIDDEN"}, description="The run's shader group")
     swatches: CollectionProperty(type=Swatch, options={"HIDDEN"}, description="The run's own materials")
@@ -60,12 +60,22 @@ class RunSettings(Protocol):
     budget: int
     frames: float
     start: int
+    # From `features.time`.
+    direction: str
+    slow_motion: float
+    hold_start: int
+    hold_end: int
+    duration: int
     # From `features.look`.
     stack: bool
     shape: str
     colour: str
     palette: str
     look: str
+    motion: str
+    brand_colour: Sequence[float]
+    second_colour: Sequence[float]
+    use_second_colour: bool
     material: Material | None
 
 

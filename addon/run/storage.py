@@ -9,20 +9,24 @@ from bpy.types import Mesh
 from mathutils import Matrix
 
 from ...engine import History, LifeError
+from ...engine.film import marks
 from ...engine.film.anchors import ANCHORS, with_anchors
 from ...engine.film.table import Header, Table
 from ...engine.lattices import Array, Vector
 from ...engine.scenario import Scenario
 from ..blender import arrays
 from . import placement
+from .instancing.marks import MARKS
 from .placement import SITE
 from .settings import RunSettings
 
 T = TypeVar("T")
 
-FORMAT = 2
-_COLUMNS = dict.fromkeys(("lifetime", "birth", "death", "since", "until", "kind", "index"), "INT") | {"part": "FLOAT"}
-_OPTIONAL = {"kind", "part"}  # left out if all zeros, which is how nodes read a missing attribute
+FORMAT = 3
+_TIMES = ("birth", "death", "since", "until")
+# These are left out if all zeros, which is how nodes read a missing attribute.
+_OPTIONAL = dict.fromkeys(("kind", "was", "parent"), "INT") | dict.fromkeys(("part", "tint", MARKS), "FLOAT")
+_COLUMNS = dict.fromkeys(("lifetime", *_TIMES, "index"), "INT") | _OPTIONAL
 _CHECKED_GENERATIONS = 4  # enough for the cells to reach into every direction that they ever will
 _SAMPLE = 64  # vertices that must agree with the anchors
 _CACHED = 6
@@ -34,16 +38,23 @@ def check_format(settings: RunSettings) -> None:
         raise LifeError(f"This run is stored in format {settings.format}, and needs a newer Life 3D")
 
 
-def write_table(mesh: Mesh, table: Table, to_local: Matrix) -> int:
+def write_table(mesh: Mesh, table: Table, lead_in: Table | None, to_local: Matrix) -> int:
     """Returns how many vertices that took, less the anchors."""
     mesh.clear_geometry()
-    size = max(len(table.lifetime), len(table.index))
-    sites = with_anchors(table.site, size)
+    columns = {name: getattr(table, name) for name in (SITE, *_COLUMNS)} | {MARKS: marks.pack(table.marks)}
+    if lead_in:  # its rows follow the run's, where only the nodes look for them
+        for name in columns.keys() - {"index", MARKS}:
+            columns[name] = np.concatenate(
+                [columns[name], getattr(lead_in, name) - lead_in.generations * (name in _TIMES)]
+            )
+    size = max(map(len, columns.values()))
+    sites = with_anchors(columns[SITE], size)
     write_vertices(mesh, sites, placement.moved(sites, to_local))
     for name, data_type in _COLUMNS.items():
-        values = getattr(table, name)
-        if name not in _OPTIONAL or values.any():
-            arrays.write_attribute(mesh, name, data_type, np.pad(values, (0, size + ANCHORS - len(values))))
+        if name not in _OPTIONAL or columns[name].any():
+            arrays.write_attribute(
+                mesh, name, data_type, np.pad(columns[name], (0, size + ANCHORS - len(columns[name])))
+            )
     return size
 
 
@@ -57,7 +68,9 @@ def write_vertices(mesh: Mesh, sites: Array, positions: Array) -> None:
 def is_whole(mesh: Mesh, size: int) -> bool:
     """Whether the mesh still has the vertices and attributes that were written."""
     vertices = size + (ANCHORS if SITE in mesh.attributes else 0)
-    return len(mesh.vertices) == vertices and all(name in mesh.attributes for name in _COLUMNS.keys() - _OPTIONAL)
+    return len(mesh.vertices) == vertices and all(
+        name in mesh.attributes for name in _COLUMNS.keys() - _OPTIONAL.keys()
+    )
 
 
 def read_placement(mesh: Mesh, size: int, noted: Matrix) -> Matrix:
@@ -71,12 +84,14 @@ def read_placement(mesh: Mesh, size: int, noted: Matrix) -> Matrix:
 
 def read_table(mesh: Mesh, scenario: Scenario, origin: Vector) -> Table:
     columns = {name: arrays.read_attribute(mesh, name) for name in _COLUMNS if name in mesh.attributes}
-    columns.setdefault("kind", np.zeros(len(mesh.vertices), np.int32))
-    columns.setdefault("part", np.zeros(len(mesh.vertices), np.float32))
+    for name, data_type in _OPTIONAL.items():
+        columns.setdefault(name, np.zeros(len(mesh.vertices), np.int32 if data_type == "INT" else np.float32))
     columns[SITE] = arrays.read_attribute(mesh, SITE if SITE in mesh.attributes else "position")
-    index = columns.pop("index")
+    index, stored_marks = columns.pop("index"), marks.unpack(columns.pop(MARKS))
     index = index[: Header.ENTRIES + 2 * (index[Header.LAST] + 1)].copy()
-    table = Table(origin, index=index, **{name: values[: index[-1]] for name, values in columns.items()})
+    table = Table(
+        origin, index=index, marks=stored_marks, **{name: values[: index[-1]] for name, values in columns.items()}
+    )
     return table if SITE in mesh.attributes else _with_true_sites(table, scenario)
 
 

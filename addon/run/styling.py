@@ -2,28 +2,64 @@
 
 from dataclasses import replace
 
+import numpy as np
+
+from ...engine.film.bake import analyses_for
+from ...engine.film.palettes import linear
 from ...engine.film.populations import stack_height
 from ...engine.film.view import View
-from ...engine.hints import CHOICES, ViewHints
+from ...engine.hints import CHOICES, ViewHints, brand_colours
 from ...engine.scenario import Scenario
 from ..blender.updates import without_updates
-from . import Run
+from . import Run, timing
+from .instancing.modifier import is_outdated, renew_modifier
+from .instancing.skin import voxel_for
 from .materials import surface
 
 # The hints of a view that are a run's settings, and those that are its modifier's inputs.
-_HINTED = ("shape", "colour", "palette", "look", "frames", "stack")
-_INPUTS = {"trails": int, "bonds": bool, "cutaway": float}
+_HINTED = ("shape", "colour", "motion", "palette", "look", "stack", *timing.TEMPO)
+_INPUTS = {
+    "trails": int,
+    "bonds": bool,
+    "cutaway": float,
+    "ribbons": int,
+    "flash": bool,
+    "sheets": bool,
+    "realize": bool,
+}
+_MENUS = ("shape", "colour", "motion")
+_NEED_NEWEST = {"skin", "distance", "glider", "bud", "clay"}  # choices that an earlier release's modifier lacks
 
 
 def take_view(run: Run, view: View) -> None:
     settings = run.settings
-    other_palette = settings.palette != view.palette
+    colours = settings.palette, run.brand
     with without_updates():
         for name in _HINTED:
             setattr(settings, name, getattr(view, name))
+        if view.brand:
+            first, *second = (linear(colour)[:3] for colour in brand_colours(view.brand))
+            settings.brand_colour, settings.use_second_colour = first, bool(second)
+            settings.second_colour = second[0] if second else settings.second_colour
+    renew_modifier(run.object)
     run.set_inputs({name.title(): kind(getattr(view, name)) for name, kind in _INPUTS.items()})
-    if other_palette and settings.surface:
+    if colours != (settings.palette, run.brand) and settings.surface:
         apply_palette(run)
+
+
+def is_of_earlier_release(run: Run) -> bool:
+    return is_outdated(run.object) or not surface.can_fade(run)
+
+
+def renew(run: Run, view: View) -> None:
+    """Take this release's nodes, and what a new run would show that an earlier release's could not."""
+    renew_modifier(run.object)
+    surface.renew(run)
+    with without_updates():
+        run.settings.motion = view.motion
+    run.set_inputs({"Ribbons": view.ribbons, "Flash": view.flash, "Sheets": view.sheets})
+    follow_menus(run)
+    follow_table(run)
 
 
 def as_shown(run: Run) -> Scenario:
@@ -31,20 +67,40 @@ def as_shown(run: Run) -> Scenario:
     scenario, settings = run.scenario, run.settings
     view = {name: getattr(settings, name) for name in _HINTED}
     view |= {name: kind(run.input(name.title())) for name, kind in _INPUTS.items()}
+    view["brand"] = run.brand if settings.palette == "brand" else None
     return replace(scenario, view=ViewHints.of(scenario.view.stated() | view))
+
+
+def wanted_analyses(run: Run) -> frozenset[str]:
+    """Those that the run needs, to be shown as it is set."""
+    return analyses_for(run.settings.colour, run.settings.motion, bool(run.input("Ribbons") or run.input("Flash")))
 
 
 def restyle(run: Run) -> None:
     run.check_changeable()
-    choose_shape_and_colour(run)
+    if _NEED_NEWEST.intersection(getattr(run.settings, name) for name in (*_MENUS, "look")):
+        renew_modifier(run.object)
+    follow_menus(run)
     surface.ensure_materials(run)
 
 
-def choose_shape_and_colour(run: Run, chosen: str = "") -> None:
+def follow_menus(run: Run, chosen: str = "") -> None:
     """The setting that the user has just `chosen` counts for more than what they typed in the modifier."""
-    for name in ("shape", "colour"):
+    for name in _MENUS:
         number = list(CHOICES[name]).index(getattr(run.settings, name))
         run.set_owned_inputs({name.title(): number}, always=name == chosen)
+
+
+def follow_table(run: Run) -> None:
+    """What depends on the cells."""
+    update_stack(run)
+    run.set_owned_inputs({"Skin Detail": voxel_for(most_cells(run))})
+    surface.ensure_sheet(run)
+
+
+def most_cells(run: Run) -> int:
+    populations = run.table.history.populations
+    return int(populations.sum(dtype=np.int64) if run.input("Stack") else populations.max())
 
 
 def update_stack(run: Run, always: bool = False) -> None:

@@ -4,18 +4,23 @@ from itertools import pairwise
 from math import ceil, floor
 from typing import NamedTuple
 
+import numpy as np
 from bpy.types import FCurve, NlaStrip, Scene
 
-from ...engine import Pattern
+from ...engine import LifeError, Pattern
 from ...engine.film import pacing
 from ...engine.film.pacing import Pace, check_end
 from ..blender import compat, keyframes, ownership
 from ..blender.context import required
+from ..blender.updates import without_updates
 from . import Run
 
 _GENERATION = "Generation"
+_FADE, _FADE_FRAMES = "Fade", 16
 _INSTANT = 1e-4  # of a frame or a generation
-PACE = "pace"
+_PACE = "pace"
+_NUMBERS = ("start", "frames", "slow_motion", "hold_start", "hold_end", "duration")  # as `_PACE` records them
+TEMPO = ("frames", "slow_motion", "direction", "hold_start", "hold_end", "duration")  # settings, and hints
 
 
 def loop_start(run: Run) -> int:
@@ -24,9 +29,36 @@ def loop_start(run: Run) -> int:
     return pacing.loop_start(run.table.history, run.scenario.world, settled)
 
 
+def impact(run: Run) -> int:
+    """The generation of the run's collision, or -1 if it has none."""
+    hinted = run.scenario.view.impact
+    return hinted if hinted is not None and hinted <= run.table.generations else -1
+
+
+def paced(run: Run, last: int, impact: int, loop_start: int | None = None) -> Pace:
+    """The keyframes that the run's settings ask for. It refuses those that cannot be."""
+    return pacing.pace(loop_start or 0, last, run.settings.start, run.settings, impact, loop_start is not None)
+
+
 def write_keyframes(run: Run, timing: Pace) -> None:
     if found := run.modifier:
         keyframes.write(run.object, _GENERATION, compat.input_path(found, _GENERATION), *timing)
+
+
+def write_fade(run: Run, loop: Pace | None) -> None:
+    """Key the run to appear as a loop begins and to vanish as it ends; or with no loop, take those keys away."""
+    if not run.has_input(_FADE):
+        return
+    path = compat.input_path(required(run.modifier), _FADE)
+    if not keyframes.are_ours(run.object, _FADE, path):
+        return
+    if loop:
+        first, last = loop.frames[[0, -1]]
+        length = min(_FADE_FRAMES, (last - first) / 4)
+        frames = np.array([first, first + length, last - length, last], float)
+        keyframes.write(run.object, _FADE, path, frames, np.array([1, 0, 0, 1], float), smooth=True)
+    elif keyframes.remove(run.object, _FADE, path):
+        run.set_inputs({_FADE: 0.0})
 
 
 def has_our_keyframes(run: Run) -> bool:
@@ -173,14 +205,26 @@ def _play_to(run: Run, scene: Scene, generation: int) -> None:
 def shift_keyframes(run: Run, start: int) -> None:
     """Move the user's own keyframes, so that generation 0 falls on a frame."""
     if fcurve := curve(run):
-        frames = start - time_of(run, 0)
-        check_end(fcurve.range()[1] + frames)
-        keyframes.own_action(run.object)
-        fcurve = required(curve(run))  # the action may be a copy now
-        for point in fcurve.keyframe_points:
-            for place in (point.co, point.handle_left, point.handle_right):
-                place.x += frames
-        fcurve.update()
+        _move_keyframes(run, fcurve, 1, start - time_of(run, 0))
+
+
+def stretch_keyframes(run: Run, first: int, last: int) -> None:
+    """Make the user's own keyframes reach from one frame to another."""
+    early, late = (fcurve := required(curve(run))).range()[:]
+    if early == late or first == last:
+        raise LifeError("Fitting needs keys on two frames or more, and a range of two frames or more")
+    scale = (last - first) / (late - early)
+    _move_keyframes(run, fcurve, scale, first - early * scale)
+
+
+def _move_keyframes(run: Run, fcurve: FCurve, scale: float, shift: float) -> None:
+    check_end(fcurve.range()[1] * scale + shift)
+    keyframes.own_action(run.object)
+    fcurve = required(curve(run))  # the action may be a copy now
+    for point in fcurve.keyframe_points:
+        for place in (point.co, point.handle_left, point.handle_right):
+            place.x = place.x * scale + shift
+    fcurve.update()
 
 
 def shown_generation(run: Run, scene: Scene) -> tuple[int, Pattern]:
@@ -189,5 +233,19 @@ def shown_generation(run: Run, scene: Scene) -> tuple[int, Pattern]:
     return generation, run.table.history[generation]
 
 
-def record_pace(run: Run) -> None:
-    ownership.record(run.object, PACE, (run.settings.start, run.settings.frames))
+def record_tempo(run: Run) -> None:
+    """The settings that the keyframes were last written from."""
+    ownership.record(run.object, _PACE, [getattr(run.settings, name) for name in _NUMBERS])
+    ownership.record(run.object, "direction", run.settings.direction)
+
+
+def restore_tempo(run: Run) -> None:
+    with without_updates():
+        for name, value in zip(_NUMBERS, ownership.recorded(run.object, _PACE) or (), strict=False):
+            setattr(run.settings, name, type(getattr(run.settings, name))(value))
+        run.settings.direction = ownership.recorded(run.object, "direction") or "forward"
+
+
+def has_other_start(run: Run) -> bool:
+    recorded = ownership.recorded(run.object, _PACE)
+    return bool(recorded) and recorded[0] != run.settings.start

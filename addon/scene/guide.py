@@ -3,7 +3,7 @@
 from math import gcd
 
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import NodesModifier, Object, Scene
 
 from ...engine.film.looks import Look
 from ...engine.film.shots import Shot
@@ -115,6 +115,10 @@ def _nearest_divisor(number: int, wanted: int) -> int:
     """The larger, of two as near."""
     divisors = [divisor for divisor in range(1, number + 1) if number % divisor == 0]
     return min(divisors, key=lambda divisor: (abs(divisor - wanted), -divisor))
+
+
+def has_floor(modifier: NodesModifier) -> bool:
+    return list(CHOICES["guide"])[compat.get_input(modifier, "Style")] in ("floor", "cage")
 
 
 def take_style_back(scene: Scene) -> None:

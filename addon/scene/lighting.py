@@ -1,11 +1,13 @@
 """The backdrop and the lamps. Suns light a run of any size alike, and turn with the camera."""
 
 from math import radians
+from typing import Any
 
 import bpy
 from bpy.types import NodeTree, Object, Scene, SunLight, World
 
-from ...engine.film.looks import Look, linear
+from ...engine.film.looks import Look
+from ...engine.film.palettes import linear
 from ..blender import compat, ownership
 from ..blender.context import required
 from ..blender.nodes import TAG, Socket, Tree, tag_of
@@ -22,7 +24,8 @@ def build(scene: Scene, focus: Object) -> None:
     scene.world[TAG] = True
     _backdrop(scene.world)
     for role in SUNS:
-        sun = roles.create(scene, role, bpy.data.lights.new(role, "SUN"), focus)
+        sun = roles.create(scene, role, bpy.data.lights.new(role, "SUN"))
+        _turn_with(sun, focus)
         sun.location.z = 10_000  # a sun's place changes nothing, and its icon would hide the cells
     compat.tune_cycles(scene.world, sampling_method="NONE")  # an even sky has no bright spots to look for
     compat.tune_cycles(scene, device="GPU")  # which is the CPU where the preferences name no card
@@ -30,6 +33,15 @@ def build(scene: Scene, focus: Object) -> None:
     compat.tune_cycles(scene, diffuse_bounces=2, glossy_bounces=3, transparent_max_bounces=16, sample_clamp_indirect=3)
     compat.tune_cycles(scene, caustics_reflective=False, caustics_refractive=False, use_light_tree=False)
     required(scene.eevee).use_raytracing = scene.render.use_persistent_data = True
+
+
+def _turn_with(sun: Object, focus: Object) -> None:
+    """By a driver that runs no script. A parent or a constraint would draw a line across the camera's view."""
+    fcurve: Any = sun.driver_add("delta_rotation_euler", 2)
+    fcurve.keyframe_points.clear()
+    fcurve.driver.type = "SUM"
+    target = fcurve.driver.variables.new().targets[0]
+    target.id, target.data_path = focus, "rotation_euler[2]"
 
 
 def apply(scene: Scene, look: Look) -> None:

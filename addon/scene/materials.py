@@ -3,7 +3,8 @@
 import bpy
 from bpy.types import Material, NodesModifier, NodeTree
 
-from ...engine.film.looks import Look, linear
+from ...engine.film.looks import Look
+from ...engine.film.palettes import linear
 from ..blender import compat, ownership
 from ..blender.context import required
 from ..blender.nodes import TAG, Socket, Tree, tag_of, targets_of

@@ -24,7 +24,7 @@ _WIDEST = 200  # units that an added pattern may span; the viewport's clipping w
 def create_scene(bake: Bake, size: tuple[int, int] = _FULL_HD) -> Scene:
     """A new scene with the run, its camera, lights and backdrop. No other scene changes."""
     view = bake.view
-    pace(0, bake.table.generations, 1, view.frames, view.impact)  # refuse before anything is made
+    pace(0, bake.table.generations, 1, view, view.impact)  # refuse before anything is made
     scene = _empty(bake.scenario.title, view, size)
     return _staged(scene, create_run(bake, scene.collection))
 
@@ -34,7 +34,7 @@ def create_scene_for(run: Run) -> Scene:
     scenario, generations, settings = run.scenario, run.table.generations, run.settings
     view = View.of(scenario)
     if timing.has_our_keyframes(run):
-        pace(0, generations, settings.start, settings.frames, view.impact)
+        pace(0, generations, settings.start, settings, view.impact)
     scene = _empty(scenario.title, view, _FULL_HD)
     return _staged(scene, copy_run(run, scene.collection))
 

@@ -14,14 +14,14 @@ from ..blender.updates import without_updates
 from ..run import Run, hidden_objects, timing
 from ..run.instancing.modifier import ensure_modifier
 from ..run.scenarios import PENDING_SETTINGS, keep_original
-from ..run.styling import restyle, take_view, update_stack
-from ..run.timing import record_pace
+from ..run.styling import follow_table, restyle, take_view
+from ..run.timing import record_tempo
 from . import staging
 
 
 def create_run(bake: Bake, collection: Collection, start: int = 1) -> Run:
     """A new run, with generation 0 on frame `start`. Nothing else changes."""
-    pace(0, bake.table.generations, start, bake.view.frames)  # refuse before anything is made
+    pace(0, bake.table.generations, start, bake.view, bake.view.impact)  # refuse before anything is made
     run = Run(bpy.data.objects.new(bake.scenario.title, bpy.data.meshes.new(bake.scenario.title)))
     collection.objects.link(run.object)
     with without_updates():
@@ -75,7 +75,7 @@ def update_run(run: Run, bake: Bake, restyled: bool = False, keeping: Container[
     run.check_changeable()
     settings, scenario = run.settings, bake.scenario
     if not restyled and (timing.has_our_keyframes(run) or not run.modifier):  # refuse before anything changes
-        pace(0, bake.table.generations, settings.start, settings.frames, bake.view.impact)
+        timing.paced(run, bake.table.generations, bake.view.impact)
     if Run.of(run.object):  # and not one that is being made
         keep_original(run, scenario)
     run.store(bake)
@@ -87,8 +87,8 @@ def update_run(run: Run, bake: Bake, restyled: bool = False, keeping: Container[
     if restyled:
         take_view(run, bake.view)
         if not scenario.living_parts:  # then they hide nothing
-            run.set_inputs({"Barrier Size": run.input("Size")})
+            run.set_inputs({"Barrier Size": run.input("Size"), "Sheets": bool(scenario.view.sheets)})
     restyle(run)
-    update_stack(run)
+    follow_table(run)
     staging.refresh(run, timing_too=remade and not timing.curve(run))
-    record_pace(run)
+    record_tempo(run)

@@ -1,6 +1,7 @@
-"""Which part of the seed each cell descends from."""
+"""What each cell takes from its parents: the live neighbours that caused its birth."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,35 +15,74 @@ from ..world import World
 _BIRTHS_AT_ONCE = 20_000
 
 
-def ancestry_job(history: History, world: World, parts: Sequence[Pattern]) -> Job[Array]:
-    """A number for each lifetime: 0 for cells of the first part, 1 for the last, and evenly between.
+class Heritage(NamedTuple):
+    """[lifetime, channel]. A lifetime has `share` of its `own` value, and for the rest the mean of its parents'."""
 
-    A newborn cell has the mean of the live neighbours that caused it, so parts blend where they meet.
-    """
-    sites, births = history.sites.T, history.births
-    packing = Packing(np.vstack([sites, births]), (1,))
-    keys = packing.pack(np.vstack([sites, births]))
-    values = np.zeros(len(keys), np.float32)
-    seeded = np.flatnonzero(births <= 0)
-    places = Packing(sites[:, seeded])
-    seeded_keys = places.pack(sites[:, seeded])
-    for value, part in zip(np.linspace(0, 1, len(parts)), parts, strict=True):
-        values[seeded[np.searchsorted(seeded_keys, places.pack(part.cells.T))]] = value
+    own: Array
+    share: Array
 
-    order = np.argsort(births, kind="stable")[len(seeded) :]
+
+class Descent(NamedTuple):
+    values: Array  # [lifetime, channel]
+    parent_steps: Array  # [lifetime, axis]: the way to its nearest parent; zeros for a cell of the seed
+
+
+class _Births(NamedTuple):
+    lifetimes: Array  # in order of birth
+    neighbours: Array  # [birth, offset]: the latest lifetime to begin there before it
+    is_parent: Array  # [birth, offset]
+
+
+def seed_parts(history: History, parts: Sequence[Pattern]) -> Array:
+    """For each lifetime, the number of the part that it is a cell of, or -1."""
+    numbers = np.full(len(history.births), -1, np.int64)
+    seeded = np.flatnonzero(history.births <= 0)
+    places = Packing(history.sites.T[:, seeded])
+    keys = places.pack(history.sites.T[:, seeded])
+    for number, part in enumerate(parts):
+        numbers[seeded[np.searchsorted(keys, places.pack(part.cells.T))]] = number
+    return numbers
+
+
+def descent_job(history: History, world: World, heritage: Heritage) -> Job[Descent]:
+    """Pass values down from the seed, whose cells keep their own. So values blend where parts meet."""
+    values, steps = heritage.own.astype(np.float32), np.zeros((len(history.births), 3), np.int8)
+    offsets, done = np.array(world.rule.lattice.offsets, np.float32), 0
+    for born, neighbours, is_parent in _births(history, world):
+        weights = is_parent / is_parent.sum(axis=1, dtype=np.float32, keepdims=True)
+        steps[born] = _nearest_parent(weights, offsets)
+        if heritage.own.any():
+            inherited, own = 1 - heritage.share[born], heritage.own[born] * heritage.share[born]
+            edges = [0, *(np.flatnonzero(np.diff(history.births[born])) + 1).tolist(), len(born)]
+            for rows in map(slice, edges, edges[1:]):
+                means = (weights[rows, None] @ values.take(neighbours[rows], axis=0))[:, 0]
+                values[born[rows]] = means * inherited[rows] + own[rows]
+        done += len(born)
+        yield done / len(values)
+    return Descent(values, steps)
+
+
+def _nearest_parent(weights: Array, offsets: Array) -> Array:
+    """Of several as near, the one that lies most towards the others."""
+    towards_others = (weights @ offsets) @ offsets.T  # at most the squared length, either way
+    merits = towards_others - 8 * np.square(offsets).sum(axis=1, dtype=np.float32)
+    nearest: Array = offsets[np.where(weights > 0, merits, -np.inf).argmax(axis=1)]
+    return nearest
+
+
+def _births(history: History, world: World) -> Iterator[_Births]:
+    sites, births = history.sites, history.births
+    packing = Packing(np.vstack([sites.T, births]), (1,))
+    keys = packing.pack(np.vstack([sites.T, births]))
+    site_keys = keys // packing.strides[2]
+    order = np.argsort(births, kind="stable")[np.count_nonzero(births <= 0) :]
     offsets = np.array(world.rule.lattice.offsets, np.int64)
     for start in range(0, len(order), _BIRTHS_AT_ONCE):
-        born = order[start : start + _BIRTHS_AT_ONCE]
-        steps = np.broadcast_to(offsets, (len(born), *offsets.shape))
+        born, steps = order[start : start + _BIRTHS_AT_ONCE], offsets
         if world.space.wraps:
-            here = history.sites[born, None]
-            steps = (here + steps) % np.array(world.space.sides, np.int64) - here
-        # The latest lifetime to begin at each neighbouring site before this birth.
-        parents = np.searchsorted(keys, keys[born, None] + steps @ packing.strides[:3]) - 1
-        alive = (history.sites[parents] == history.sites[born, None] + steps).all(axis=2)
-        alive &= (births[parents] < births[born, None]) & (history.deaths[parents] >= births[born, None])
-        weights = alive / alive.sum(axis=1, dtype=np.int64, keepdims=True)
-        for rows in np.split(np.arange(len(born), dtype=np.int64), np.flatnonzero(np.diff(births[born])) + 1):
-            values[born[rows]] = (values[parents[rows]] * weights[rows]).sum(axis=1, dtype=float)
-        yield start / len(order)
-    return values
+            here = sites[born, None]
+            steps = (here + offsets) % np.array(world.space.sides, np.int64) - here
+        wanted = keys[born, None] + steps @ packing.strides[:3]
+        found, when = np.searchsorted(keys, wanted) - 1, births[born, None]
+        is_there = site_keys[found] == wanted // packing.strides[2]
+        yield _Births(born, found, is_there & (births[found] < when) & (history.deaths[found] >= when))

@@ -1,26 +1,32 @@
 """The slow half of a simulation. It touches no Blender data, so it can be stopped at any time."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.ancestry import ancestry_job
+from ..analysis.ancestry import Heritage, descent_job, seed_parts
 from ..analysis.kinds import Behaviour, classifying, lifetimes_of
 from ..analysis.spans import Spans
+from ..analysis.tracks import tracks_job
 from ..errors import LifeError
 from ..history import History
 from ..jobs import Job, subtask
-from ..lattices import Array, Vector, vector
+from ..lattices import Vector, vector
 from ..pattern import Pattern
 from ..scenario import Scenario
 from ..world import CELL_BUDGET
-from .table import Table, tabulate
+from . import paths
+from .lead_in import lead_in
+from .marks import Mark, Sort
+from .sheets import sheets
+from .table import Shading, Table, tabulate
 from .view import View
 
 MAX_GENERATIONS = 100_000
-FEW_LIFETIMES = 30_000  # up to here, kinds and ancestry cost too little to wait until they are wanted
+FEW_LIFETIMES = 30_000  # up to here, the analyses cost too little to wait until they are wanted
 NEAR = 100_000  # sites that a seed may lie from its object's origin
-_ANALYSED_COLOURS = ("kind", "part")
+ANALYSES = frozenset(("kind", "part", "glider", "bud"))  # each named after the colouring or motion that needs it
 _ANALYSED = 0.9  # the share of the progress bar by which only the table is left to make
 
 
@@ -29,43 +35,69 @@ class Bake:
     scenario: Scenario
     view: View
     table: Table
-    analysed: frozenset[str]  # of "kind" and "part": the colourings that the table has data for
+    analysed: frozenset[str]  # the `ANALYSES` that the table has data from
     note: str  # what the user should know about the result, if anything
+    lead_in: Table | None = None
+
+
+class _Analysis(NamedTuple):
+    spans: Spans
+    shading: Shading | None
+    marks: list[Mark]
+
+
+def analyses_for(colour: str, motion: str, has_paths: bool) -> frozenset[str]:
+    """What it takes to show a run so. Ribbons and flashes are paths."""
+    wanted = {colour, motion, "glider" if has_paths else ""}
+    return ANALYSES & (wanted | {"kind"} if "glider" in wanted else wanted)
 
 
 def bake_job(
-    scenario: Scenario, colour: str | None = None, origin: Vector | None = None, budget: int = CELL_BUDGET
+    scenario: Scenario, wanted: frozenset[str] | None = None, origin: Vector | None = None, budget: int = CELL_BUDGET
 ) -> Job[Bake]:
-    """`colour` overrides the scenario's hint. `origin` is the site to put at the object's origin."""
+    """A large run gets only the analyses that are `wanted`, by default for the scenario's view.
+
+    `origin` is the site to put at the object's origin.
+    """
     if scenario.generations > MAX_GENERATIONS:
         raise LifeError(f"A run in Blender has at most {MAX_GENERATIONS:,} generations, not {scenario.generations:,}")
-    colour, world = colour or View.of(scenario).colour, scenario.world
-    stepped = 0.4 if colour in _ANALYSED_COLOURS else 0.8  # the share of the progress bar
+    if wanted is None:
+        view = View.of(scenario, is_small=False)
+        wanted = analyses_for(view.colour, view.motion, view.flash or view.ribbons > 0)
+    stepped, world = 0.4 if wanted else 0.8, scenario.world  # the share of the progress bar
     history = yield from subtask(world.running(scenario.pattern, scenario.generations, budget), 0, stepped)
     is_small = len(history.births) <= FEW_LIFETIMES
-    analysed = frozenset(name for name in _ANALYSED_COLOURS if is_small or name == colour)
-    spans, parts = yield from _analysis_job(scenario, history, analysed, stepped)
+    view = View.of(scenario, history.generations, int(history.populations.max()), is_small)
+    analysed = ANALYSES if is_small else wanted
+    spans, shading, marks = yield from subtask(_analysis_job(scenario, history, analysed), stepped, _ANALYSED)
     yield _ANALYSED
-    table = tabulate(history, world, _origin(scenario.pattern, origin), spans, parts)
-    view = View.of(scenario, history.generations, int(history.populations.max()))
-    return Bake(scenario, view, table, analysed, _note(history, budget))
+    marks += sheets(scenario, history)
+    table = tabulate(history, world, _origin(scenario.pattern, origin), spans, shading, marks)
+    before = lead_in(scenario, table) if view.impact > 0 and is_small else None
+    if before:
+        rows = np.array([len(table.lifetime), len(before.lifetime), 0], float)
+        table = table.with_mark(Mark(Sort.LEAD_IN, np.zeros(3), rows, -before.generations, 0))
+    return Bake(scenario, view, table, analysed, _note(history, budget), before)
 
 
-def _analysis_job(
-    scenario: Scenario, history: History, analysed: frozenset[str], progress: float
-) -> Job[tuple[Spans, Array]]:
-    """Each lifetime's kinds, and the part that it descends from. It reports from `progress` up to `_ANALYSED`."""
-    living = [part.pattern for part in scenario.living_parts]
-    traced = "part" in analysed and len(living) > 1
+def _analysis_job(scenario: Scenario, history: History, analysed: frozenset[str]) -> Job[_Analysis]:
+    world, living = scenario.world, [part.pattern for part in scenario.living_parts]
     if "kind" in analysed:
-        start, progress = progress, (progress + _ANALYSED) / 2 if traced else _ANALYSED
-        spans = yield from subtask(classifying(history, scenario.world, scenario.barriers), start, progress)
-        spans = _with_decaying(spans, history)
+        spans = _with_decaying((yield from subtask(classifying(history, world, scenario.barriers), 0, 0.6)), history)
     else:
         spans = _unclassified(history, scenario.barriers)
-    if not traced:
-        return spans, np.zeros(len(history.births), np.float32)
-    return spans, (yield from subtask(ancestry_job(history, scenario.world, living), progress, _ANALYSED))
+    if not (analysed & {"glider", "bud"} or ("part" in analysed and len(living) > 1)):
+        return _Analysis(spans, None, [])
+    part_of_lifetime, marks = seed_parts(history, living), []
+    own, share = np.zeros((2, len(history.births), 2), np.float32)  # of a part's place on the ramp, and a glider's
+    own[:, 0] = part_of_lifetime.clip(0) / max(len(living) - 1, 1)
+    if "glider" in analysed:
+        tracks = yield from subtask(tracks_job(history, world, spans), 0.6, 0.7)
+        own[:, 1], share[:, 1], tones = paths.tints(history, tracks, part_of_lifetime)
+        marks = paths.flashes(scenario, history, tracks.each, View.of(scenario).impact)
+        marks += paths.ribbons(tracks.each, tones, marks, history.generations)
+    values, steps = yield from subtask(descent_job(history, world, Heritage(own, share)), 0.7, 1)
+    return _Analysis(spans, Shading(values[:, 0], values[:, 1], steps), marks)
 
 
 def _origin(seed: Pattern, wanted: Vector | None) -> Vector:

@@ -1,58 +1,99 @@
 """What the camera should keep in view, moment by moment."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 from math import ceil, floor
+from typing import NamedTuple
 
 import numpy as np
 
 from ..analysis.kinds import Behaviour
 from ..lattices import Array
-from ..scenario import Scenario
 from ..spaces import Space
-from .table import Header, Table
+from .marks import Sort, of_sort, ribbon_ends
+from .table import FOREVER, Header, Table
 
 _SAMPLE = 6000  # rows of a moment that are enough to find its outline
 _GLIDER_REACH = 7  # sites around a glider that are followed with it
-_WAY_BACK = 6  # sites that stay in view between what leaves a collision and its place
+_CLOSE_UP, _CLOSE_GENERATIONS = 0.4, 9  # the share of the paths that stays in view at an impact, and for how long
+_OPENING = 0.75  # the share before it, when their tails may run out of the picture
+_MOST_RIBBONS = 32
+_BOX = np.array(list(product((0, 1), repeat=3)), float)
+_MOST_SHEET = 2.6  # times as wide as the cells, for a barrier to be shown whole
 
 
-def moments(table: Table, generations: Array, move: str, stack: int, impact: int) -> list[Array]:
-    """For each time, the cells worth seeing from the time before it to the time after. None is empty."""
+class Shown(NamedTuple):
+    """What is switched on that takes room in the picture."""
+
+    stack: int = 0  # generations
+    ribbons: int = 0  # generations
+    sheets: bool = False
+
+
+def moments(table: Table, generations: Array, move: str, shown: Shown) -> list[Array]:
+    """For each time, the places worth seeing from the time before it to the time after. None is empty."""
     edges = np.concatenate([generations[:1], (generations[1:] + generations[:-1]) / 2, generations[-1:]])
-    rows = [_sample_rows(table, min(span), max(span), stack) for span in pairwise(edges)]
+    rows, stack = [_sample_rows(table, min(span), max(span), shown.stack) for span in pairwise(edges)], shown.stack
     if stack:
         places = [_stack_ends(table, found, ceil(now), stack) for found, now in zip(rows, edges[1:], strict=True)]
     elif move == "follow":
         places = _around_last_glider(table, rows)
     elif move == "collision":
-        places = _with_way_back([table.site[found] for found in rows], _place_of_impact(table, impact))
+        story = _story(table, generations, shown.ribbons)
+        places = [np.vstack([table.site[found], more]) for found, more in zip(rows, story, strict=True)]
     else:
         places = _without_far_gliders(table, rows)
-    return _without_gaps(places)
+    places = _without_gaps(places)
+    return _with_sheets(table, places) if shown.sheets and move != "follow" else places
 
 
-def paths(table: Table, scenario: Scenario, impact: int) -> Array:
-    """The way that each part comes into a collision, and the way that any gliders leave it."""
-    if (centre := _place_of_impact(table, impact)) is None:
-        return np.empty((0, 3))
-    ends = [part.pattern.cells.mean(axis=0) - table.origin for part in scenario.parts if part.pattern]
-    last = table.rows(table.generations)
-    if len(leaving := last[table.kind[last] == Behaviour.GLIDER]):
-        ends.append(table.site[leaving].mean(axis=0))
-    ways: Array = np.array(ends, dtype=float) - centre
-    return ways
+def paths(table: Table) -> Array:
+    """From a collision, the way to where each glider came from, and to where each goes."""
+    ribbons = of_sort(table.marks, Sort.RIBBON)
+    return np.array([ribbon.vector * (1 if ribbon.since else -1) for ribbon in ribbons], float).reshape(-1, 3)
 
 
-def extent(table: Table, space: Space) -> Array:
-    """The corners of the run's space where it has walls, and elsewhere of all its cells."""
+def _story(table: Table, generations: Array, length: int) -> list[Array]:
+    """For each time, the place of the first impact and the ribbons' ends, which are drawn in towards that impact."""
+    if not (flashes := of_sort(table.marks, Sort.FLASH)):
+        return [np.empty((0, 3))] * len(generations)
+    impact, ribbons, story = flashes[0], of_sort(table.marks, Sort.RIBBON)[:_MOST_RIBBONS], []
+    for now in generations.tolist():
+        ends = [end for ribbon in ribbons if length for end in ribbon_ends(ribbon, now, length)]
+        widest = 1 if now > impact.since else _OPENING
+        share = widest - (widest - _CLOSE_UP) * np.exp(-(((now - impact.since) / _CLOSE_GENERATIONS) ** 2))
+        story.append(impact.place + (np.array([impact.place, *ends], float) - impact.place) * share)
+    return story
+
+
+def _with_sheets(table: Table, places: list[Array]) -> list[Array]:
+    """Whole, if that leaves the cells large enough. Else the part of each that is nearest to them."""
+    if not (sheets := of_sort(table.marks, Sort.SHEET)):
+        return places
+    corners = np.concatenate([sheet.place + _BOX * sheet.vector for sheet in sheets])
+    widest = max(np.ptp(cells, axis=0).max() for cells in places)
+    if not sheets[0].tone and np.ptp(corners, axis=0).max() <= _MOST_SHEET * max(widest, 10):
+        return [np.vstack([cells, corners]) for cells in places]
+    return [
+        np.vstack([cells, *(cells.mean(axis=0).clip(sheet.place, sheet.place + sheet.vector) for sheet in sheets)])
+        for cells in places
+    ]
+
+
+def extent(table: Table, space: Space, shown: Shown) -> Array:
+    """The corners of the run's space where it has walls, and elsewhere of all that it ever shows."""
     ends = []
     for column, side, at in zip(table.site.T, space.sides, table.origin, strict=True):
         if side:
             ends.append((-at, side - 1 - at))
         else:
             ends.append((column.min(), column.max()) if len(column) else (0, 0))
-    corners: Array = np.array(ends, float).T + np.array([[-0.5], [0.5]], dtype=float)
-    return corners
+    corners = np.array(ends, float).T + np.array([[-0.5], [0.5]], dtype=float)
+    others = [
+        sheet.place + np.outer((0, 1), sheet.vector) for sheet in of_sort(table.marks, Sort.SHEET) if shown.sheets
+    ]
+    others += [ribbon_ends(ribbon, 0, FOREVER) for ribbon in of_sort(table.marks, Sort.RIBBON) if shown.ribbons]
+    places = np.vstack([corners, *others])
+    return np.array([places.min(axis=0), places.max(axis=0)], float)
 
 
 def _without_gaps(places: list[Array]) -> list[Array]:
@@ -62,24 +103,6 @@ def _without_gaps(places: list[Array]) -> list[Array]:
         latest = cells if len(cells) else latest
         filled.append(latest)
     return filled
-
-
-def _place_of_impact(table: Table, impact: int) -> Array | None:
-    """Where the collision happens, if it does within the run."""
-    rows = table.rows(impact) if 0 <= impact <= table.generations else ()
-    return table.site[rows].mean(axis=0) if len(rows) else None
-
-
-def _with_way_back(places: list[Array], centre: Array | None) -> list[Array]:
-    """With the way back towards the collision, so that what leaves it is seen to leave."""
-    if centre is None:
-        return places
-    return [
-        np.vstack([cells, centre.clip(cells.min(axis=0) - _WAY_BACK, cells.max(axis=0) + _WAY_BACK)])
-        if len(cells)
-        else cells
-        for cells in places
-    ]
 
 
 def _sample_rows(table: Table, early: float, late: float, stack: int) -> Array:

@@ -1,7 +1,7 @@
 """Which generation falls on which frame."""
 
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -12,27 +12,67 @@ from ..lattices import Array
 from ..world import World
 
 LAST_FRAME = 1_048_574  # Blender's limit
-_SLOW_MOTION = 1.4  # the extra time that a generation gets at the impact
-_SLOW_GENERATIONS = 2.6  # to either side of it, by which the extra time has fallen to about a third
+_SLOW_GENERATIONS = 2.6  # to either side of the impact, by which the extra time has fallen to about a third
 
 
 class Pace(NamedTuple):
-    """Keyframes, to be joined by straight lines. Each generation falls on a whole frame, if there are frames enough."""
+    """Keyframes, to be joined by straight lines."""
 
     frames: Array
     generations: Array
 
 
-def pace(first: int, last: int, start: int, frames: float, impact: int = -1) -> Pace:
-    """From generation `first` at frame `start` to generation `last`, with `frames` for each, and slower at `impact`."""
-    steps = np.arange(first, last, dtype=np.int64)
+class Tempo(Protocol):
+    """As a view has it, and a run's settings."""
+
+    @property
+    def frames(self) -> float: ...
+    @property
+    def slow_motion(self) -> float: ...
+    @property
+    def direction(self) -> str: ...
+    @property
+    def hold_start(self) -> int: ...
+    @property
+    def hold_end(self) -> int: ...
+    @property
+    def duration(self) -> int: ...
+
+
+def pace(first: int, last: int, start: int, tempo: Tempo, impact: int = -1, loops: bool = False) -> Pace:
+    """From generation `first` at frame `start` to generation `last`, and slower at `impact`.
+
+    Each generation falls on a whole frame, if there are frames enough and the tempo has no `duration`.
+    A film that `loops` has its last keyframe one frame after that duration.
+    """
+    times, generations = _forward(first, last, tempo, impact)
+    turned = times[-1] - times[::-1], generations[::-1]
+    ways = {"forward": [(times, generations)], "reverse": [turned], "ping-pong": [(times, generations), turned]}
+    legs, holds = ways[tempo.direction], tempo.hold_start + tempo.hold_end
+    scale = 1.0
+    if tempo.duration:
+        moving = tempo.duration - holds - (not loops and len(legs) == 1)
+        if moving < len(legs):
+            raise LifeError(f"{tempo.duration:,} frames are too few for the run and its holds")
+        scale = moving / len(legs) / (times[-1] or 1)
+    keyframes, now = {float(start): legs[0][1][0]}, float(start + tempo.hold_start)
+    for (leg_times, leg_generations), hold in zip(legs, (tempo.hold_end, 0), strict=False):
+        keyframes.update(zip(np.round(now + leg_times * scale, 6).tolist(), leg_generations, strict=True))
+        now = max(keyframes) + hold
+        keyframes[now] = leg_generations[-1]
+    check_end(now)
+    return Pace(np.array(list(keyframes), float), np.array(list(keyframes.values()), np.int64))
+
+
+def _forward(first: int, last: int, tempo: Tempo, impact: int) -> Pace:
+    """From frame 0."""
+    steps, frames = np.arange(first, last, dtype=np.int64), tempo.frames
     lengths = np.full(len(steps), round(frames) if frames >= 1 else 1 / round(1 / frames), float)
     if impact >= 0 and frames >= 1:
-        lengths = np.round(lengths * (1 + _SLOW_MOTION * np.exp(-(((steps - impact) / _SLOW_GENERATIONS) ** 2))))
+        nearness = np.exp(-(((steps - impact) / _SLOW_GENERATIONS) ** 2))
+        lengths = np.round(lengths * (1 + (tempo.slow_motion - 1) * nearness))
     corners = np.unique([0, *np.flatnonzero(np.diff(lengths)) + 1, len(steps)])
-    times = start + np.append(0, np.cumsum(lengths, dtype=float))[corners]
-    check_end(times[-1])
-    return Pace(times, first + corners)
+    return Pace(np.append(0, np.cumsum(lengths, dtype=float))[corners], first + corners)
 
 
 def check_end(frame: float) -> None:

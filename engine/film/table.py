@@ -11,7 +11,7 @@ those two places. A new chunk starts when most of the rows that a generation wou
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -22,9 +22,11 @@ from ..analysis.spans import Spans
 from ..errors import LifeError
 from ..history import History
 from ..lattices import Array, Vector, vector
+from ..packing import firsts
 from ..pattern import Pattern
 from ..spaces import Space
 from ..world import World
+from .marks import Mark
 
 MAX_REACH = 2**23  # from the run's origin; beyond it, Blender's floats cannot tell half a site
 FOREVER = 2**30
@@ -50,7 +52,11 @@ class Header(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`site` is float32 sites less `origin`, and `part` float32; all other columns are int32."""
+    """`site` is float32 sites less `origin`, and `part` and `tint` are float32; all other columns are int32.
+
+    `was` is 0, or 1 more than the kind that the cell had until `since`. `parent` is 0 for a cell of the seed, or 1
+    more than the place, as in `Header.NEIGHBOURS`, of the parent that it buds from.
+    """
 
     origin: Vector
     site: Array
@@ -60,12 +66,21 @@ class Table:
     since: Array
     until: Array
     kind: Array
+    was: Array
     part: Array
+    tint: Array
+    parent: Array
     index: Array
+    marks: tuple[Mark, ...] = ()
 
     @property
     def generations(self) -> int:
         return int(self.index[Header.LAST])
+
+    def with_mark(self, mark: Mark) -> Table:
+        marked = replace(self, marks=(*self.marks, mark))
+        vars(marked)["history"] = self.history
+        return marked
 
     def rows(self, generation: int) -> Array:
         """The row of each cell of a generation, found without reading the rest of the run."""
@@ -94,8 +109,23 @@ class Table:
         return History(sites, self.birth[rows], self.death[rows], self.generations, int(self.index[Header.DECAY]))
 
 
-def tabulate(history: History, world: World, origin: Vector, spans: Spans, parts: Array) -> Table:
-    """`spans` give every lifetime its kinds, and `parts` one number each."""
+class Shading(NamedTuple):
+    """For each lifetime."""
+
+    parts: Array
+    tints: Array
+    parent_steps: Array
+
+
+def tabulate(
+    history: History,
+    world: World,
+    origin: Vector,
+    spans: Spans,
+    shading: Shading | None = None,
+    marks: Iterable[Mark] = (),
+) -> Table:
+    """`spans` give every lifetime its kinds, in order. The places of `marks` are sites."""
     sites = _local_sites(history, origin)
     final = spans.until == history.deaths.take(spans.lifetime)
     since = np.maximum(spans.since, 0)
@@ -108,20 +138,40 @@ def tabulate(history: History, world: World, origin: Vector, spans: Spans, parts
     carried = until > stops
     np.putmask(until, until > death, FOREVER)
     np.copyto(until, stops, where=carried)
+    row_since, zeros = np.maximum(since.take(row_spans), starts, dtype=np.int32), np.zeros(len(lifetime), np.int32)
+    part: Array = zeros.view(np.float32)
+    tint = part
+    was = parent = zeros
+    if len(spans.lifetime) > len(history.births):
+        was = _earlier_kinds(spans).take(row_spans) * (row_since == since.take(row_spans))
+    if shading:
+        steps = shading.parent_steps.astype(np.int32)
+        places = (steps @ np.array([1, 3, 9], np.int32) + 14) * steps.any(axis=1)
+        part, tint, parent = (values.take(lifetime) for values in (shading.parts, shading.tints, places))
     table = Table(
         origin=origin,
         site=sites.take(lifetime, axis=0),
         lifetime=lifetime.astype(np.int32, copy=False),
         birth=history.births.take(lifetime),
         death=death,
-        since=np.maximum(since.take(row_spans), starts, dtype=np.int32),
+        since=row_since,
         until=until.astype(np.int32, copy=False),
         kind=spans.kind.take(row_spans).astype(np.int32),
-        part=parts.take(lifetime) if parts.any() else np.zeros(len(row_spans), np.float32),
+        was=was,
+        part=part,
+        tint=tint,
+        parent=parent,
         index=np.concatenate([_header(history, world, origin, sites), entries]).astype(np.int32),
+        marks=tuple(mark._replace(place=mark.place - origin) for mark in marks),
     )
     vars(table)["history"] = history  # spares `Table.history` its work
     return table
+
+
+def _earlier_kinds(spans: Spans) -> Array:
+    """For each span, 1 more than the kind of the lifetime's span before it, or 0 for its first."""
+    earlier: Array = (np.roll(spans.kind, 1).astype(np.int32) + 1) * ~firsts(spans.lifetime)
+    return earlier
 
 
 def _local_sites(history: History, origin: Vector) -> Array:

@@ -10,7 +10,6 @@ from ..scenario import Scenario
 from ..spaces import Slab
 
 MANY_CELLS = 300_000  # above this, instances take Cycles gigabytes
-FEW_LIFETIMES = 30_000  # up to here, every analysis costs too little to wait until it is wanted
 SLOW_MOTION = 2.4
 _LEAST_COLLISION_FRAMES = 3  # with fewer for each generation, a glider strobes
 _WHOLE_PATH, _RECENT_PATH = 1000, 28  # generations of a ribbon
@@ -55,12 +54,12 @@ class View:
     font: str = ""
 
     @staticmethod
-    def of(scenario: Scenario, generations: int | None = None, peak: int = 0, lifetimes: int = 0) -> View:
-        """`generations`, `peak` population and `lifetimes` are the run's, once it is known."""
+    def of(scenario: Scenario, generations: int | None = None, peak: int = 0, is_small: bool = True) -> View:
+        """`generations` and `peak` population are the run's, once it is known. A small one gets every analysis."""
         hints, rule = scenario.view, scenario.world.rule
         collision = hints.impact is not None and hints.impact >= 0
         usual_shape = "sphere" if rule.lattice.is_fcc else "cube"
-        usual_colour = "kind" if collision else "age"
+        usual_colour = "glider" if collision else "age"
         usual_move = "rise" if scenario.barriers or isinstance(scenario.world.space, Slab) else "orbit"
         length = max(1, scenario.generations if generations is None else generations)
         defaults: dict[str, Any] = {
@@ -68,7 +67,7 @@ class View:
             "colour": "state" if rule.states > 2 else usual_colour,
             "camera": "collision" if collision else usual_move,
             "frames": max(_frames_per_generation(length), _LEAST_COLLISION_FRAMES * collision),
-            "motion": "bud" if lifetimes <= FEW_LIFETIMES else "grow",
+            "motion": "bud" if is_small else "grow",
             "ribbons": _WHOLE_PATH if collision else _RECENT_PATH * (hints.camera == "follow"),
             "flash": collision,
         }

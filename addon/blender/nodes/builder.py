@@ -218,6 +218,11 @@ class Tree:
     def attribute(self, name: str, data_type: str = "FLOAT") -> Socket:
         return self.add("GeometryNodeInputNamedAttribute", name, data_type=data_type)
 
+    def value(self, number: float) -> Socket:
+        constant = self.add("ShaderNodeValue")
+        constant.raw.default_value = number
+        return constant
+
     def xyz(self, x: Value = None, y: Value = None, z: Value = None) -> Socket:
         return self.add("ShaderNodeCombineXYZ", x, y, z)
 

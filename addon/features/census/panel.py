@@ -5,7 +5,7 @@ from bpy.types import UILayout
 from mathutils import Color
 
 from ....engine.analysis.kinds import Behaviour
-from ....engine.film.looks import BARRIER, linear
+from ....engine.film.palettes import BARRIER, linear
 from ....engine.film.populations import bars
 from ....engine.lattices import Array
 from ...blender.context import Context
@@ -26,6 +26,8 @@ _ENDS = {
     "state": ("Alive", "Nearly Gone"),
     "neighbours": ("No Neighbours", "Crowded"),
     "height": ("Top", "Bottom"),
+    "distance": ("Outermost", "Innermost"),
+    "glider": ("The First Glider or Part", "The Last"),
     "part": ("From the First Part", "From the Last Part"),
 }
 

@@ -17,6 +17,7 @@ from ....engine.scenario import Part, Scenario
 from ....engine.seeds.drawing import with_cells, without_cells
 from ...blender.context import Context, required, stop_playing, viewport_of
 from ...run import Run, scenarios, timing
+from ...run.styling import wanted_analyses
 from ...scene.runs import add_run
 from ...ui.active_run import active_run, changeable_run, updater
 from ...ui.operators import Action, Status, check_object_mode, our_operators
@@ -65,7 +66,7 @@ class LIFE3D_OT_edit_cells(Task[Bake]):
         )
         settings = run.settings
         self._update, budget = updater(run), min(settings.budget, _QUICK_BUDGET + len(scenario.pattern))
-        return bake_job(scenario, settings.colour, run.origin, budget)
+        return bake_job(scenario, wanted_analyses(run), run.origin, budget)
 
     def finish(self, context: Context, bake: Bake) -> None:
         if not bake.table.history.complete:

@@ -10,7 +10,6 @@ from bpy.types import Mesh, Object, Scene
 
 from ....engine import LifeError
 from ....engine.analysis.kinds import Behaviour
-from ....engine.film.looks import BARRIER, linear
 from ....engine.film.populations import cells_shown, trail_marks
 from ....engine.hints import CHOICES
 from ....engine.lattices import Array
@@ -22,6 +21,7 @@ from ...blender.updates import without_updates
 from ...run import Run
 from ...run.instancing.shapes import TONES, shape
 from ...run.materials import surface
+from ...run.materials.painting import ramp_colour
 from ...run.placement import SITE
 
 COLOUR = "Colour"
@@ -73,7 +73,7 @@ class ExportCopy:
 
     def freeze(self, generation: float) -> None:
         self.run.object.animation_data_clear()
-        self.run.set_inputs({"Generation": float(generation)})
+        self.run.set_inputs({"Generation": float(generation), "Fade": 0.0})
 
     def evaluated(self) -> Object:
         layer = self.scene.view_layers[0]
@@ -91,16 +91,7 @@ class ExportCopy:
         self._last.node_group = group
 
     def _painted(self, mesh: Socket, name: str = COLOUR, **options: str) -> Socket:
-        tree, source = mesh.tree, required(surface.ramp(self.run))
-        colour = tree.add("ShaderNodeValToRGB", tree.attribute("life_tone"))
-        ramp = colour.node.color_ramp
-        for setting in ("color_mode", "interpolation", "hue_interpolation"):
-            setattr(ramp, setting, getattr(source, setting))
-        ramp.elements.remove(ramp.elements[1])
-        ramp.elements[0].position = source.elements[0].position
-        for number, stop in enumerate(source.elements):
-            (ramp.elements.new(stop.position) if number else ramp.elements[0]).color = stop.color
-        colour = (tree.attribute("life_kind", "INT") < int(Behaviour.BARRIER)).pick(linear(BARRIER), colour)
+        tree, colour = mesh.tree, ramp_colour(mesh.tree, self.run)
         options = {"data_type": "FLOAT_COLOR"} | options
         return tree.add("GeometryNodeStoreNamedAttribute", mesh, Name=name, Value=colour, **options)
 
@@ -126,7 +117,10 @@ class ExportCopy:
         if not self.run.to_local.is_identity:
             mesh = self.run.object.data = self.run.mesh.copy()
             arrays.write_attribute(mesh, "position", "FLOAT_VECTOR", arrays.read_attribute(mesh, SITE))
-        self.run.set_inputs({"Trails": 0, "Bonds": False})
+        self.run.set_inputs({"Trails": 0, "Bonds": False, "Motion": 0, "Ribbons": 0, "Flash": False})
+        self.run.set_inputs({"Sheets": False, "Realize": False})
+        if self.run.settings.shape == "skin":
+            self.run.set_inputs({"Shape": 0})
         self._end_with(build)
         return read
 

@@ -17,6 +17,7 @@ from ....engine.world import CELL_BUDGET
 from ...blender import arrays
 from ...blender.context import Context
 from ...run import Run, scenarios
+from ...run.styling import wanted_analyses
 from ...scene.runs import add_run
 
 
@@ -77,13 +78,13 @@ def add_in_place_of(context: Context, bake: Bake, voxels: Voxels, axes: Matrix, 
 def confining_job(run: Run, block: Object, depsgraph: Depsgraph) -> Job[Bake]:
     """The run, with the inside of an object for its space. Its cells stay where they are in the scene."""
     scenario, origin, settings = scenarios.edited(run), np.array(run.origin, dtype=np.int64), run.settings
-    faces, colour, budget = triangles(block, depsgraph, run.to_world) + origin, settings.colour, settings.budget
+    faces, wanted, budget = triangles(block, depsgraph, run.to_world) + origin, wanted_analyses(run), settings.budget
 
     def job() -> Job[Bake]:
         voxels = yield from subtask(voxelise_in_place_job(faces, scenario.world.rule.lattice), 0, 0.2)
         inside = scenario.shifted(vector(-voxels.origin)).confined(Region.of(voxels.mask))
         if scenario.pattern and not inside.pattern:
             raise LifeError("No cell of the seed is inside that object")
-        return (yield from subtask(bake_job(inside, colour, vector(origin - voxels.origin), budget), 0.2, 1))
+        return (yield from subtask(bake_job(inside, wanted, vector(origin - voxels.origin), budget), 0.2, 1))
 
     return job()

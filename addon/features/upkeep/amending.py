@@ -11,10 +11,11 @@ from bpy.types import (
 
 from ...blender.context import required
 from ...blender.nodes import REVISION, Socket, Tree, group_in, revision_of, source_of, tag_of, targets_of
-from ...run.instancing import cells, reading
+from ...run.instancing import reading
 from ...scene import captions, lens
 
 _READERS = ("Life3D Moment", "Life3D Stack")
+_AMENDED = 2  # the revision that a group of cells then has
 _GAP = 260  # between nodes
 
 
@@ -25,7 +26,7 @@ def amend_cells(group: NodeTree) -> None:
             if inner and tag_of(inner) in _READERS and _is_due(inner):
                 _read_sites(inner)
         _end_with(group, reading.placed(), "Table")
-        group[REVISION] = cells.NEWEST
+        group[REVISION] = _AMENDED
 
 
 def amend_captions(group: NodeTree) -> None:
@@ -58,7 +59,7 @@ def _read_sites(group: NodeTree) -> None:
         for target in targets_of(sample.outputs["Value"]):
             tree.feed(target, site)
         group.nodes.remove(sample)
-    group[REVISION] = cells.NEWEST
+    group[REVISION] = _AMENDED
 
 
 def _samples_position(node: Node) -> bool:

@@ -1,21 +1,56 @@
 """The node group on a run's modifier."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from ....engine.analysis.kinds import Behaviour
+from ....engine.film.marks import Sort
 from ....engine.film.table import Header
-from ....engine.hints import CHOICES, MAX_TRAILS
+from ....engine.hints import CHOICES, MAX_TRAILS, RANGES
 from ...blender.nodes import Socket, Tree, shared
-from . import effects
-from .colouring import colouring
+from . import effects, marks
+from .colouring import KINDS, colouring, is_chosen
 from .neighbours import bonds, neighbours
 from .reading import header, moment, placed, stack
-from .shapes import SWATCHES, TONES, shape, swatches
+from .shapes import SWATCHES, TONES, shape, swatched, swatches
+from .skin import skin, voxel_for
 
 NAME = "Life3D Cells"
-NEWEST = 2  # revision
+NEWEST = 3  # revision
 OLD_AGE = 8
 _SHARE: dict[str, Any] = {"min_value": 0, "max_value": 1, "subtype": "FACTOR"}
+_BUD_SWELLING = 0.35  # a bud's size is this power of its growth, so that it leaves its parent well grown
+_RIBBON_GLOW = 0.12
+
+
+class _Inputs(NamedTuple):
+    """Files address inputs by the order they were made in, so new ones go last, and by default change nothing."""
+
+    table: Socket
+    generation: Socket
+    shape: Socket
+    colour: Socket
+    custom: Socket
+    own_materials: Socket
+    size: Socket
+    hold: Socket
+    old_age: Socket
+    trails: Socket
+    bonds: Socket
+    cutaway: Socket
+    layers: Socket
+    barrier_size: Socket
+    viewport_limit: Socket
+    render_limit: Socket
+    clock: Socket
+    swatches: list[Socket]
+    motion: Socket
+    ribbons: Socket
+    flash: Socket
+    sheets: Socket
+    realize: Socket
+    fade: Socket
+    voxel: Socket
+    sheet_material: Socket
 
 
 def _choice(tree: Tree, name: str) -> Socket:
@@ -24,90 +59,130 @@ def _choice(tree: Tree, name: str) -> Socket:
     return tree.input(name, "Int", description, min_value=0, max_value=len(choices) - 1)
 
 
-def _is(choice: Socket, name: str, value: str) -> Socket:
-    return choice.compare("EQUAL", list(CHOICES[name]).index(value))
+def _inputs(tree: Tree) -> _Inputs:
+    def share(name: str, description: str, default: float = 0) -> Socket:
+        return tree.input(name, "Float", description, default_value=default, **_SHARE)
+
+    def count(name: str, description: str, default: int = 0, most: float = 2**31 - 1) -> Socket:
+        return tree.input(name, "Int", description, default_value=default, min_value=0, max_value=most)
+
+    old_age, voxel = "The age, in generations, at the end of the ramp", "The size of the skin's faces, in sites"
+    return _Inputs(
+        tree.input("Table", "Geometry"),
+        tree.input("Generation", "Float", "The moment to show. Retime the run by editing its keys"),
+        _choice(tree, "Shape"),
+        _choice(tree, "Colour"),
+        tree.input("Object", "Object", "The object to use as a cell"),
+        tree.input("Own Materials", "Bool", "Show the object's own materials instead of the run's colours"),
+        share("Size", "How much of its site a cell fills", 0.92),
+        share("Hold", "The share of each generation for which the cells stand still", 0.3),
+        tree.input("Old Age", "Float", old_age, default_value=OLD_AGE, min_value=1),
+        count("Trails", "Generations for which a dead cell leaves a fading mark", most=MAX_TRAILS),
+        tree.input("Bonds", "Bool", "Shrink the cells, and join those that touch with rods"),
+        share("Cutaway", "How deep to cut a corner out of the run, to see inside"),
+        count("Stack", "How many generations to pile up, with time as height"),
+        share("Barrier Size", "The size of a barrier's cells", 0.14),
+        count(
+            "Viewport Limit",
+            "Above this many cells the viewport shows a lighter shape, and above ten times as many, points",
+            15_000,
+        ),
+        count("Render Limit", "Above this many cells, renders use the lighter shape", 10**6),
+        tree.input("Clock", "Bool", "Add a lone vertex that tells captions the generation"),
+        [tree.input(name, "Material", "One step of the colour ramp", "Materials") for name in SWATCHES],
+        _choice(tree, "Motion"),
+        count("Ribbons", "Generations for which a glider's path shows", most=RANGES["ribbons"][1]),
+        tree.input("Flash", "Bool", "Mark each impact with a flash"),
+        tree.input("Sheets", "Bool", "Show barriers as tinted sheets, and not as cells"),
+        tree.input("Realize", "Bool", "Make the cells real mesh, so that ordinary modifiers work after this one"),
+        share("Fade", "Shrink everything away. A collision's loop keys this"),
+        tree.input("Skin Detail", "Float", voxel, default_value=voxel_for(0), min_value=0.1, max_value=1),
+        tree.input("Sheet", "Material", "A barrier's pane", "Materials"),
+    )
 
 
 @shared(NAME, revision=NEWEST)
 def cells(tree: Tree) -> None:
     """Shows the cells that are alive at a generation of a Life 3D run."""
     tree.raw.is_modifier = True
-    table = tree.input("Table", "Geometry")
-    # Files address inputs by the order they were made in, so new ones go last.
-    generation = tree.input("Generation", "Float", "The moment to show. Retime the run by editing its keys")
-    form, colour = _choice(tree, "Shape"), _choice(tree, "Colour")
-    custom = tree.input("Object", "Object", "The object to use as a cell")
-    own = tree.input("Own Materials", "Bool", "Show the object's own materials instead of the run's colours")
-    size = tree.input("Size", "Float", "How much of its site a cell fills", default_value=0.92, **_SHARE)
-    hold = tree.input(
-        "Hold", "Float", "The share of each generation for which the cells stand still", default_value=0.3, **_SHARE
-    )
-    old = tree.input(
-        "Old Age", "Float", "The age, in generations, at the end of the ramp", default_value=OLD_AGE, min_value=1
-    )
-    trails = tree.input(
-        "Trails", "Int", "Generations for which a dead cell leaves a fading mark", min_value=0, max_value=MAX_TRAILS
-    )
-    bonded = tree.input("Bonds", "Bool", "Shrink the cells, and join those that touch with rods")
-    cutaway = tree.input("Cutaway", "Float", "How deep to cut a corner out of the run, to see inside", **_SHARE)
-    layers = tree.input("Stack", "Int", "How many generations to pile up, with time as height", min_value=0)
-    barrier_size = tree.input("Barrier Size", "Float", "The size of a barrier's cells", default_value=0.14, **_SHARE)
-    limit = tree.input(
-        "Viewport Limit",
-        "Int",
-        "Above this many cells the viewport shows a lighter shape, and above ten times as many, points",
-        default_value=15_000,
-        min_value=0,
-    )
-    render_limit = tree.input(
-        "Render Limit", "Int", "Above this many cells, renders use the lighter shape", default_value=10**6, min_value=0
-    )
-    clock = tree.input("Clock", "Bool", "Add a lone vertex that tells captions the generation")
-    materials = [tree.input(name, "Material", "One step of the colour ramp", "Materials") for name in SWATCHES]
-
+    given = _inputs(tree)
+    table, stacked, present = given.table, given.layers > 0, 1 - given.fade
     with tree.frame("Find the cells"):
-        time = tree.group(effects.ease(), table, generation, hold)
-        stacked = layers > 0
-        points = stacked.pick(tree.group(moment(), table, time, trails), tree.group(stack(), table, time, layers))
-        trailing = trails > stacked * MAX_TRAILS  # there are trails, unless the generations are stacked
-        left = tree.attribute("life_left")
-        points = _is(colour, "colour", "neighbours").pick(points, tree.group(neighbours(), points, table))
+        lead_in = marks.read(table, Sort.LEAD_IN)
+        early = given.generation < 0.0
+        first = early.pick(0.0, lead_in.points.sample(lead_in.since, 0))
+        even_time = tree.group(effects.ease(), table, given.generation, given.hold, first)
+        time, early_rows = even_time["Time"], early.pick(None, lead_in.points.sample(lead_in.vector, 0))
+        now = tree.group(moment(), table, time, given.trails, early_rows)
+        points = stacked.pick(now, tree.group(stack(), table, time, given.layers))
+        trailing = given.trails > stacked * MAX_TRAILS  # there are trails, unless the generations are stacked
+        points = is_chosen(given.colour, "colour", "neighbours").pick(points, tree.group(neighbours(), points, table))
     with tree.frame("Cut away and colour"):
-        points = tree.group(effects.cutaway(), points, table, cutaway)
-        points = tree.group(colouring(), points, table, colour, old, stacked)
+        points = tree.group(effects.cutaway(), points, table, given.cutaway)
+        points = tree.group(colouring(), points, table, given.colour, given.old_age, stacked, time)
+        left = tree.attribute("life_left")
         alive = trailing.pick(points, points.where(left > 0.0))
-    with tree.frame("Size and swatch"):
-        barrier = tree.attribute("life_kind", "INT").compare("EQUAL", int(Behaviour.BARRIER))
-        full = barrier.pick(bonded.pick(size, size * 0.58), barrier_size)
-        scale = (tree.attribute("life_age") + 1).min(left).clamp() * full
+    with tree.frame("Ribbons, flashes and sheets"):
+        ribbons = tree.group(marks.ribbons(), table, even_time, given.ribbons, present)
+        by_kind = is_chosen(given.colour, "colour", "kind")
+        ribbons = by_kind.pick(ribbons, ribbons.store(life_tone=tree.value((Behaviour.GLIDER + 0.5) / KINDS)))
+        ribbons = (given.ribbons > stacked * 10**6).pick(
+            None, ribbons.store(life_glow=tree.value(_RIBBON_GLOW), life_newborn=tree.value(1))
+        )
+        flashes, flashing = tree.group(marks.flashes(), table, even_time, present, given.ribbons), given.flash > stacked
+        alive = flashing.pick(alive, tree.group(marks.flashlight(), alive, flashes["Lights"]))
+        sheets, barrier = tree.group(marks.sheets(), table, time), tree.attribute("life_kind", "INT") > KINDS - 1
+        covered = given.sheets.pick(0.0, sheets["Standing"])
+        alive = (covered < 1.0).pick(alive.where(barrier)["Inverted"], alive)
+    with tree.frame("Size, place and swatch"):
+        buds = is_chosen(given.motion, "motion", "bud") > given.bonds  # rods end at sites
+        grown = (tree.attribute("life_age") + 1).clamp()
+        grown = buds.pick(grown, tree.math("POWER", grown, _BUD_SWELLING))
+        full = barrier.pick(given.bonds.pick(given.size, given.size * 0.58), given.barrier_size * (1 - covered))
+        scale = grown.min(left.clamp()) * (full * present)
+        moving = buds.pick(alive, tree.group(effects.budding(), alive, table))
         swatch = barrier.pick((tree.attribute("life_tone") * TONES).rounded("FLOOR").min(TONES - 1), TONES)
 
     def instance(on: Socket, mesh: Socket, scale: Socket, rotation: Socket | None = None) -> Socket:
-        copies = tree.group(swatches(), mesh, *materials)
+        copies = tree.group(swatches(), mesh, *given.swatches)
         return tree.add("GeometryNodeInstanceOnPoints", on, None, copies, True, swatch, rotation, scale)
 
     with tree.frame("Cells"):
-        is_fcc = header(table, Header.IS_FCC)
+        is_fcc, viewport = header(table, Header.IS_FCC), tree.add("GeometryNodeIsViewport")
         count = tree.add("GeometryNodeAttributeDomainSize", alive, component="POINTCLOUD")
-        viewport = tree.add("GeometryNodeIsViewport")
-        mesh = tree.group(shape(), form, custom, is_fcc, count > viewport.pick(render_limit, limit))
-        as_is = tree.add("GeometryNodeInstanceOnPoints", alive, Instance=mesh, Scale=scale)
-        shown = (own & _is(form, "shape", "object")).pick(instance(alive, mesh, scale), as_is)
-        dots = tree.add("GeometryNodeSetPointRadius", alive, Radius=scale * tree.math("SQRT", is_fcc + 1.0) / 2)
-        dots = tree.add("GeometryNodeSetMaterial", dots, Material=materials[TONES // 2])
-        shown = _is(form, "shape", "points").pick(shown, dots)
-        shown = (viewport & (count // 10 > limit)).pick(shown, dots)  # too many for a viewport to draw as shapes
-    # Trails and bonds are real mesh, so that every instance of a run is a live cell.
-    with tree.frame("Trails"):
-        dying = tree.group(effects.trails(), points, trails)
-        marks = trailing.pick(
-            None, tree.add("GeometryNodeRealizeInstances", instance(dying, dying["Bead"], dying["Scale"]))
+        low_poly = count > viewport.pick(given.render_limit, given.viewport_limit)
+        mesh, pitch = tree.group(shape(), given.shape, given.custom, is_fcc, low_poly), tree.math("SQRT", is_fcc + 1.0)
+        as_is = tree.add("GeometryNodeInstanceOnPoints", moving, Instance=mesh, Scale=scale)
+        shown = (given.own_materials & is_chosen(given.shape, "shape", "object")).pick(
+            instance(moving, mesh, scale), as_is
         )
+        dots = tree.add("GeometryNodeSetPointRadius", moving, Radius=scale * pitch / 2)
+        dots = tree.add("GeometryNodeSetMaterial", dots, Material=given.swatches[TONES // 2])
+        skinned, too_many = is_chosen(given.shape, "shape", "skin"), viewport & (count // 10 > given.viewport_limit)
+        as_dots = is_chosen(given.shape, "shape", "points").max(too_many) > 0
+        cells = given.realize.pick(as_dots.pick(shown, dots), tree.group(effects.realized(), shown))
+    with tree.frame("Skin"):
+        surface = tree.group(skin(), moving.where(barrier)["Inverted"], scale * pitch, given.voxel, time, by_kind)
+        skinned = skinned > too_many
+        cells = skinned.pick(cells, instance(moving.where(barrier), mesh, scale))
+    # All but the cells is real mesh, so that every instance of a run is a live cell.
+    with tree.frame("Trails"):
+        dying = tree.group(effects.trails(), points, given.trails)
+        beads = instance(dying, dying["Bead"], dying["Scale"] * present)
+        beads = trailing.pick(None, tree.add("GeometryNodeRealizeInstances", beads))
     with tree.frame("Bonds"):
         pairs = tree.group(bonds(), alive.where(barrier)["Inverted"], table)
-        rod = tree.add("GeometryNodeMeshCylinder", 10, Radius=0.075, Depth=1.0, fill_type="NONE")
-        rods = instance(pairs, tree.add("GeometryNodeSetShadeSmooth", rod), pairs["Scale"], pairs["Rotation"])
-        rods = bonded.pick(None, tree.add("GeometryNodeRealizeInstances", rods))
-    with tree.frame("Clock"):
-        vertex = clock.pick(None, tree.add("GeometryNodeMeshLine", 1).store(life_generation=time))
-    tree.output("Geometry", tree.group(placed(), tree.join(vertex, shown, marks, rods), table))
+        rod = tree.add(
+            "GeometryNodeSetShadeSmooth",
+            tree.add("GeometryNodeMeshCylinder", 10, Radius=0.075, Depth=1.0, fill_type="NONE"),
+        )
+        rods = instance(pairs, rod, pairs["Scale"] * present, pairs["Rotation"])
+        rods = given.bonds.pick(None, tree.add("GeometryNodeRealizeInstances", rods))
+    with tree.frame("Other mesh"):
+        lines = given.sheets.pick(None, sheets["Lines"])
+        others = tree.join(skinned.pick(None, surface), ribbons, flashing.pick(None, flashes), lines)
+        has_others = tree.add("GeometryNodeAttributeDomainSize", others) > 0
+        others = has_others.pick(None, tree.group(swatched(), others, swatch, *given.swatches))
+        panes = given.sheets.pick(None, tree.add("GeometryNodeSetMaterial", sheets, Material=given.sheet_material))
+        vertex = given.clock.pick(None, tree.add("GeometryNodeMeshLine", 1).store(life_generation=time))
+    tree.output("Geometry", tree.group(placed(), tree.join(vertex, cells, beads, rods, others, panes), table))

@@ -9,6 +9,7 @@ from ...blender.objects import add_nodes_modifier
 from .cells import NAME, NEWEST, cells
 
 _LABEL = "Life 3D"
+_WITH_ANCHORS = 2  # the first revision that can play the mesh that Simulate writes
 
 
 def find_modifier(block: Object) -> NodesModifier | None:
@@ -22,7 +23,7 @@ def ensure_modifier(block: Object) -> bool:
     """Whether it had to be made anew, and so has default inputs."""
     if modifier := find_modifier(block):
         group = required(modifier.node_group)
-        if revision_of(group) < NEWEST or not is_intact(group):
+        if revision_of(group) < _WITH_ANCHORS or not is_intact(group):
             modifier.node_group = cells()
         return False
     emptied = block.modifiers.get(_LABEL)
@@ -32,3 +33,17 @@ def ensure_modifier(block: Object) -> bool:
     emptied.node_group = cells()
     ownership.forget_inputs(block)
     return True
+
+
+def is_outdated(block: Object) -> bool:
+    modifier = find_modifier(block)
+    return modifier is not None and revision_of(required(modifier.node_group)) < NEWEST
+
+
+def renew_modifier(block: Object) -> None:
+    """Take this release's group, which shows the same. The old one stays in the file, with any edits of the user's."""
+    if is_outdated(block):
+        modifier = required(find_modifier(block))
+        if (old := required(modifier.node_group)).is_editable:
+            old.use_fake_user = True
+        modifier.node_group = cells()

@@ -30,13 +30,16 @@ def _rows(table: Socket, now: Socket, reach: Socket) -> Socket:
     return tree.add("GeometryNodePoints", end - first).store(life_row=tree.add("GeometryNodeInputIndex") + first)
 
 
-@shared("Life3D Moment", revision=2)
+@shared("Life3D Moment", revision=3)
 def moment(tree: Tree) -> None:
     """A point for each cell that shows at a time, and for each that left a trail."""
     table, time, trails = tree.input("Table", "Geometry"), tree.input("Time", "Float"), tree.input("Trails", "Int")
     with tree.frame("Read this chunk"):
         now = time.rounded("CEILING")
-        points = _rows(table, now, trails)
+        lead_in = tree.add("ShaderNodeSeparateXYZ", tree.input("Lead-in", "Vector", "Its first row, and their count"))
+        row = tree.add("GeometryNodeInputIndex") + lead_in.rounded("ROUND")
+        early = tree.add("GeometryNodePoints", lead_in["Y"]).store(life_row=row)
+        points = (time < 0.0).pick(_rows(table, now, trails), early)
     with tree.frame("Keep what shows"):
         row = tree.attribute("life_row", "INT")
         left = column(table, "death", row) - (time - header(table, Header.DECAY))

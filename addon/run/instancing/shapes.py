@@ -15,7 +15,7 @@ def _scaled(mesh: Socket, scale: Socket | float) -> Socket:
     return mesh.tree.add("GeometryNodeTransform", mesh, Scale=scale)
 
 
-@shared("Life3D Shape")
+@shared("Life3D Shape", revision=2)
 def shape(tree: Tree) -> None:
     """One cell, sized to touch its nearest neighbours."""
     choice, custom = tree.input("Shape", "Int"), tree.input("Object", "Object")
@@ -27,7 +27,7 @@ def shape(tree: Tree) -> None:
         outward = tree.math("NORMALIZE", position - position.min(0.3).max(-0.3))
         grid = tree.add("GeometryNodeMeshCube", 1, 6, 6, 6)
         cube = _smooth(tree.add("GeometryNodeSetPosition", grid, Position=core + outward * _BEVEL))
-        cube = low_poly.pick(cube, tree.add("GeometryNodeMeshCube")).store(life_edged=tree.add("ShaderNodeValue") + 1)
+        cube = low_poly.pick(cube, tree.add("GeometryNodeMeshCube")).store(life_edged=tree.value(1))
     with tree.frame("Sphere"):
         pitch = tree.math("SQRT", is_fcc + 1.0)
         rings = low_poly * -19 + 24
@@ -44,7 +44,7 @@ def shape(tree: Tree) -> None:
         longest = sides.max(sides["Y"]).max(sides["Z"])
         centred = tree.add("GeometryNodeTransform", own, Translation=(box["Min"] + box["Max"]) * -0.5)
         fitted = (longest > 0.0).pick(cube, _scaled(centred, pitch / longest))
-    tree.output("Mesh", choice.pick(cube, sphere, dodecahedron, sphere, fitted))
+    tree.output("Mesh", choice.pick(cube, sphere, dodecahedron, sphere, fitted, cube))
 
 
 @shared("Life3D Swatches")
@@ -53,3 +53,14 @@ def swatches(tree: Tree) -> None:
     mesh = tree.input("Mesh", "Geometry")
     copies = [tree.add("GeometryNodeSetMaterial", mesh, Material=tree.input(name, "Material")) for name in SWATCHES]
     tree.output("Instances", tree.add("GeometryNodeGeometryToInstance", copies))
+
+
+@shared("Life3D Swatched Mesh")
+def swatched(tree: Tree) -> None:
+    """A mesh, with the swatch of its tone on each face."""
+    mesh, swatch = tree.input("Mesh", "Geometry"), tree.input("Swatch", "Int")
+    stored = "GeometryNodeStoreNamedAttribute", mesh, None, "life_swatch", swatch
+    mesh, swatch = tree.add(*stored, data_type="INT", domain="FACE"), tree.attribute("life_swatch", "INT")
+    for number, name in enumerate(SWATCHES):
+        mesh = tree.add("GeometryNodeSetMaterial", mesh, swatch.compare("EQUAL", number), tree.input(name, "Material"))
+    tree.output("Mesh", mesh)

@@ -1,8 +1,8 @@
 """The two colour ramps in a run's shader group."""
 
-from bpy.types import Node, NodeTree, ShaderNodeValToRGB
+from bpy.types import ColorRamp, Node, NodeTree, ShaderNodeValToRGB
 
-from ....engine.film.looks import Palette, linear
+from ....engine.film.palettes import Palette, linear
 from ...blender.context import required
 from ...blender.nodes import Socket, Tree
 from .finishes import cell_attribute
@@ -48,3 +48,13 @@ def fill(node: ShaderNodeValToRGB, palette: Palette) -> None:
     elements[0].position = 0
     for index, colour in enumerate(colours):
         (elements.new(index / steps) if index else elements[0]).color[:] = linear(colour)
+
+
+def copy(source: ColorRamp, target: ColorRamp) -> None:
+    for setting in ("color_mode", "interpolation", "hue_interpolation"):
+        setattr(target, setting, getattr(source, setting))
+    while len(target.elements) > 1:
+        target.elements.remove(target.elements[-1])
+    target.elements[0].position = source.elements[0].position
+    for number, stop in enumerate(source.elements):
+        (target.elements.new(stop.position) if number else target.elements[0]).color = stop.color

@@ -8,7 +8,10 @@ import numpy as np
 from bpy.types import ColorRamp, Material, NodeTree, ShaderNodeGroup, ShaderNodeTree, ShaderNodeValToRGB
 
 from ....engine.analysis.kinds import Behaviour
-from ....engine.film.looks import BARRIER, PALETTES, Palette, linear
+from ....engine.film import palettes
+from ....engine.film.looks import CLAY, CLAY_SHARE
+from ....engine.film.marks import Sort, of_sort
+from ....engine.film.palettes import BARRIER, Palette, linear
 from ...blender import compat
 from ...blender.context import required
 from ...blender.nodes import Tree, group_in, is_intact, tag_of
@@ -18,6 +21,11 @@ from ..settings import run_settings
 from ..storage import FORMAT
 from . import ramps
 from .finishes import FINISHES, blend, cell_attribute
+from .sheet import sheet_material
+
+_EARLIER = "Is Earlier"
+_ATTRIBUTES = ("tone", "earlier_tone", "fading", "kind")
+_NEWBORN_TONES = 3  # swatches that cells take before they are a generation old
 
 
 def ramp_node(run: Run) -> ShaderNodeValToRGB | None:
@@ -32,7 +40,7 @@ def ramp(run: Run) -> ColorRamp | None:
 
 def ensure_materials(run: Run) -> None:
     """Make the run's surface follow its look and colouring. What is missing or shared is made anew."""
-    settings, palette = run.settings, PALETTES[run.settings.palette]
+    settings, palette = run.settings, _palette(run)
     before = [swatch.material for swatch in settings.swatches]
     if not settings.surface:
         settings.surface = _new_surface(run.name, palette)
@@ -50,6 +58,28 @@ def ensure_materials(run: Run) -> None:
     match_swatches(run)
 
 
+def ensure_sheet(run: Run) -> None:
+    if of_sort(run.table.marks, Sort.SHEET) and run.has_input("Sheet") and not run.input("Sheet"):
+        run.set_inputs({"Sheet": sheet_material()})
+
+
+def can_fade(run: Run) -> bool:
+    """An earlier release's surface cannot fade from one kind's colour to another's."""
+    group = run.settings.surface
+    return not group or _EARLIER in required(group.interface).items_tree
+
+
+def renew(run: Run) -> None:
+    """Take this release's surface and finish, with the ramps as they are. The old ones stay in the file."""
+    if old := run.settings.surface:
+        old.use_fake_user = True
+        run.settings.surface = new = _new_surface(run.name, _palette(run))
+        for name in ramps.NAMES:
+            if source := ramps.find(old, name):
+                ramps.copy(required(source.color_ramp), required(required(ramps.find(new, name)).color_ramp))
+    ensure_materials(run)
+
+
 def separate(run: Run) -> None:
     """Give a duplicate a surface of its own, so that its ramp colours it alone."""
     if run.settings.format <= FORMAT and run.object.is_editable and not run.object.override_library and _is_shared(run):
@@ -63,14 +93,18 @@ def apply_material(run: Run) -> None:
 def apply_palette(run: Run) -> None:
     for name in ramps.NAMES:
         if node := ramps.find(run.settings.surface, name):
-            ramps.fill(node, PALETTES[run.settings.palette])
+            ramps.fill(node, _palette(run))
 
 
 def stale_swatches(run: Run) -> list[tuple[Material, tuple[float, ...]]]:
     """Each swatch whose Solid colour no longer matches the ramp, with the colour it should have."""
     if not (colours := ramp(run)):
         return []
-    wanted = [tuple(colours.evaluate((tone + 0.5) / TONES)) for tone in range(TONES)] + [linear(BARRIER)]
+    steps = np.array([colours.evaluate((tone + 0.5) / TONES) for tone in range(TONES)], float)
+    if run.settings.look == "clay":
+        neutral = steps[_NEWBORN_TONES if run.settings.colour == "age" else 0 :]
+        neutral += (linear(CLAY) - neutral) * CLAY_SHARE
+    wanted = [*map(tuple, steps.tolist()), linear(BARRIER)]
     return [
         (swatch.material, colour)
         for swatch, colour in zip(run.settings.swatches, wanted, strict=False)
@@ -91,6 +125,10 @@ def with_surface(swatch: Material, old: NodeTree, new: NodeTree) -> Material:
         if isinstance(node, ShaderNodeGroup) and node.node_tree == old:
             node.node_tree = new
     return copy
+
+
+def _palette(run: Run) -> Palette:
+    return palettes.palette(run.settings.palette, run.brand)
 
 
 def _is_shared(run: Run) -> bool:
@@ -139,16 +177,20 @@ def _new_surface(name: str, palette: Palette) -> NodeTree:
     group = compat.new_group(f"{name} Surface", "ShaderNodeTree")
     with Tree(group) as tree:
         with tree.frame("Attributes"):
-            tone, kind = cell_attribute(tree, "life_tone"), cell_attribute(tree, "life_kind")
+            is_earlier = tree.input(_EARLIER, "Float", "1 to give the colour that a cell fades from")
+            now, earlier, fading, kind = (cell_attribute(tree, f"life_{name}") for name in _ATTRIBUTES)
+            tone = is_earlier.remap(0, 1, now, earlier)
         with tree.frame("Colour"):
             gradient, kinds = (ramps.add(tree, ramp_name, tone, palette) for ramp_name in ramps.NAMES)
             colour = blend(0.0, gradient, kinds)
             colour.node.name = "Choice"
+            ramp_colour, colour = colour, blend(fading, colour, tree.input("Earlier Colour", "Color"))
             colour = blend(tree.math("GREATER_THAN", kind, Behaviour.BARRIER - 0.5), colour, linear(BARRIER))
             colour.node.name = "Colour"
         finish = tree.group(FINISHES["studio"](), colour, name="Finish")
         tree.output("Surface", finish)
         finish.raw.links[0].to_node.name = "Output"
+        tree.output("Ramp Colour", ramp_colour)
     return group
 
 
@@ -157,5 +199,9 @@ def _new_swatch(group: NodeTree) -> Material:
     material.roughness, material.use_raytrace_refraction = 0.35, True
     compat.tune_cycles(material, emission_sampling="NONE")  # or every cell would be a lamp to sample
     with Tree(compat.cleared_node_tree(material)) as tree:
-        tree.add("ShaderNodeOutputMaterial", tree.group(group))
+        # One ramp must give two colours, so the group is used twice.
+        surface = tree.group(group)
+        if _EARLIER in surface.node.inputs:
+            tree.feed(surface.node.inputs["Earlier Colour"], tree.group(group, 1.0)["Ramp Colour"])
+        tree.add("ShaderNodeOutputMaterial", surface)
     return material

@@ -1,0 +1,95 @@
+"""Each glider of a run, from the generation in which it forms to the one in which it meets something.
+
+The gliding cells of each generation fall into *sightings* of cells that are near one another. Two sightings in
+successive generations are the same glider if they touch each other and nothing else.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..batch import joined_ranges
+from ..history import History
+from ..jobs import Job
+from ..lattices import Array
+from ..packing import firsts
+from ..spaces import UNBOUNDED
+from ..world import World
+from .clusters import SHARING, TOUCHING, clusters, connected_components
+from .groups import Cells, Groups
+from .kinds import Behaviour
+from .spans import Spans
+
+_SHORTEST = 4  # generations; a glider that is seen in fewer is a passing form of the action
+_TRACKS_AT_ONCE = 500
+
+
+class Track(NamedTuple):
+    """A glider's middle moves along a straight line, but for its wobble."""
+
+    first: int  # generation
+    last: int
+    start: Array
+    velocity: Array
+
+    def at(self, generation: float) -> Array:
+        place: Array = self.start + self.velocity * (generation - self.first)
+        return place
+
+
+class Tracks(NamedTuple):
+    each: list[Track]  # in the order in which they begin
+    born_in: Array  # for each lifetime, the number of the track in which it begins, or -1
+
+
+def tracks_job(history: History, world: World, spans: Spans) -> Job[Tracks]:
+    """`spans` tell which cells glide. A glider that crosses a torus's seam begins another track."""
+    born_in, gliding = np.full(len(history.births), -1, np.int64), spans.kind == Behaviour.GLIDER
+    if not gliding.any():
+        return Tracks([], born_in)
+    lengths = spans.until[gliding] - spans.since[gliding]
+    lifetimes, when = spans.lifetime[gliding].repeat(lengths), joined_ranges(spans.since[gliding], lengths)
+    cells = Cells(history.sites.T.take(lifetimes, axis=1), np.ones(len(when), np.uint8), when)
+    sighting_of_cell = clusters(cells, SHARING, UNBOUNDED)
+    yield 0.3
+    sightings = Groups.by_label(cells, sighting_of_cell, World(world.rule))
+    sums = np.add.reduceat(sightings.columns, sightings.starts, axis=1, dtype=np.int64)
+    centres, times = (sums / sightings.sizes + sightings.corners).T, when[sightings.first_rows]
+    chains = _chains(cells, sighting_of_cell, times)
+    tracks, track_of_sighting = [], np.full(len(times), -1, np.int64)
+    for number, chain in enumerate(chains):
+        if not number % _TRACKS_AT_ONCE:
+            yield 0.8 + 0.2 * number / len(chains)
+        track_of_sighting[chain] = number
+        tracks.append(_track(times[chain], centres[chain], sightings.hashes[chain]))
+    newborn = when == history.births[lifetimes]
+    born_in[lifetimes[newborn]] = track_of_sighting[sighting_of_cell[newborn]]
+    return Tracks(tracks, born_in)
+
+
+def _chains(cells: Cells, sighting_of_cell: Array, times: Array) -> list[Array]:
+    """For each glider, its sightings in order."""
+    count = len(times)
+    # Lay each generation over the one before. Sighting n + count is sighting n, a generation early.
+    both = Cells(np.tile(cells.columns, 2), np.tile(cells.states, 2), np.append(cells.when, cells.when - 1))
+    labels = np.append(sighting_of_cell, sighting_of_cell + count)
+    meeting = np.empty(2 * count, np.int64)
+    meeting[labels] = clusters(both, TOUCHING, UNBOUNDED, labels)
+    earlier, later = meeting[:count], meeting[count:]
+    is_pair = (np.bincount(earlier, minlength=2 * count) == 1) & (np.bincount(later, minlength=2 * count) == 1)
+    a, b = (np.flatnonzero(is_pair[side]) for side in (earlier, later))
+    gliders = connected_components(count, a[earlier[a].argsort()], b[later[b].argsort()])
+    order = np.lexsort((times, gliders))
+    order = order[np.bincount(gliders)[gliders[order]] >= _SHORTEST]
+    chains = np.split(order, np.flatnonzero(firsts(gliders[order])))[1:]
+    return sorted(chains, key=lambda chain: int(times[chain[0]]))
+
+
+def _track(times: Array, centres: Array, forms: Array) -> Track:
+    """The velocity is exact if the first form comes back. Else it is the best fit."""
+    if len(again := np.flatnonzero(forms[1:] == forms[0]) + 1):
+        velocity = (centres[again[0]] - centres[0]) / again[0]
+    else:
+        velocity = np.polyfit(times - times[0], centres, 1)[0]
+    start = (centres - np.outer(times - times[0], velocity)).mean(axis=0)
+    return Track(int(times[0]), int(times[-1]), start, velocity)

@@ -1,0 +1,144 @@
+"""Where a camera must stand to hold some cells, and the direction from which they are seen best."""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from ..lattices import Array
+
+_FILL = 0.84  # of the frame, at most
+_CELL_RADIUS = 0.8  # sites
+_LEAST_HALF_FRAME = 3.4  # sites from the middle of the frame to its nearer edge
+# Degrees. Along an axis or a diagonal, cells hide one another and cubes look flat.
+_USUAL = tuple(product([quarter + angle for quarter in range(0, 360, 90) for angle in (28, 62)], (14, 24, 38)))
+_ACROSS = tuple(
+    product([quarter + angle for quarter in range(0, 360, 90) for angle in (16, 34, 56, 74)], (16, 27, 40, 54))
+)
+_FLAT_ELEVATION = 54
+# The turns of a run that put each of its axes upright.
+UPRIGHTS = tuple(np.roll(np.eye(3), shift, axis=0) for shift in range(3))
+
+
+class Lens(NamedTuple):
+    """Tangents of half the fields of view. An orthographic camera's picture is as large as that one's at the focus."""
+
+    width: float
+    height: float
+    orthographic: bool = False
+
+    @property
+    def filled(self) -> Array:
+        return np.array([self.width * _FILL, self.height * _FILL], float)
+
+
+class Direction(NamedTuple):
+    """Of the camera from its focus, in radians. At azimuth 0 it looks along +Y."""
+
+    azimuth: float
+    elevation: float
+
+
+def camera_axes(azimuth: float, elevation: float) -> Array:
+    """The camera's right, up and forward."""
+    x, y, level, rise = np.cos(azimuth), np.sin(azimuth), np.cos(elevation), np.sin(elevation)
+    return np.array([(x, y, 0), (-y * rise, x * rise, level), (-y * level, x * level, -rise)], dtype=float)
+
+
+def best_focus(cells: Array, axes: Array, lens: Lens) -> Array:
+    """The point to look at so that the cells' picture has equal margins."""
+    local = cells @ axes.T
+    depth = local[:, 2]
+    slack = np.outer(depth * (not lens.orthographic), lens.filled)
+    middle = ((local[:, :2] - slack).max(axis=0) + (local[:, :2] + slack).min(axis=0)) / 2
+    focus: Array = np.append(middle, (depth.min() + depth.max()) / 2) @ axes
+    return focus
+
+
+def fitting_distance(cells: Array, axes: Array, lens: Lens) -> float:
+    """How far from the origin a camera that looks at it must stand to hold the cells."""
+    local = cells @ axes.T
+    fitting = ((np.abs(local[:, :2]) + _CELL_RADIUS) / lens.filled - local[:, 2:] * (not lens.orthographic)).max()
+    return float(max(fitting, _LEAST_HALF_FRAME / min(lens.width, lens.height), -1.2 * local[:, 2].min()))
+
+
+def picture(points: Array, axes: Array, distance: float, lens: Lens) -> Array:
+    """Where points fall, from -1 to 1 across the frame and up it, for a camera that looks at the origin."""
+    local = points @ axes.T
+    depths = np.maximum(distance + local[:, 2:] * (not lens.orthographic), 1e-6)
+    places: Array = local[:, :2] / depths / (lens.width, lens.height)
+    return places
+
+
+def lies_flat(cells: Array) -> bool:
+    width, depth, height = np.ptp(cells, axis=0)
+    return bool(height <= 0.12 * max(width, depth) or (height < 2 and max(width, depth) > 5))
+
+
+def best_direction(cells: Array, paths: Array, lens: Lens) -> Direction:
+    """The cells should look large, and `paths` clear. Near ties go to the usual view."""
+    if lies_flat(cells):
+        width, depth, _ = np.ptp(cells, axis=0)
+        turned_to_fit = lens.width < lens.height and width > 1.5 * depth
+        return Direction(*np.radians([90 * turned_to_fit, _FLAT_ELEVATION]))
+    sample, ways = cells[:: 1 + len(cells) // 500], _unit_vectors(paths)
+
+    def merit(degrees: tuple[int, int]) -> float:
+        axes = camera_axes(*np.radians(degrees))
+        return _apparent_size(sample, axes, lens) * _clearness(ways, axes) ** 3 * _usualness(*degrees)
+
+    return Direction(*np.radians(max(_USUAL, key=merit)))
+
+
+def best_direction_across(cells: Array, paths: Array, lens: Lens) -> tuple[float, Direction]:
+    """For a collision: its paths should cross the frame's long side, at their true angles. With its merit."""
+    sample, ways, along = cells[:: 1 + len(cells) // 200], _unit_vectors(paths), int(lens.width < lens.height)
+    flat = lies_flat(cells)
+
+    def merit(degrees: tuple[int, int]) -> float:
+        axes = camera_axes(*np.radians(degrees))
+        centred = sample - best_focus(sample, axes, lens)
+        span = np.ptp(picture(centred, axes, fitting_distance(centred, axes, lens), lens)[:, along]) / 2
+        first_from_left = 1 - 0.03 * np.sign(ways[:1] @ axes[0]).sum(dtype=float)
+        return float(span * _clearness(ways, axes) ** 2 * _usualness(*degrees) ** 0.5 * first_from_left)
+
+    choices = product(range(0, 360, 15), [_FLAT_ELEVATION]) if flat else _ACROSS
+    best, degrees = max((merit(degrees), degrees) for degrees in choices)
+    return best, Direction(*np.radians(degrees))
+
+
+def best_upright(cells: Array, paths: Array, lens: Lens) -> Array:
+    """The one of `UPRIGHTS` under which a collision is seen best. Near ties go to no turn."""
+    merits = [best_direction_across(cells @ turn.T, paths @ turn.T, lens)[0] for turn in UPRIGHTS]
+    return UPRIGHTS[int(np.argmax(np.multiply(merits, (1.04, 1, 1), dtype=float)))]
+
+
+def _usualness(azimuth: float, elevation: float) -> float:
+    return float(1 + 0.04 * np.cos(np.radians(azimuth - 28)) - 0.008 * abs(elevation - 24))
+
+
+def _unit_vectors(paths: Array) -> Array:
+    lengths = np.linalg.norm(paths, axis=1)
+    ways: Array = paths[lengths > 0] / lengths[lengths > 0, None]
+    return ways
+
+
+def _apparent_size(cells: Array, axes: Array, lens: Lens) -> float:
+    """How widely the cells spread over the picture, once the camera stands far enough to hold them."""
+    flat = (cells - cells.mean(axis=0)) @ axes[:2].T
+    area = np.sqrt(np.linalg.det(flat.T @ flat / len(cells) + 0.3 * np.eye(2)))
+    return float(np.sqrt(area) / fitting_distance(cells - best_focus(cells, axes, lens), axes, lens))
+
+
+def _clearness(ways: Array, axes: Array) -> float:
+    """1 if in the picture no unit vector is foreshortened, and each two are as far apart as they are. Else less."""
+    seen = ways @ axes[:2].T
+    lengths = np.linalg.norm(seen, axis=1, keepdims=True)
+    errors = np.abs(_angles(seen / (lengths + 1e-9)) - _angles(ways))
+    return float(lengths.min(initial=1) * np.exp(-errors.max(initial=0) / 2))
+
+
+def _angles(ways: Array) -> Array:
+    """Between each pair of the first few unit vectors."""
+    angles: Array = np.arccos(np.clip(ways[:4] @ ways[:4].T, -1, 1))
+    return angles
