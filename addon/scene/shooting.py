@@ -48,9 +48,9 @@ def best_upright(scene: Scene, run: Run) -> Array:
     has_top = world.rule.lattice.flat or world.space != UNBOUNDED or run.scenario.barriers or run.input("Cutaway")
     if has_top or scene_settings(scene).camera != "collision" or not len(paths := framing.paths(table)):
         return np.eye(3)
-    times = np.linspace(0, table.generations, 9)
-    cells = np.vstack(framing.moments(table, times, "collision", _shown(run)))
-    return viewpoints.best_upright(shots.outermost(cells), paths, _lens(scene))
+    times = np.linspace(0, table.generations, shots.MOMENTS)[[0, 1, -2, -1]]
+    moments = framing.moments(table, times, "collision", _shown(run))
+    return viewpoints.best_upright([*map(shots.outermost, moments)], paths, _lens(scene))
 
 
 def entry_generation(scene: Scene, run: Run, direction: Direction | None) -> int:

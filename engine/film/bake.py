@@ -71,7 +71,7 @@ def bake_job(
     analysed = ANALYSES if is_small else wanted
     spans, shading, marks = yield from subtask(_analysis_job(scenario, history, analysed), stepped, _ANALYSED)
     yield _ANALYSED
-    marks += sheets(scenario, history)
+    marks += sheets(scenario, history, spans)
     table = tabulate(history, world, _origin(scenario.pattern, origin), spans, shading, marks)
     before = lead_in(scenario, table) if view.impact > 0 and is_small else None
     if before:

@@ -71,7 +71,7 @@ def _with_sheets(table: Table, places: list[Array]) -> list[Array]:
         return places
     corners = np.concatenate([sheet.place + _BOX * sheet.vector for sheet in sheets])
     widest = max(np.ptp(cells, axis=0).max() for cells in places)
-    if not sheets[0].tone and np.ptp(corners, axis=0).max() <= _MOST_SHEET * max(widest, 10):
+    if np.ptp(corners, axis=0).max() <= _MOST_SHEET * max(widest, 10):
         return [np.vstack([cells, corners]) for cells in places]
     return [
         np.vstack([cells, *(cells.mean(axis=0).clip(sheet.place, sheet.place + sheet.vector) for sheet in sheets)])

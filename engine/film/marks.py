@@ -24,7 +24,7 @@ class Mark(NamedTuple):
     is where the head would have been `tail` generations before `since`.
     A flash is at `place` in generation `since`, and `vector` is the way that a glider came.
     A sheet, or a line on one, is a box from `place` by `vector`, at least `tail` thick, that stands up to generation
-    `until`. An endless sheet has the `tone` 1.
+    `until`.
     A lead-in is the generations from `since` up to 0. `vector` begins with its first row in the mesh, and their count.
     """
 

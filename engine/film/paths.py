@@ -17,7 +17,7 @@ from .marks import Mark, Sort
 
 _TURNING_GENERATIONS = 3  # in which a new glider takes on its colour
 _GOLDEN = 0.6180339887
-_TAIL_SITES = 11  # of the way by which a glider of the seed came
+_TAIL_SITES, _LONE_TAIL_SITES = 8, 11  # of the way by which a glider of the seed came
 _NOSE_SITES = 2  # from a glider's middle to what it hits
 _ONE_IMPACT_SITES, _ONE_IMPACT_GENERATIONS = 7, 5  # flashes nearer than this are one
 _CONTACT_REACH = 3
@@ -83,9 +83,9 @@ def ribbons(tracks: Sequence[Track], tones: Array, impacts: Sequence[Mark], last
     """In sites. Each runs on to the impact that ends it, and back to the one that made it."""
     places = np.array([impact.place for impact in impacts], float).reshape(-1, 3)
     times = np.array([impact.since for impact in impacts], float)
-    marks = []
+    marks, is_alone = [], sum(not track.first for track in tracks) == 1
     for track, tone in zip(tracks, tones.tolist(), strict=True):
-        tail, until = _time_for(_TAIL_SITES, track), float(track.last)
+        tail, until = _time_for(_LONE_TAIL_SITES if is_alone else _TAIL_SITES, track), float(track.last)
         if track.first:
             tail = -_time_to_nearest(track, track.first, places[times <= track.first], -_FORMING_SITES)
         if track.last < last:

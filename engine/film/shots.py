@@ -55,7 +55,7 @@ def compose(frames: Array, moments: list[Array], brief: Brief) -> Shot:
     steady = brief.move == "still" or brief.loop is not None or bool(drift.any())
 
     everything = np.concatenate([cells - drift * at for cells, at in zip(moments, along, strict=True)])
-    direction = brief.direction or _best_direction(everything, drift, brief)
+    direction = brief.direction or _best_direction(moments, everything, drift, brief)
     azimuths = direction.azimuth + _sweep(along, brief, viewpoints.lies_flat(everything), frames[-1] - frames[0])
     elevations = direction.elevation * _risen(along, brief)
     axes = [camera_axes(*angles) for angles in zip(azimuths, elevations, strict=True)]
@@ -108,7 +108,7 @@ def _drift(moments: list[Array], along: Array, brief: Brief) -> Array:
     return drift
 
 
-def _best_direction(cells: Array, drift: Array, brief: Brief) -> Direction:
+def _best_direction(moments: list[Array], cells: Array, drift: Array, brief: Brief) -> Direction:
     if brief.move == "rise":
         width, depth, _ = np.ptp(cells, axis=0)
         turned_to_fit = (depth > 1.2 * width) if brief.lens.width >= brief.lens.height else (width > 1.2 * depth)
@@ -116,7 +116,7 @@ def _best_direction(cells: Array, drift: Array, brief: Brief) -> Direction:
     if brief.corner and not viewpoints.lies_flat(cells):
         return _CORNER
     if brief.move == "collision":
-        return viewpoints.best_direction_across(outermost(cells), brief.paths, brief.lens)[1]
+        return viewpoints.best_direction_across(moments, brief.paths, brief.lens)[1]
     return viewpoints.best_direction(cells, drift[None], brief.lens)
 
 

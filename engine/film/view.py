@@ -12,7 +12,8 @@ from ..spaces import Slab
 MANY_CELLS = 300_000  # above this, instances take Cycles gigabytes
 SLOW_MOTION = 2.4
 _LEAST_COLLISION_FRAMES = 3  # with fewer for each generation, a glider strobes
-_WHOLE_PATH, _RECENT_PATH = 1000, 28  # generations of a ribbon
+_WHOLE_PATH, _RECENT_PATH = 1000, 24  # generations of a ribbon
+_MOST_WHOLE_PATHS = 8  # parts; more make a thicket
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class View:
         usual_shape = "sphere" if rule.lattice.is_fcc else "cube"
         usual_colour = "glider" if collision else "age"
         usual_move = "rise" if scenario.barriers or isinstance(scenario.world.space, Slab) else "orbit"
+        is_simple = len(scenario.parts) <= _MOST_WHOLE_PATHS
         length = max(1, scenario.generations if generations is None else generations)
         defaults: dict[str, Any] = {
             "shape": "points" if peak > MANY_CELLS else usual_shape,
@@ -68,7 +70,7 @@ class View:
             "camera": "collision" if collision else usual_move,
             "frames": max(_frames_per_generation(length), _LEAST_COLLISION_FRAMES * collision),
             "motion": "bud" if is_small else "grow",
-            "ribbons": _WHOLE_PATH if collision else _RECENT_PATH * (hints.camera == "follow"),
+            "ribbons": _WHOLE_PATH if collision and is_simple else _RECENT_PATH * (collision or hints.camera == "follow"),
             "flash": collision,
         }
         if hints.brand:

@@ -90,26 +90,31 @@ def best_direction(cells: Array, paths: Array, lens: Lens) -> Direction:
     return Direction(*np.radians(max(_USUAL, key=merit)))
 
 
-def best_direction_across(cells: Array, paths: Array, lens: Lens) -> tuple[float, Direction]:
-    """For a collision: its paths should cross the frame's long side, at their true angles. With its merit."""
-    sample, ways, along = cells[:: 1 + len(cells) // 200], _unit_vectors(paths), int(lens.width < lens.height)
-    flat = lies_flat(cells)
+def best_direction_across(moments: list[Array], paths: Array, lens: Lens) -> tuple[float, Direction]:
+    """For a collision, with its merit. Its paths should show their true angles, and its first and last moments should
+    reach along the frame's long side.
+    """
+    ways, along, ends = _unit_vectors(paths), int(lens.width < lens.height), (moments[0], moments[-1])
+
+    def span(cells: Array, axes: Array) -> float:
+        centred = cells - best_focus(cells, axes, lens)
+        return float(np.ptp(picture(centred, axes, fitting_distance(centred, axes, lens), lens)[:, along]))
 
     def merit(degrees: tuple[int, int]) -> float:
         axes = camera_axes(*np.radians(degrees))
-        centred = sample - best_focus(sample, axes, lens)
-        span = np.ptp(picture(centred, axes, fitting_distance(centred, axes, lens), lens)[:, along]) / 2
         first_from_left = 1 - 0.03 * np.sign(ways[:1] @ axes[0]).sum(dtype=float)
-        return float(span * _clearness(ways, axes) ** 2 * _usualness(*degrees) ** 0.5 * first_from_left)
+        spans = sorted(span(cells, axes) for cells in ends)
+        return float(spans[0] * spans[1] ** 0.5 * _clearness(ways, axes) ** 2 * _usualness(*degrees) * first_from_left)
 
-    choices = product(range(0, 360, 15), [_FLAT_ELEVATION]) if flat else _ACROSS
+    choices = product(range(0, 360, 15), [_FLAT_ELEVATION]) if lies_flat(np.vstack(moments)) else _ACROSS
     best, degrees = max((merit(degrees), degrees) for degrees in choices)
     return best, Direction(*np.radians(degrees))
 
 
-def best_upright(cells: Array, paths: Array, lens: Lens) -> Array:
+def best_upright(moments: list[Array], paths: Array, lens: Lens) -> Array:
     """The one of `UPRIGHTS` under which a collision is seen best. Near ties go to no turn."""
-    merits = [best_direction_across(cells @ turn.T, paths @ turn.T, lens)[0] for turn in UPRIGHTS]
+    turned = (([cells @ turn.T for cells in moments], paths @ turn.T) for turn in UPRIGHTS)
+    merits = [best_direction_across(*action, lens)[0] for action in turned]
     return UPRIGHTS[int(np.argmax(np.multiply(merits, (1.04, 1, 1), dtype=float)))]
 
 

@@ -80,7 +80,7 @@ def ribbons(tree: Tree) -> None:
         reach = (head - tail) * tree.math("LENGTH", marks.vector)
         points = marks.points.where(formed.min(reach) > 0.0).store(life_tone=marks.tone)
         points = tree.add("GeometryNodeSetPosition", points, Offset=marks.vector * (tail - marks.since))
-        wide = formed * width * reach.remap(0, 3)
+        wide = formed * width * reach.remap(0, 3) * reach.remap(6, 40, 1, 2.2)
         tree.output("Mesh", _copies(points, tube, tree.xyz(wide, wide, reach), marks.vector))
 
 
