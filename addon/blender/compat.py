@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 import bpy
-from bpy.types import ID, AnimData, FCurve, Material, NlaStrip, NodesModifier, NodeTree, UILayout, World
+from bpy.types import ID, AnimData, FCurve, Material, NlaStrip, NodesModifier, NodeTree, UILayout, VectorFont, World
 
 InputValue: TypeAlias = str | float | Sequence[float] | ID | None
 
@@ -12,6 +12,7 @@ EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
 _LAYERED_ACTIONS = bpy.app.version >= (4, 4)
 _FIVE = bpy.app.version >= (5, 0)
 _COMPOSITOR_EFFECTS = bpy.app.version >= (5, 3)
+WORKBENCH_FOCUSES_ORTHOGRAPHIC = bpy.app.version >= (5, 2)  # 4.3 blurs the whole of such a picture
 TAGS_VIDEO_COLOURS = bpy.app.version >= (4, 4)  # 4.3 converts them as BT.601, and does not say so
 
 
@@ -25,6 +26,12 @@ def _input(modifier: Any, name: str) -> tuple[Any, str]:
     if hasattr(modifier, "properties"):
         return getattr(modifier.properties.inputs, identifier), "value"
     return modifier, f'["{identifier}"]'
+
+
+def input_names(modifier: Any) -> list[str]:
+    """Those that hold a value."""
+    sockets = [item for item in modifier.node_group.interface.items_tree if item.item_type == "SOCKET"]
+    return [item.name for item in sockets if item.in_out == "INPUT" and item.socket_type != "NodeSocketGeometry"]
 
 
 def get_input(modifier: NodesModifier, name: str) -> Any:
@@ -173,6 +180,19 @@ def use_matrix(transform: Any) -> None:
         transform.inputs["Mode"].default_value = "Matrix"
     else:
         transform.mode = "MATRIX"
+
+
+def set_font(string_to_curves: Any, font: VectorFont) -> None:
+    if "Font" in string_to_curves.inputs:
+        string_to_curves.inputs["Font"].default_value = font
+    else:
+        string_to_curves.font = font
+
+
+def fill_overlaps(fill_curve: Any) -> None:
+    """Make a Fill Curve node fill where outlines overlap, as those of a variable font do. Blender 4 cannot."""
+    if "Fill Rule" in fill_curve.inputs:
+        fill_curve.inputs["Fill Rule"].default_value = "Non-Zero"
 
 
 def tune_cycles(block: ID, **values: object) -> None:

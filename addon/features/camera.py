@@ -1,13 +1,13 @@
-"""How a staged scene is shot: its move, its frame, its guide and its captions."""
+"""How a staged scene is shot: its move, its frame, its lens and its guide."""
 
-from bpy.props import BoolProperty
+from bpy.props import BoolProperty, FloatProperty
 from bpy.types import PropertyGroup, Scene, UILayout
 
 from ...engine import LifeError
 from ...engine.hints import CHOICES
 from ..blender.context import Context, main_window, required
 from ..blender.settings import Settings
-from ..scene import camera, guide, staging
+from ..scene import camera, guide, optics, staging
 from ..scene.new_scene import create_scene_for, show_scene
 from ..scene.settings import scene_settings
 from ..scene.staging import staged_run
@@ -29,8 +29,9 @@ def _choose_guide(scene: Scene) -> None:
     _refresh(scene)
 
 
-def _switch_captions(scene: Scene) -> None:
-    staging.update_captions(scene, always=True)
+def _choose_projection(scene: Scene) -> None:
+    optics.set_projection(scene)
+    _refresh(scene)
 
 
 def _choose_move(scene: Scene) -> None:
@@ -72,8 +73,18 @@ class CameraSettings(Settings):
     loop: BoolProperty(
         name="Seamless Loop", description="Film whole periods of an oscillator or a glider", **on_change(_refresh)
     )
-    captions: BoolProperty(
-        name="Captions", description="Show the title, the rule and the generation", **on_change(_switch_captions)
+    depth_of_field: FloatProperty(
+        name="Depth of Field",
+        description="Blur what is nearer or further than the focus, by as much in a run of any size",
+        min=0,
+        max=1,
+        subtype="FACTOR",
+        **on_change(optics.set_depth_of_field),
+    )
+    orthographic: BoolProperty(
+        name="Orthographic",
+        description="Film without perspective, so that cells are as large at any distance",
+        **on_change(_choose_projection),
     )
 
 
@@ -118,7 +129,7 @@ class LIFE3D_PT_camera(RunPanel):
             layout.operator("life3d.stage", icon="SCENE_DATA")
             return
         column = layout.column()
-        for name in ("camera", "aspect", "guide", "captions", "loop"):
+        for name in ("camera", "aspect", "guide", "depth_of_field", "orthographic", "loop"):
             column.prop(scene_settings(scene), name)
         column.prop(scene.render, "use_motion_blur")
         if note := scene_settings(scene).note:

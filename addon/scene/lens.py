@@ -12,6 +12,7 @@ UNIT = 0.2025  # half the shorter side of a 16:9 picture through a 50 mm lens, a
 MARGIN = 0.09  # in halves of the picture's shorter side, as is all else that is laid out here
 _LINES = 0.31  # from the top margin to the foot of a third line
 _CELL = 0.9  # from its centre to its corner
+_STROKE = 0.04  # how far a letter's face may be from its nearest corner
 _NEAREST = 0.003  # of the camera's distance from the scene's origin; nearer than that, floats would jitter
 _AUTOMATIC, _VERTICAL, _ORTHOGRAPHIC = 0, 2, 1  # as Blender numbers a camera's sensor fit and type
 
@@ -58,7 +59,7 @@ class _Lens:
         self.units = fitted * 2  # across the side that the sensor fits
         sensor = vertical.pick(self.setting("sensor_width", 36), self.setting("sensor_height", 24))
         self._spread, self._scale = sensor / self.setting("lens", 50), self.setting("ortho_scale")
-        self._orthographic = self.setting("type").compare("EQUAL", _ORTHOGRAPHIC)
+        self.orthographic = self.setting("type").compare("EQUAL", _ORTHOGRAPHIC)
         self.shift = tree.xyz(self.setting("shift_x"), self.setting("shift_y"))
 
     def setting(self, name: str, default: float = 0) -> Socket:
@@ -66,7 +67,7 @@ class _Lens:
 
     def span(self, depth: Socket) -> Socket:
         """The length of that side, at a distance."""
-        return self._orthographic.pick(depth * self._spread, self._scale)
+        return self.orthographic.pick(depth * self._spread, self._scale)
 
     def place(self, flat: Socket, depth: Socket) -> Socket:
         """A point of the picture, at a distance, in the object's own space."""
@@ -98,42 +99,62 @@ def _before_floor(lens: _Lens, text: Socket, flat: Socket, guide: Socket, depth:
     return _least(text, depth * hit["Hit Distance"] / length * 0.97, hit, depth)
 
 
-def _before_cells(lens: _Lens, run: Socket, depth: Socket) -> Socket:
-    """`depth`, or less if there are nearer cells as high in the picture as the text."""
+def _before_cells(lens: _Lens, text: Socket, flat: Socket, run: Socket, depth: Socket) -> Socket:
+    """`depth`, or less if there are nearer cells where the text is in the picture."""
     tree = lens.tree
     shown = tree.add("GeometryNodeObjectInfo", run, transform_space="RELATIVE")["Geometry"]
-    dots = tree.add("GeometryNodeSeparateComponents", shown)["Point Cloud"]
-    cells = tree.join(tree.add("GeometryNodeInstancesToPoints", shown), dots)
+    parts = tree.add("GeometryNodeSeparateComponents", shown)
+    faces = tree.add("GeometryNodeMeshToPoints", parts["Mesh"], mode="FACES")
+    cells = tree.join(tree.add("GeometryNodeInstancesToPoints", shown), parts["Point Cloud"], faces)
     inverse = tree.add("FunctionNodeInvertMatrix", lens.matrix)
     seen = tree.add("FunctionNodeTransformPoint", tree.add("GeometryNodeInputPosition"), inverse) * lens.eye["Scale"]
     distance = tree.add("ShaderNodeSeparateXYZ", seen)["Z"] * -1
-    top = ((seen + tree.xyz(y=_CELL)) / lens.span(distance) - lens.shift) * lens.units - lens.frame
-    high = (tree.add("ShaderNodeSeparateXYZ", top)["Y"] > -_LINES) & (distance > _CELL)
-    return _least(cells, distance - _CELL, high, depth)
+    scale = lens.units / lens.span(distance)
+    centre = seen * (1, 1, 0) * scale - lens.shift * lens.units
+    letters = tree.add("GeometryNodeSetPosition", text, Position=flat)
+    gap = tree.add("GeometryNodeProximity", letters, Sample_Position=centre, target_element="POINTS")["Distance"]
+    return _least(cells, distance - _CELL, (gap < scale * _CELL + _STROKE) & (distance > _CELL), depth)
 
 
-@shared("Life3D In View")
-def in_view(tree: Tree) -> None:
+def has_depth_of_field(tree: Tree) -> Socket:
+    return _setting(tree, "camera.data.dof.use_dof") > 0.0
+
+
+def _inputs(tree: Tree) -> tuple[Socket, Socket, Socket, Socket]:
+    geometry, rig = tree.input("Geometry", "Geometry"), tree.input("Camera", "Object", "The object's parent")
+    return geometry, rig, tree.input("Run", "Object"), tree.input("Guide", "Object")
+
+
+@shared("Life3D Held")
+def held(tree: Tree) -> None:
     """Geometry that was laid out before a 50 mm lens, as the scene's camera needs it: in frame and in focus.
 
     Under depth of field it stands at the focus, or as near to that as the floor and the cells leave it in sight.
     """
-    geometry, rig = tree.input("Geometry", "Geometry"), tree.input("Camera", "Object", "The object's parent")
-    run, guide = tree.input("Run", "Object"), tree.input("Guide", "Object")
+    text, rig, run, guide = _inputs(tree)
     with tree.frame("Camera"):
         lens, position = _Lens(tree), tree.add("GeometryNodeInputPosition")
-        focused = lens.setting("dof.use_dof") > 0.0
-    with tree.frame("The floor is nearest at the picture's foot, so that line joins the others"):
-        foot = focused & (tree.add("ShaderNodeSeparateXYZ", position)["Y"] < 0.0)
-        rise = tree.add("ShaderNodeSeparateXYZ", lens.frame)["Y"] * 2 - _LINES
-        text = tree.add("GeometryNodeSetPosition", geometry, foot, Offset=tree.xyz(y=rise))
     with tree.frame("Place in the picture"):
         parent = tree.add("GeometryNodeObjectInfo", rig, transform_space="RELATIVE")["Transform"]
         seen = tree.add("FunctionNodeTransformPoint", position, tree.add("FunctionNodeInvertMatrix", parent))
         flat = seen * (1, 1, 0) / (tree.add("ShaderNodeSeparateXYZ", seen)["Z"] * -UNIT)
     with tree.frame("Distance"):
-        nearest = (lens.setting("clip_start", 0.1) * 1.5).max(tree.math("LENGTH", lens.eye["Location"]) * _NEAREST)
+        # An orthographic picture is so tall at its start that the floor may pass through it.
+        start = lens.setting("clip_start", 0.1) * (1.5 - lens.orthographic * 0.49)
+        nearest = start.max(tree.math("LENGTH", lens.eye["Location"]) * _NEAREST)
         focus = lens.focus().min(lens.setting("clip_end", 1000) * 0.99)
-        in_sight = _before_cells(lens, run, _before_floor(lens, text, flat, guide, focus))
-        depth = focused.pick(nearest, in_sight.max(nearest))
+        in_sight = _before_cells(lens, text, flat, run, _before_floor(lens, text, flat, guide, focus))
+        depth = has_depth_of_field(tree).pick(nearest, in_sight.max(nearest))
     tree.output("Geometry", tree.add("GeometryNodeSetPosition", text, Position=lens.place(flat, depth)))
+
+
+@shared("Life3D In View")
+def in_view(tree: Tree) -> None:
+    """Captions of format 1, held in the picture."""
+    geometry, *objects = _inputs(tree)
+    with tree.frame("The floor is nearest at the picture's foot, so that line joins the others"):
+        height = tree.add("ShaderNodeSeparateXYZ", tree.add("GeometryNodeInputPosition"))["Y"]
+        rise = tree.add("ShaderNodeSeparateXYZ", tree.group(picture()))["Y"] * 2 - _LINES
+        foot = has_depth_of_field(tree) & (height < 0.0)
+        text = tree.add("GeometryNodeSetPosition", geometry, foot, Offset=tree.xyz(y=rise))
+    tree.output("Geometry", tree.group(held(), text, *objects))

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from bpy.props import BoolProperty, IntVectorProperty, StringProperty
-from bpy.types import Scene
+from bpy.types import Scene, VectorFont
 
 from ..blender.settings import Settings
 
@@ -26,7 +26,15 @@ class SceneSettings(Protocol):
     camera: str
     guide: str
     loop: bool
+    depth_of_field: float
+    orthographic: bool
+    # From `features.captions`.
     captions: bool
+    heading: str
+    subheading: str
+    counter: str
+    caption_size: float
+    caption_font: VectorFont | None
     # From `features.video`.
     quality: str
 

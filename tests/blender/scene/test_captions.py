@@ -68,9 +68,9 @@ def test_they_keep_their_place(scene, change):
 
 
 def test_they_keep_to_the_corners_of_a_typed_resolution(scene):
-    scene.render.resolution_x, scene.render.resolution_y = 600, 1500
+    scene.render.resolution_x, scene.render.resolution_y = 1500, 600
     places = seen.caption_places()
-    assert np.allclose([*places.min(axis=0), places[:, 1].max()], (-0.91, -0.97, 0.96), atol=0.02)
+    assert np.allclose([*places.min(axis=0), places[:, 1].max()], (-0.96, -0.91, 0.91), atol=0.02)
     assert places[:, 0].max() < 0.92
 
 
