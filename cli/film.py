@@ -53,8 +53,9 @@ _TEXTS = {
     "heading": "the captions' first line; default: the title",
     "subheading": "their second line; default: the rule",
     "counter": "the word before the generation; empty for no counter",
-    "font": "a font file for the captions",
 }
+# How TrueType, OpenType, their collections and web forms, and Type 1 begin.
+_FONT_SIGNATURES = (b"\0\1\0\0", b"true", b"OTTO", b"ttcf", b"wOFF", b"wOF2", b"\x80\1", b"%!")
 
 
 class _Staging(NamedTuple):
@@ -87,6 +88,7 @@ def add_film_options(parser: ArgumentParser) -> None:
         group.add_argument(f"--{name.replace('_', '-')}", type=number_type, metavar="N", help=meaning)
     for name, meaning in _TEXTS.items():
         group.add_argument(f"--{name}", metavar="TEXT", help=meaning)
+    group.add_argument("--font", metavar="FILE", help="a font for the captions, such as a .ttf or .otf")
     for name, meaning in _SWITCHES.items():
         group.add_argument(f"--{name}", action=BooleanOptionalAction, help=meaning)
 
@@ -97,10 +99,25 @@ def with_film_options(scenario: Scenario, args: Namespace) -> Scenario:
     given = {name: value for name, value in options.items() if value is not None}
     if args.brand:
         given.setdefault("palette", "brand")
+    if font := scenario.view.font if args.font is None else args.font:
+        folder = Path(args.source).parent if args.font is None else Path()  # a preset's font lies beside its file
+        given["font"] = str(_checked_font(folder / Path(font).expanduser()))
+    elif args.font is not None:
+        given["font"] = ""
     scenario = replace(scenario, view=ViewHints.of(scenario.view.stated() | given))
     if args.stack and not scenario.world.rule.lattice.flat:
         raise LifeError(f"--stack is for 2D rules, and {scenario.world.rule} is not one")
     return scenario
+
+
+def _checked_font(path: Path) -> Path:
+    """As a whole path, since Blender runs in another folder."""
+    if not path.is_file():
+        raise LifeError(f"The font file {path} does not exist")
+    with path.open("rb") as file:
+        if not file.read(4).startswith(_FONT_SIGNATURES):
+            raise LifeError(f"{path} is not a font. Use a .ttf, .otf, .woff or .woff2 file")
+    return path.absolute()
 
 
 def film(scenario: Scenario, args: Namespace) -> list[Path]:
@@ -115,7 +132,8 @@ def film(scenario: Scenario, args: Namespace) -> list[Path]:
     settings = (*_parse_size(args.size, output), _generation_to_show(scenario, args.at, output))
     staging = _Staging(archive.pack(scenario), blender.find(), settings)
     if output:
-        recipe = sha256(staging.packed + repr((settings, staging.program, _manifest())).encode()).hexdigest()
+        font = Path(scenario.view.font).read_bytes() if scenario.view.font else b""
+        recipe = sha256(staging.packed + font + repr((settings, staging.program, _manifest())).encode()).hexdigest()
         job = RenderJob(output, args.quality, args.transparent, args.force, recipe=recipe)
         _render(job, staging, blend, args.resume)
     elif blend:

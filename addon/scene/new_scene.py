@@ -2,8 +2,9 @@
 
 import bpy
 import gpu
-from bpy.types import Scene, Window
+from bpy.types import Scene, VectorFont, Window
 
+from ...engine import LifeError
 from ...engine.film.bake import Bake
 from ...engine.film.pacing import pace
 from ...engine.film.populations import telling_generation
@@ -12,7 +13,7 @@ from ..blender import compat
 from ..blender.context import Context, main_window, required, viewport_of
 from ..blender.updates import without_updates
 from ..run import Run, timing
-from . import staging
+from . import captions, optics, staging
 from .runs import add_run, copy_run, create_run
 from .settings import scene_settings
 from .staging import staged_run
@@ -25,8 +26,9 @@ def create_scene(bake: Bake, size: tuple[int, int] = _FULL_HD) -> Scene:
     """A new scene with the run, its camera, lights and backdrop. No other scene changes."""
     view = bake.view
     pace(0, bake.table.generations, 1, view.frames, view.impact)  # refuse before anything is made
+    font = captions.load_font(view.font) if view.font else None
     scene = _empty(bake.scenario.title, view, size)
-    return _staged(scene, create_run(bake, scene.collection))
+    return _staged(scene, create_run(bake, scene.collection), view, font)
 
 
 def create_scene_for(run: Run) -> Scene:
@@ -35,8 +37,14 @@ def create_scene_for(run: Run) -> Scene:
     view = View.of(scenario)
     if timing.has_our_keyframes(run):
         pace(0, generations, settings.start, settings.frames, view.impact)
+    try:
+        font, fault = captions.load_font(view.font) if view.font else None, ""
+    except LifeError as error:  # the run may come from another computer, and its hints cannot be edited
+        font, fault = None, str(error)
     scene = _empty(scenario.title, view, _FULL_HD)
-    return _staged(scene, copy_run(run, scene.collection))
+    _staged(scene, copy_run(run, scene.collection), view, font)
+    scene_settings(scene).note = scene_settings(scene).note or fault
+    return scene
 
 
 def _empty(title: str, view: View, size: tuple[int, int]) -> Scene:
@@ -55,12 +63,18 @@ def _empty(title: str, view: View, size: tuple[int, int]) -> Scene:
             view.loop,
             view.captions,
         )
+        settings.depth_of_field, settings.orthographic = view.depth_of_field, view.orthographic
     settings.quality = "good" if fast else "draft"
     return scene
 
 
-def _staged(scene: Scene, run: Run) -> Scene:
+def _staged(scene: Scene, run: Run, view: View, font: VectorFont | None) -> Scene:
     staging.build(scene, run)
+    optics.follow_camera(scene)
+    inputs = {"Title": view.heading, "Subtitle": view.subheading, "Counter": view.counter, "Size": view.caption_size}
+    captions.write(scene, run, {name: value for name, value in inputs.items() if isinstance(value, str | float | int)})
+    if font:
+        scene_settings(scene).caption_font = font
     scene.view_layers[0].update()
     scene.view_layers[0].objects.active = run.object  # but not selected, or every cell would be outlined
     return scene
