@@ -80,6 +80,7 @@ RANGES = {
     "cutaway": (0, 1),
     "impact": (-1, 10**7),
     "ribbons": (0, 100_000),
+    "skin_detail": (0.1, 1),
     "slow_motion": (1, 20),
     "hold_start": (0, 100_000),
     "hold_end": (0, 100_000),
@@ -116,6 +117,7 @@ class ViewHints:
     flash: bool | None = None
     sheets: bool | None = None
     realize: bool | None = None
+    skin_detail: float | None = None  # sites
     brand: str | None = None  # as `brand_colours` reads it
     direction: str | None = None
     slow_motion: float | None = None  # how many times slower the impact is

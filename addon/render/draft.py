@@ -24,9 +24,9 @@ _DETAILED, _SHADOWED = 400, 4000  # cells; without a graphics card, faces and th
 # Direction from the camera's point of view, diffuse, specular, and how far the light wraps around.
 _LIGHTS = (
     ((-0.38, 0.8, 0.46), (1.0, 0.97, 0.93), 0.25, 0.1),
-    ((-0.55, 0.05, 0.83), (0.42, 0.41, 0.4), 0.04, 0.2),
+    ((-0.55, 0.05, 0.83), (0.34, 0.33, 0.32), 0.04, 0.2),
     ((0.85, -0.1, 0.5), (0.13, 0.13, 0.17), 0.02, 0.5),
-    ((0.85, 0.25, -0.45), (0.6, 0.68, 0.8), 0.25, 0.0),
+    ((0.85, 0.25, -0.45), (0.3, 0.35, 0.45), 0.25, 0.0),
 )
 
 

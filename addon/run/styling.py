@@ -67,6 +67,7 @@ def as_shown(run: Run) -> Scenario:
     scenario, settings = run.scenario, run.settings
     view = {name: getattr(settings, name) for name in _HINTED}
     view |= {name: kind(run.input(name.title())) for name, kind in _INPUTS.items()}
+    view["skin_detail"] = round(run.input("Skin Detail"), 3) if settings.shape == "skin" else None
     view["brand"] = run.brand if settings.palette == "brand" else None
     return replace(scenario, view=ViewHints.of(scenario.view.stated() | view))
 
@@ -94,7 +95,7 @@ def follow_menus(run: Run, chosen: str = "") -> None:
 def follow_table(run: Run) -> None:
     """What depends on the cells."""
     update_stack(run)
-    run.set_owned_inputs({"Skin Detail": voxel_for(most_cells(run))})
+    run.set_owned_inputs({"Skin Detail": run.scenario.view.skin_detail or voxel_for(most_cells(run))})
     surface.ensure_sheet(run)
 
 

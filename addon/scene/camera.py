@@ -1,7 +1,5 @@
 """The camera rig: an empty that moves and turns with the action, and a camera that backs away from it."""
 
-from typing import Any
-
 import bpy
 import numpy as np
 from bpy.types import Camera, Object, Scene
@@ -34,13 +32,6 @@ def rig(scene: Scene) -> tuple[Object, Object]:
         scene.camera = scene.camera or camera
     camera.parent = focus
     return focus, camera
-
-
-def field_of_view(scene: Scene, camera: Object) -> tuple[float, float]:
-    """The tangents of half the camera's horizontal and vertical fields of view."""
-    data: Any = camera.data  # its stubs say that this call returns nothing
-    x, y, z = data.view_frame(scene=scene)[0]
-    return abs(x / z), abs(y / z)
 
 
 def is_ours(scene: Scene) -> bool:

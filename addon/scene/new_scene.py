@@ -1,23 +1,30 @@
 """Making a staged scene for a run."""
 
+from dataclasses import replace
+
 import bpy
 import gpu
-from bpy.types import Scene, Window
+from bpy.types import Scene, VectorFont, Window
 
+from ...engine import LifeError
 from ...engine.film.bake import Bake
 from ...engine.film.pacing import pace
 from ...engine.film.populations import telling_generation
 from ...engine.film.view import View
+from ...engine.hints import ViewHints
+from ...engine.scenario import Scenario
 from ..blender import compat
 from ..blender.context import Context, main_window, required, viewport_of
 from ..blender.updates import without_updates
 from ..run import Run, timing
-from . import staging
+from . import captions, staging
 from .runs import add_run, copy_run, create_run
 from .settings import scene_settings
 from .staging import staged_run
 
 _FULL_HD = 1920, 1080
+_HINTED = ("camera", "loop", "captions", "depth_of_field", "orthographic")  # hints that are a scene's settings
+_CAPTION_INPUTS = {"heading": "Title", "subheading": "Subtitle", "counter": "Counter", "caption_size": "Size"}
 _WIDEST = 200  # units that an added pattern may span; the viewport's clipping would cut a much wider one
 
 
@@ -25,8 +32,9 @@ def create_scene(bake: Bake, size: tuple[int, int] = _FULL_HD) -> Scene:
     """A new scene with the run, its camera, lights and backdrop. No other scene changes."""
     view = bake.view
     pace(0, bake.table.generations, 1, view, view.impact)  # refuse before anything is made
+    font = captions.load_font(view.font) if view.font else None
     scene = _empty(bake.scenario.title, view, size)
-    return _staged(scene, create_run(bake, scene.collection))
+    return _staged(scene, create_run(bake, scene.collection), view, font)
 
 
 def create_scene_for(run: Run) -> Scene:
@@ -35,8 +43,14 @@ def create_scene_for(run: Run) -> Scene:
     view = View.of(scenario)
     if timing.has_our_keyframes(run):
         pace(0, generations, settings.start, settings, view.impact)
+    try:
+        font, fault = captions.load_font(view.font) if view.font else None, ""
+    except LifeError as error:  # the run may come from another computer, and its hints cannot be edited
+        font, fault = None, str(error)
     scene = _empty(scenario.title, view, _FULL_HD)
-    return _staged(scene, copy_run(run, scene.collection))
+    _staged(scene, copy_run(run, scene.collection), view, font)
+    scene_settings(scene).note = scene_settings(scene).note or fault
+    return scene
 
 
 def _empty(title: str, view: View, size: tuple[int, int]) -> Scene:
@@ -49,21 +63,35 @@ def _empty(title: str, view: View, size: tuple[int, int]) -> Scene:
     render.fps, render.filepath, scene.sync_mode = 24, "//frames/", "FRAME_DROP"
     settings = scene_settings(scene)
     with without_updates():
-        settings.camera, settings.guide, settings.loop, settings.captions = (
-            view.camera,
-            view.guide or "auto",
-            view.loop,
-            view.captions,
-        )
+        for name in _HINTED:
+            setattr(settings, name, getattr(view, name))
+        settings.guide = view.guide or "auto"
     settings.quality = "good" if fast else "draft"
     return scene
 
 
-def _staged(scene: Scene, run: Run) -> Scene:
+def _staged(scene: Scene, run: Run, view: View, font: VectorFont | None) -> Scene:
     staging.build(scene, run)
+    inputs = {name: getattr(view, hint) for hint, name in _CAPTION_INPUTS.items()}
+    captions.write(scene, run, {name: value for name, value in inputs.items() if value is not None})
+    if font:
+        scene_settings(scene).caption_font = font
     scene.view_layers[0].update()
     scene.view_layers[0].objects.active = run.object  # but not selected, or every cell would be outlined
     return scene
+
+
+def with_scene_hints(scenario: Scenario, scene: Scene, run: Run) -> Scenario:
+    """With how its run is filmed, if this is the scene that was staged for it. A font is a file, and is left out."""
+    if staged_run(scene) != run:
+        return scenario
+    settings, usual = scene_settings(scene), View.of(scenario)
+    hints = {name: getattr(settings, name) for name in _HINTED} | {"blur": scene.render.use_motion_blur}
+    hints["guide"] = None if settings.guide == "auto" else settings.guide
+    for hint, name in _CAPTION_INPUTS.items():
+        words = captions.read(scene, run, name)
+        hints[hint] = None if words in (getattr(usual, hint), captions.usual_words(run.scenario).get(name)) else words
+    return replace(scenario, view=ViewHints.of(scenario.view.stated() | hints))
 
 
 def present_bake(context: Context, bake: Bake, staged: bool) -> str:
@@ -88,8 +116,10 @@ def go_to(scene: Scene, generation: int | None = None) -> None:
     """Show a generation of a staged scene; by default, one that makes a good still."""
     run = required(staged_run(scene))
     if generation is None:
-        impact = View.of(run.scenario).impact
-        generation = telling_generation(run.table.history.populations, impact, run.settings.stack)
+        has_paths = scene_settings(scene).camera == "collision" and run.input("Ribbons") > 0
+        generation = telling_generation(
+            run.table.history.populations, timing.impact(run), run.settings.stack, has_paths
+        )
     timing.go_to(run, scene, generation)
 
 

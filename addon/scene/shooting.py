@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import product
 
 import numpy as np
-from bpy.types import Scene
+from bpy.types import Camera, Scene
 
 from ...engine import LifeError
 from ...engine.film import framing, shots, viewpoints
@@ -13,7 +13,7 @@ from ...engine.film.viewpoints import Direction, Lens
 from ...engine.lattices import Array
 from ...engine.spaces import UNBOUNDED
 from ..run import Run, placement, timing
-from . import camera, roles
+from . import camera, optics, roles
 from .settings import scene_settings
 
 _SLIVER = 1e-3  # of a frame, so that the moments of even a still differ
@@ -91,7 +91,9 @@ def _brief(scene: Scene, run: Run, loop_travel: Array | None, direction: Directi
 
 def _lens(scene: Scene) -> Lens:
     viewer = roles.find(scene, camera.CAMERA)
-    return Lens(*camera.field_of_view(scene, viewer)) if viewer else _USUAL_LENS
+    if not viewer or not isinstance(viewer.data, Camera):
+        return _USUAL_LENS
+    return Lens(*optics.field_of_view(scene, viewer.data), scene_settings(scene).orthographic)
 
 
 def _shown(run: Run) -> framing.Shown:

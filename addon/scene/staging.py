@@ -16,7 +16,7 @@ from ...engine.film.viewpoints import Direction
 from ...engine.lattices import Array
 from ..blender import ownership
 from ..run import Run, placement, timing
-from . import camera, captions, guide, lighting, roles, shooting
+from . import camera, captions, guide, lighting, optics, roles, shooting
 from .settings import scene_settings
 
 _RUN_ROLE = "Run"
@@ -108,6 +108,7 @@ def _follow_action(scene: Scene, run: Run, loop: Loop | None, direction: Directi
     shot = shooting.compose(scene, run, loop.travel if loop else None, direction)
     if animating:
         camera.animate(scene, shot, camera_too)
+        optics.follow_camera(scene)
     guide.mend(scene, roles.find(scene, camera.FOCUS), LOOKS[run.settings.look])
     place_guide(scene, run, shot, loop)
 

@@ -23,10 +23,12 @@ def stack_height(populations: Array) -> int:
     return max(1, MAX_STACKED // int(populations.max()))
 
 
-def telling_generation(populations: Array, impact: int, stacked: bool) -> int:
-    """One that makes a good still."""
+def telling_generation(populations: Array, impact: int, stacked: bool, has_paths: bool = False) -> int:
+    """One that makes a good still. With its paths drawn, a collision's last shows what came in and what left."""
     if stacked:
         return len(populations) - 1
+    if impact >= 0 and has_paths:
+        return len(populations) - 1 if populations[-1] else impact + int(populations[impact:].argmax())
     if impact >= 0:
         return max(0, impact - 3)
     # The latest that is still well filled, short of the very end.

@@ -40,6 +40,7 @@ class View:
     blur: bool = False
     sheets: bool = True
     realize: bool = False
+    skin_detail: float = 0.0  # 0 leaves it to the number of cells
     brand: str = ""
     direction: str = "forward"
     slow_motion: float = SLOW_MOTION
@@ -70,7 +71,9 @@ class View:
             "camera": "collision" if collision else usual_move,
             "frames": max(_frames_per_generation(length), _LEAST_COLLISION_FRAMES * collision),
             "motion": "bud" if is_small else "grow",
-            "ribbons": _WHOLE_PATH if collision and is_simple else _RECENT_PATH * (collision or hints.camera == "follow"),
+            "ribbons": _WHOLE_PATH
+            if collision and is_simple
+            else _RECENT_PATH * (collision or hints.camera == "follow"),
             "flash": collision,
         }
         if hints.brand:

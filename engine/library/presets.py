@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cache, cached_property
 from pathlib import Path
@@ -97,8 +98,8 @@ def search(words: str = "") -> list[Preset]:
     return sorted(found, key=lambda preset: preset.group)
 
 
-def parse(text: str, name: str) -> Preset:
-    """Read a preset's file. A fault in it raises a `LifeError` that names the key."""
+def parse(text: str, name: str, folder: Path = Path()) -> Preset:
+    """Read a preset's file, which lies in `folder`. A fault in it raises a `LifeError` that names the key."""
     try:
         data = tomllib.loads(_without_web_markup(text))
     except (ValueError, RecursionError) as error:
@@ -112,6 +113,8 @@ def parse(text: str, name: str) -> Preset:
         space = Space.parse(data.get("space", ""))
         world = World(_parse_rule(str(data["rule"]), data["parts"], space), space)
         view = ViewHints.of(data.get("view", {}))
+        if view.font:
+            view = replace(view, font=str(folder / os.path.expanduser(view.font)))
     except LifeError as error:
         raise LifeError(f'Preset "{name}": {error}') from None
     return Preset(

@@ -24,7 +24,7 @@ def open_source(path: Path) -> Document | Scenario:
         return read(path)
     text = decoded(contents(path))
     try:
-        return presets.parse(text, path.stem).scenario
+        return presets.parse(text, path.stem, path.absolute().parent).scenario
     except LifeError as error:
         raise LifeError(f"{path}: {error}") from None
 

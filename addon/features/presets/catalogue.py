@@ -23,7 +23,7 @@ def load(name: str) -> Preset:
 
 @lru_cache(maxsize=1024)
 def _parsed(path: Path, _modified: int) -> Preset:
-    return presets.parse(path.read_text("utf-8-sig", "replace"), path.stem)
+    return presets.parse(path.read_text("utf-8-sig", "replace"), path.stem, path.parent)
 
 
 def own_presets_and_faults() -> tuple[list[Preset], list[str]]:

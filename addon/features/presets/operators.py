@@ -13,7 +13,7 @@ from ....engine.scenario import Scenario
 from ...blender.context import Context
 from ...blender.user_folder import user_folder
 from ...run import styling
-from ...scene.new_scene import present_bake
+from ...scene.new_scene import present_bake, with_scene_hints
 from ...ui.active_run import run_with_current_parts
 from ...ui.operators import Action, Status, check_object_mode
 from ...ui.tasks import Task
@@ -41,7 +41,8 @@ class LIFE3D_OT_save_preset(Action):
         return context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Save")
 
     def act(self, context: Context) -> None:
-        scenario = styling.as_shown(run_with_current_parts(context))
+        run = run_with_current_parts(context)
+        scenario = with_scene_hints(styling.as_shown(run), context.scene, run)
         scenario = replace(scenario, title=self.title.strip() or scenario.title, story=self.story)
         path = authoring.add_preset(scenario, user_folder("presets"))
         Picker.of(context.window_manager).wanted = path.stem

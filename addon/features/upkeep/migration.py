@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import bpy
 import numpy as np
-from bpy.types import Mesh, NodesModifier, Object, Scene
+from bpy.types import Camera, Mesh, NodesModifier, Object, Scene
 
 from ....engine import LifeError
 from ....engine.film import anchors
@@ -18,12 +18,13 @@ from ....engine.film.table import Table
 from ...blender import arrays, compat, ownership
 from ...blender.context import required
 from ...blender.nodes import is_intact, tag_of
+from ...blender.objects import data_of
 from ...blender.tags import tags
 from ...blender.updates import without_updates
 from ...run import Run, parts, placement, storage, styling, timing
 from ...run.instancing.modifier import ensure_modifier
 from ...run.parts import parts_of
-from ...scene import camera, captions, guide, lens, lighting, roles, staging
+from ...scene import camera, captions, guide, lens, lighting, optics, roles, staging
 from ...scene.settings import scene_settings
 from ...scene.staging import staged_run
 from . import amending
@@ -133,6 +134,6 @@ def _upgrade_captions(scene: Scene, text: Object, modifier: NodesModifier) -> No
     if np.isclose(min(compat.get_input(modifier, "Corner")[:2]), 1 - lens.MARGIN):
         compat.set_inputs(modifier, {"Corner": (0.0, 0.0, 0.0)})
     # The lens or the picture's shape may have changed since they were fitted.
-    units = min(camera.field_of_view(scene, viewer)), lens.UNIT, _SQUARE_UNIT
+    units = min(optics.field_of_view(scene, data_of(viewer, Camera))), lens.UNIT, _SQUARE_UNIT
     factor = lens.UNIT / min(units, key=lambda unit: abs(unit * -text.location.z - text.scale.x))
     text.scale, text.location.xy = text.scale * factor, text.location.xy * factor

@@ -4,20 +4,12 @@ It does not flicker, because its voxels keep to one grid, each cell swells from 
 the colour of its nearest cell in one generation to that of its nearest in the next.
 """
 
-from typing import Any
-
+from ...blender import compat
 from ...blender.nodes import Socket, Tree, shared
 
 _RADIUS = 0.9  # of a whole cell, in sites; smoothing takes some of that away
 _SMOOTHING = 0.7  # sites
 _COLOUR_ATTRIBUTES = ("life_glow", "life_newborn")
-
-
-def use_voxel_size(node: Any) -> None:
-    if hasattr(node, "resolution_mode"):
-        node.resolution_mode = "VOXEL_SIZE"
-    else:
-        node.inputs["Resolution Mode"].default_value = "Size"
 
 
 def voxel_for(cells: int) -> float:
@@ -32,7 +24,7 @@ def skin(tree: Tree) -> None:
     time, is_stepped = tree.input("Time", "Float"), tree.input("Stepped", "Bool", "Tones must not be averaged")
     with tree.frame("Surface"):
         volume = tree.add("GeometryNodePointsToVolume", cells, Radius=scale * _RADIUS)
-        use_voxel_size(volume.node)
+        compat.use_voxel_size(volume.node)
         tree.feed(volume.node.inputs["Voxel Size"], voxel)
         mesh, rounds = tree.add("GeometryNodeVolumeToMesh", volume), tree.math("POWER", voxel / _SMOOTHING, -2.0)
         position = tree.add("GeometryNodeInputPosition")
