@@ -77,7 +77,7 @@ class CameraSettings(Settings):
     )
     loop: BoolProperty(
         name="Seamless Loop",
-        description="End on the first picture: film whole periods, or a collision from an empty frame to an empty frame",
+        description="End on the first picture: film whole periods, or a collision between two empty frames",
         **on_change(_refresh),
     )
     depth_of_field: FloatProperty(

@@ -71,7 +71,7 @@ def bake_job(
     analysed = ANALYSES if is_small else wanted
     spans, shading, marks = yield from subtask(_analysis_job(scenario, history, analysed), stepped, _ANALYSED)
     yield _ANALYSED
-    marks += sheets(scenario, history, spans)
+    marks += sheets(scenario, history)
     table = tabulate(history, world, _origin(scenario.pattern, origin), spans, shading, marks)
     before = lead_in(scenario, table) if view.impact > 0 and is_small else None
     if before:
@@ -95,7 +95,7 @@ def _analysis_job(scenario: Scenario, history: History, analysed: frozenset[str]
         tracks = yield from subtask(tracks_job(history, world, spans), 0.6, 0.7)
         own[:, 1], share[:, 1], tones = paths.tints(history, tracks, part_of_lifetime)
         marks = paths.flashes(scenario, history, tracks.each, View.of(scenario).impact)
-        marks += paths.ribbons(tracks.each, tones, marks, history.generations)
+        marks += paths.ribbons(scenario, tracks.each, tones, marks, history.generations)
     values, steps = yield from subtask(descent_job(history, world, Heritage(own, share)), 0.7, 1)
     return _Analysis(spans, Shading(values[:, 0], values[:, 1], steps), marks)
 

@@ -79,13 +79,17 @@ def _contacts(scenario: Scenario, history: History, impact: int) -> list[Array]:
     return list(sums / np.bincount(labels)[:, None])
 
 
-def ribbons(tracks: Sequence[Track], tones: Array, impacts: Sequence[Mark], last: int) -> list[Mark]:
+def ribbons(
+    scenario: Scenario, tracks: Sequence[Track], tones: Array, impacts: Sequence[Mark], last: int
+) -> list[Mark]:
     """In sites. Each runs on to the impact that ends it, and back to the one that made it."""
     places = np.array([impact.place for impact in impacts], float).reshape(-1, 3)
     times = np.array([impact.since for impact in impacts], float)
-    marks, is_alone = [], sum(not track.first for track in tracks) == 1
+    marks, tail_sites = [], _LONE_TAIL_SITES if sum(not track.first for track in tracks) == 1 else _TAIL_SITES
+    if scenario.barriers or scenario.world.space != UNBOUNDED:
+        tail_sites = 0  # it would lead through a wall
     for track, tone in zip(tracks, tones.tolist(), strict=True):
-        tail, until = _time_for(_LONE_TAIL_SITES if is_alone else _TAIL_SITES, track), float(track.last)
+        tail, until = _time_for(tail_sites, track), float(track.last)
         if track.first:
             tail = -_time_to_nearest(track, track.first, places[times <= track.first], -_FORMING_SITES)
         if track.last < last:

@@ -5,8 +5,7 @@ from math import ceil
 
 import numpy as np
 
-from ..analysis.kinds import Behaviour, lifetimes_of
-from ..analysis.spans import Spans
+from ..analysis.kinds import lifetimes_of
 from ..history import History
 from ..lattices import Array
 from ..scenario import Scenario
@@ -14,17 +13,16 @@ from ..spaces import Slab
 from .marks import Mark, Sort
 
 STANDING = 2**23  # the last generation of a sheet that never breaks
-_MARGIN = 6  # sites of an endless barrier that are drawn around the cells, but for gliders
+_MARGIN = 4  # sites of an endless barrier that are drawn around the cells
 _PANE, _LINE, _RIM = 0.2, 0.02, 0.14  # thicknesses, in sites
 _MOST_LINES = 9  # each way
 _LEAST_FILLED = 0.25  # of its outline, for a plane to be a sheet; the smallest barrier fills 0.31
 
 
-def sheets(scenario: Scenario, history: History, spans: Spans) -> list[Mark]:
+def sheets(scenario: Scenario, history: History) -> list[Mark]:
     """In sites. None for barriers that are not flat, which are shown as cells."""
     if isinstance(space := scenario.world.space, Slab):
-        staying = history.sites[spans.lifetime[spans.kind != Behaviour.GLIDER]]
-        cells = next(sites for sites in (staying, history.sites, np.zeros((1, 3))) if len(sites))
+        cells = history.sites if len(history.sites) else np.zeros((1, 3))
         low, high = cells.min(axis=0) - _MARGIN, cells.max(axis=0) + _MARGIN
         return [mark for level in (-2, space.gap - 1) for mark in _sheet(low, high, 2, level, STANDING, endless=True)]
     if not scenario.barriers:
@@ -52,7 +50,7 @@ def _sheet(low: Array, high: Array, axis: int, level: int, until: int, endless: 
         width, line = float(sides @ across), along * sides
         count = int(width // spacing)
         places = (width - spacing * (count - 1)) / 2 + spacing * np.arange(count, dtype=float)
-        beyond = along * _MARGIN / 2 * endless
+        beyond = along * _MARGIN * endless
         ruled = [(corner + across * at - beyond, line + 2 * beyond, _LINE) for at in places]
         rim = [] if endless else [(corner + across * at, line, _RIM) for at in (0, width)]
         marks += [Mark(Sort.LINE, start, way, 0, until, thickness * scale) for start, way, thickness in ruled + rim]

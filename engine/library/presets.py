@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -114,7 +113,7 @@ def parse(text: str, name: str, folder: Path = Path()) -> Preset:
         world = World(_parse_rule(str(data["rule"]), data["parts"], space), space)
         view = ViewHints.of(data.get("view", {}))
         if view.font:
-            view = replace(view, font=str(folder / os.path.expanduser(view.font)))
+            view = replace(view, font=str(folder / Path(view.font).expanduser()))
     except LifeError as error:
         raise LifeError(f'Preset "{name}": {error}') from None
     return Preset(

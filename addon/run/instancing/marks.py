@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from ....engine.analysis.kinds import Behaviour
 from ....engine.film.marks import Field, Sort
+from ....engine.film.table import Header
 from ...blender.nodes import Socket, Tree, shared
+from .reading import header_vector
 
 MARKS = "marks"  # the attribute of the table that holds them
 _RIBBON_WIDTH, _RIBBON_THICKNESS = 0.3, 0.13  # sites from its middle, at its widest
@@ -80,7 +82,8 @@ def ribbons(tree: Tree) -> None:
         reach = (head - tail) * tree.math("LENGTH", marks.vector)
         points = marks.points.where(formed.min(reach) > 0.0).store(life_tone=marks.tone)
         points = tree.add("GeometryNodeSetPosition", points, Offset=marks.vector * (tail - marks.since))
-        wide = formed * width * reach.remap(0, 3) * reach.remap(6, 40, 1, 2.2)
+        across = tree.math("DISTANCE", header_vector(table, Header.LOW), header_vector(table, Header.HIGH))
+        wide = formed * width * reach.remap(0, 3) * across.remap(12, 50, 1, 1.9)
         tree.output("Mesh", _copies(points, tube, tree.xyz(wide, wide, reach), marks.vector))
 
 
