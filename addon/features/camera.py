@@ -26,7 +26,7 @@ def _refresh(scene: Scene) -> None:
 
 def _choose_aspect(scene: Scene) -> None:
     if run := staged_run(scene):
-        staging.refresh(run, turning=True)
+        staging.restage(scene, run)
 
 
 def _choose_guide(scene: Scene) -> None:

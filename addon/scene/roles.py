@@ -25,6 +25,10 @@ def find(scene: Scene, role: str) -> Object | None:
     return min(members, key=lambda member: member.session_uid if staging else 0, default=None)
 
 
+def has_role(block: Object) -> bool:
+    return _ROLE in tags(block)
+
+
 def begin(scene: Scene) -> None:
     scene[_STAGING] = uuid4().hex
 

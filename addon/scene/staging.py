@@ -19,7 +19,7 @@ from ..run import Run, placement, timing
 from . import camera, captions, guide, lighting, optics, roles, shooting
 from .settings import scene_settings
 
-_RUN_ROLE = "Run"
+_RUN_ROLE, _PLACE = "Run", "place"
 RANGE = "frame range"
 _MARKER, _NO_MARKER = "Impact", "none"
 _CLEARANCE = 3
@@ -48,7 +48,7 @@ def build(scene: Scene, run: Run) -> None:
     roles.begin(scene)
     roles.assign(scene, run.object, _RUN_ROLE)
     focus, _ = camera.rig(scene)
-    place_run(scene, run, always=True)
+    _place_run(scene, run)
     lighting.build(scene, focus)
     guide.build(scene)
     scene_settings(scene).staged = True
@@ -56,13 +56,28 @@ def build(scene: Scene, run: Run) -> None:
     apply_look(scene)
 
 
-def place_run(scene: Scene, run: Run, always: bool = False) -> None:
+def restage(scene: Scene, run: Run) -> None:
+    """For other paths, or another shape of picture. The run turns only if nothing of the user's is placed by it."""
+    block = run.object
+    is_as_placed = ownership.recorded(block, _PLACE) and ownership.is_ours(block, _PLACE, _place_of(run))
+    is_alone = all(roles.has_role(other) or other.parent == block for other in scene.objects)
+    is_free = len(block.users_scene) == 1 and not block.parent and not block.constraints
+    if is_as_placed and is_alone and is_free and camera.is_ours(scene) and scene_settings(scene).camera == "collision":
+        _place_run(scene, run)
+    refresh(run, turning=True)
+
+
+def _place_run(scene: Scene, run: Run) -> None:
     """Turn it to be seen well, and lift it above the viewport's own grid, which would cut through the cells."""
     block = run.object
-    if always or ownership.is_ours(block, "place", placement.as_array(block.matrix_basis).ravel().tolist()):
-        block.matrix_basis = Matrix(shooting.best_upright(scene, run).tolist()).to_4x4() @ run.to_local.inverted_safe()
-        block.location.z += ceil(_CLEARANCE - shooting.bounds([run])[0, 2] - 1e-3)
-        ownership.record(block, "place", placement.as_array(block.matrix_basis).ravel().tolist())
+    block.matrix_basis = Matrix(shooting.best_upright(scene, run).tolist()).to_4x4() @ run.to_local.inverted_safe()
+    block.location.z += ceil(_CLEARANCE - shooting.bounds([run])[0, 2] - 1e-3)
+    ownership.record(block, _PLACE, _place_of(run))
+
+
+def _place_of(run: Run) -> list[float]:
+    numbers: list[float] = placement.as_array(run.object.matrix_basis).ravel().tolist()
+    return numbers
 
 
 def apply_look(scene: Scene) -> None:

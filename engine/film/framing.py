@@ -1,7 +1,7 @@
 """What the camera should keep in view, moment by moment."""
 
 from itertools import pairwise, product
-from math import ceil, floor
+from math import ceil, floor, hypot
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ _SAMPLE = 6000  # rows of a moment that are enough to find its outline
 _GLIDER_REACH = 7  # sites around a glider that are followed with it
 _CLOSE_UP, _CLOSE_GENERATIONS = 0.4, 9  # the share of the paths that stays in view at an impact, and for how long
 _OPENING = 0.75  # the share before it, when their tails may run out of the picture
+_WAKE = 6  # sites
 _MOST_RIBBONS = 32
 _BOX = np.array(list(product((0, 1), repeat=3)), float)
 _MOST_SHEET = 2.6  # times as wide as the cells, for a barrier to be shown whole
@@ -37,6 +38,7 @@ def moments(table: Table, generations: Array, move: str, shown: Shown) -> list[A
         places = [_stack_ends(table, found, ceil(now), stack) for found, now in zip(rows, edges[1:], strict=True)]
     elif move == "follow":
         places = _around_last_glider(table, rows)
+        places = _with_wakes(table, places, generations, shown.ribbons)
     elif move == "collision":
         story = _story(table, generations, shown.ribbons)
         places = [np.vstack([table.site[found], more]) for found, more in zip(rows, story, strict=True)]
@@ -63,6 +65,16 @@ def _story(table: Table, generations: Array, length: int) -> list[Array]:
         share = widest - (widest - _CLOSE_UP) * np.exp(-(((now - impact.since) / _CLOSE_GENERATIONS) ** 2))
         story.append(impact.place + (np.array([impact.place, *ends], float) - impact.place) * share)
     return story
+
+
+def _with_wakes(table: Table, places: list[Array], generations: Array, length: int) -> list[Array]:
+    """With the first few sites of the ribbon behind each glider that is in view."""
+    ribbons, widened = of_sort(table.marks, Sort.RIBBON)[-_MOST_RIBBONS:] if length else [], []
+    for cells, now in zip(places, generations.tolist(), strict=True):
+        wakes = (ribbon_ends(each, now, min(length, _WAKE / (hypot(*each.vector) or 1))) for each in ribbons)
+        near = [ends for ends in wakes if len(ends) and (np.abs(cells - ends[1]).max(axis=1) < _GLIDER_REACH / 2).any()]
+        widened.append(np.vstack([cells, *near]))
+    return widened
 
 
 def _with_sheets(table: Table, places: list[Array]) -> list[Array]:

@@ -39,7 +39,7 @@ def _soft_suns(key: float, fill: float, rim: float) -> tuple[Sun, Sun, Sun]:
 
 
 LOOKS = {
-    "studio": Look("45464a", "222225", "5e5f63", 0.0, "7b7d84", "e8ecf4", 0.22, _soft_suns(2.7, 0.55, 4.5)),
+    "studio": Look("414246", "212124", "515256", 0.0, "6f7178", "e8ecf4", 0.22, _soft_suns(2.7, 0.55, 4.5)),
     "neon": Look("0a0916", "000000", "24233a", 0.22, "3a3c70", "d8dcff", 0.03, slanting_suns(0.6, 0.1, 0), bloom=True),
     "glass": Look("cdd6e4", "8996ad", "c9d1de", 0.0, "8e9bb1", "1d2433", 0.45, slanting_suns(2.2, 0.5, 0.9)),
     "print": Look("ffffff", "ffffff", "ffffff", 0.0, "c3c8d0", "15181e", 0.45, slanting_suns(2.3, 0.2, 0), "Standard"),

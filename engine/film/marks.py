@@ -69,7 +69,7 @@ def of_sort(marks: Sequence[Mark], *sorts: Sort) -> list[Mark]:
     return [mark for mark in marks if mark.sort in sorts]
 
 
-def ribbon_ends(ribbon: Mark, now: float, length: int) -> Array:
+def ribbon_ends(ribbon: Mark, now: float, length: float) -> Array:
     """Its tail and its head, as far as the last `length` generations drew it. No rows if it does not show."""
     tail, head = max(ribbon.since - ribbon.tail, now - length), min(now, ribbon.until)
     ends: Array = ribbon.place + np.outer(np.array([tail, head], float) - ribbon.since, ribbon.vector)

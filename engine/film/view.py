@@ -12,7 +12,7 @@ from ..spaces import Slab
 MANY_CELLS = 300_000  # above this, instances take Cycles gigabytes
 SLOW_MOTION = 2.4
 _LEAST_COLLISION_FRAMES = 3  # with fewer for each generation, a glider strobes
-_WHOLE_PATH, _RECENT_PATH = 1000, 24  # generations of a ribbon
+_WHOLE_PATH, _RECENT_PATH = 1000, 20  # generations of a ribbon
 _MOST_WHOLE_PATHS = 8  # parts; more make a thicket
 
 

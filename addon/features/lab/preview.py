@@ -6,7 +6,7 @@ from bpy.types import Scene, Window
 from ....engine.film.bake import Bake
 from ...blender.context import required
 from ...blender.updates import without_updates
-from ...scene import camera, staging
+from ...scene import staging
 from ...scene.new_scene import create_scene, show_scene
 from ...scene.runs import update_run
 from ...scene.staging import staged_run
@@ -26,9 +26,7 @@ def show(bake: Bake, window: Window) -> None:
         with without_updates():
             run.settings.frames = bake.view.frames
         update_run(run, bake, restyled=other_lattice)
-        if camera.is_ours(scene):  # these are other paths
-            staging.place_run(scene, run)
-            staging.refresh(run, turning=True)
+        staging.restage(scene, run)
     else:
         scene = create_scene(bake)
         scene.name = SCENE

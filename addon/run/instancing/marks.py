@@ -10,7 +10,7 @@ from ...blender.nodes import Socket, Tree, shared
 from .reading import header_vector
 
 MARKS = "marks"  # the attribute of the table that holds them
-_RIBBON_WIDTH, _RIBBON_THICKNESS = 0.3, 0.13  # sites from its middle, at its widest
+_RIBBON_WIDTH, _RIBBON_THICKNESS = 0.26, 0.12  # sites from its middle, at its widest
 _FORMING = 3  # generations in which a new glider's ribbon widens
 _FLASH_RISE, _FLASH_FALL = 0.45, 2.6  # generations
 _FLASH_REACH, _STAR_LEFT = 4.4, 0.2  # sites, and the share of that which stays among the ribbons
@@ -83,7 +83,7 @@ def ribbons(tree: Tree) -> None:
         points = marks.points.where(formed.min(reach) > 0.0).store(life_tone=marks.tone)
         points = tree.add("GeometryNodeSetPosition", points, Offset=marks.vector * (tail - marks.since))
         across = tree.math("DISTANCE", header_vector(table, Header.LOW), header_vector(table, Header.HIGH))
-        wide = formed * width * reach.remap(0, 3) * across.remap(12, 50, 1, 1.9)
+        wide = formed * width * reach.remap(0, 3) * across.min(length * 0.4).remap(12, 50, 1, 1.9)
         tree.output("Mesh", _copies(points, tube, tree.xyz(wide, wide, reach), marks.vector))
 
 
