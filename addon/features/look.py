@@ -139,6 +139,8 @@ class LIFE3D_PT_look(_LookPanel):
             _draw_input(column, run, "Own Materials")
         if settings.shape == "skin":
             _draw_input(column, run, "Skin Detail")
+            if not bpy.app.build_options.openvdb:
+                paragraph(context, column, "This Blender was built without OpenVDB, and shows spheres", "ERROR")
         column.prop(settings, "colour")
         if missing := sorted(styling.wanted_analyses(run) - settings.analysed):
             paragraph(context, layout, "This needs a closer look at the run", "INFO")

@@ -16,7 +16,7 @@ _SAMPLE = 6000  # rows of a moment that are enough to find its outline
 _GLIDER_REACH = 7  # sites around a glider that are followed with it
 _CLOSE_UP, _CLOSE_GENERATIONS = 0.4, 9  # the share of the paths that stays in view at an impact, and for how long
 _OPENING = 0.75  # the share before it, when their tails may run out of the picture
-_WAKE = 6  # sites
+_WAKE = 4.5  # sites
 _MOST_RIBBONS = 32
 _BOX = np.array(list(product((0, 1), repeat=3)), float)
 _MOST_SHEET = 2.6  # times as wide as the cells, for a barrier to be shown whole

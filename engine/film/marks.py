@@ -6,15 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..batch import starts_of
 from ..lattices import Array
+from ..packing import group_numbers
 
 
 class Sort(IntEnum):
-    RIBBON = 1
-    FLASH = 2
-    SHEET = 3
-    LINE = 4
-    LEAD_IN = 5
+    """Files hold these numbers."""
+
+    RIBBON = 0
+    FLASH = 1
+    SHEET = 2
+    LINE = 3
+    LEAD_IN = 4
 
 
 class Mark(NamedTuple):
@@ -40,28 +44,32 @@ class Mark(NamedTuple):
 class Field(IntEnum):
     """Places in a mark's record. Files hold them."""
 
-    SORT = 0
-    PLACE = 1
-    VECTOR = 4
-    SINCE = 7
-    UNTIL = 8
-    TAIL = 9
-    TONE = 10
-    LENGTH = 11
+    PLACE = 0
+    VECTOR = 3
+    SINCE = 6
+    UNTIL = 7
+    TAIL = 8
+    TONE = 9
+    LENGTH = 10
 
 
 def pack(marks: Sequence[Mark]) -> Array:
-    """Their count, and then a record for each."""
-    records = [(mark.sort, *mark.place, *mark.vector, *mark[3:]) for mark in marks]
-    return np.append(len(marks), records).astype(np.float32)
+    """For each sort in turn, how many there are and where their records start; and then the records."""
+    if not marks:
+        return np.zeros(0, np.float32)
+    counts = np.bincount([mark.sort for mark in marks], minlength=len(Sort))
+    starts = 2 * len(Sort) + Field.LENGTH * starts_of(counts)
+    records = [(*mark.place, *mark.vector, *mark[3:]) for mark in sorted(marks, key=lambda mark: mark.sort)]
+    return np.append(np.column_stack([counts, starts]), records).astype(np.float32)
 
 
 def unpack(numbers: Array) -> tuple[Mark, ...]:
     """Anything after the last record is ignored."""
-    records = numbers[1 : 1 + int(numbers[0]) * Field.LENGTH].reshape(-1, Field.LENGTH).astype(float)
+    counts = numbers[: 2 * len(Sort) : 2].astype(np.int64)
+    records = numbers[2 * len(Sort) :][: counts.sum(dtype=np.int64) * Field.LENGTH].reshape(-1, Field.LENGTH)
     return tuple(
-        Mark(Sort(int(row[0])), row[Field.PLACE : Field.VECTOR], row[Field.VECTOR : Field.SINCE], *row[Field.SINCE :])
-        for row in records
+        Mark(Sort(sort), row[: Field.VECTOR], row[Field.VECTOR : Field.SINCE], *row[Field.SINCE :].tolist())
+        for sort, row in zip(group_numbers(counts).tolist(), records.astype(float), strict=True)
     )
 
 

@@ -76,7 +76,7 @@ def lies_flat(cells: Array) -> bool:
 
 
 def best_direction(cells: Array, paths: Array, lens: Lens) -> Direction:
-    """The cells should look large, and `paths` clear. Near ties go to the usual view."""
+    """The cells should look large, and `paths` clear and not running away. Near ties go to the usual view."""
     if lies_flat(cells):
         width, depth, _ = np.ptp(cells, axis=0)
         turned_to_fit = lens.width < lens.height and width > 1.5 * depth
@@ -85,7 +85,8 @@ def best_direction(cells: Array, paths: Array, lens: Lens) -> Direction:
 
     def merit(degrees: tuple[int, int]) -> float:
         axes = camera_axes(*np.radians(degrees))
-        return _apparent_size(sample, axes, lens) * _clearness(ways, axes) ** 3 * _usualness(*degrees)
+        oncoming = 1 - 0.5 * float((ways @ axes[2]).sum(dtype=float))
+        return _apparent_size(sample, axes, lens) * _clearness(ways, axes) ** 3 * _usualness(*degrees) * oncoming
 
     return Direction(*np.radians(max(_USUAL, key=merit)))
 

@@ -107,6 +107,9 @@ class Socket:
             )
         return geometry
 
+    def with_material(self, material: Socket) -> Socket:
+        return self.tree.add("GeometryNodeSetMaterial", self, Material=material)
+
     def transformed(self, matrix: Socket) -> Socket:
         """This geometry under a matrix."""
         result = self.tree.add("GeometryNodeTransform", self)

@@ -19,7 +19,6 @@ NEWEST = 3  # revision
 OLD_AGE = 8
 _SHARE: dict[str, Any] = {"min_value": 0, "max_value": 1, "subtype": "FACTOR"}
 _BUD_SWELLING = 0.35  # a bud's size is this power of its growth, so that it leaves its parent well grown
-_RIBBON_GLOW = 0.12
 
 
 class _Inputs(NamedTuple):
@@ -122,17 +121,12 @@ def cells(tree: Tree) -> None:
         points = tree.group(colouring(), points, table, given.colour, given.old_age, stacked, time)
         left = tree.attribute("life_left")
         alive = trailing.pick(points, points.where(left > 0.0))
-    with tree.frame("Ribbons, flashes and sheets"):
-        ribbons = tree.group(marks.ribbons(), table, even_time, given.ribbons, present)
-        by_kind = is_chosen(given.colour, "colour", "kind")
-        ribbons = by_kind.pick(ribbons, ribbons.store(life_tone=tree.value((Behaviour.GLIDER + 0.5) / KINDS)))
-        ribbons = (given.ribbons > stacked * 10**6).pick(
-            None, ribbons.store(life_glow=tree.value(_RIBBON_GLOW), life_newborn=tree.value(1))
-        )
+    with tree.frame("Flashes and sheets"):
         flashes, flashing = tree.group(marks.flashes(), table, even_time, present, given.ribbons), given.flash > stacked
         alive = flashing.pick(alive, tree.group(marks.flashlight(), alive, flashes["Lights"]))
         sheets, barrier = tree.group(marks.sheets(), table, time), tree.attribute("life_kind", "INT") > KINDS - 1
-        covered = given.sheets.pick(0.0, sheets["Standing"])
+        has_sheets = given.sheets & marks.has_any(table, Sort.SHEET)
+        covered = has_sheets.pick(0.0, sheets["Standing"])
         alive = (covered < 1.0).pick(alive.where(barrier)["Inverted"], alive)
     with tree.frame("Size, place and swatch"):
         buds = is_chosen(given.motion, "motion", "bud") > given.bonds  # rods end at sites
@@ -157,14 +151,17 @@ def cells(tree: Tree) -> None:
             instance(moving, mesh, scale), as_is
         )
         dots = tree.add("GeometryNodeSetPointRadius", moving, Radius=scale * pitch / 2)
-        dots = tree.add("GeometryNodeSetMaterial", dots, Material=given.swatches[TONES // 2])
+        dots = dots.with_material(given.swatches[TONES // 2])
         skinned, too_many = is_chosen(given.shape, "shape", "skin"), viewport & (count // 10 > given.viewport_limit)
         as_dots = is_chosen(given.shape, "shape", "points").max(too_many) > 0
         cells = given.realize.pick(as_dots.pick(shown, dots), tree.group(effects.realized(), shown))
     with tree.frame("Skin"):
+        by_kind = is_chosen(given.colour, "colour", "kind")
         surface = tree.group(skin(), moving.where(barrier)["Inverted"], scale * pitch, given.voxel, time, by_kind)
-        skinned = skinned > too_many
-        cells = skinned.pick(cells, instance(moving.where(barrier), mesh, scale))
+        surface = tree.group(swatched(), surface, swatch, *given.swatches)
+        is_made = tree.add("GeometryNodeAttributeDomainSize", surface) > 0  # not by a Blender that lacks OpenVDB
+        surface = is_made.pick(cells, tree.join(surface, instance(moving.where(barrier), mesh, scale)))
+        cells = (skinned > too_many).pick(cells, surface)
     # All but the cells is real mesh, so that every instance of a run is a live cell.
     with tree.frame("Trails"):
         dying = tree.group(effects.trails(), points, given.trails)
@@ -178,11 +175,16 @@ def cells(tree: Tree) -> None:
         )
         rods = instance(pairs, rod, pairs["Scale"] * present, pairs["Rotation"])
         rods = given.bonds.pick(None, tree.add("GeometryNodeRealizeInstances", rods))
+    with tree.frame("Ribbons"):
+        paths = tree.group(marks.ribbons(), table, even_time, given.ribbons, present)
+        toned = by_kind.pick(paths, paths.store(life_tone=tree.value((Behaviour.GLIDER + 0.5) / KINDS)))
+        ribbons = tree.add(
+            "GeometryNodeRealizeInstances", instance(toned, paths["Mesh"], paths["Scale"], paths["Rotation"])
+        )
+        ribbons = (given.ribbons > stacked * RANGES["ribbons"][1]).pick(None, ribbons)
     with tree.frame("Other mesh"):
-        lines = given.sheets.pick(None, sheets["Lines"])
-        others = tree.join(skinned.pick(None, surface), ribbons, flashing.pick(None, flashes), lines)
-        has_others = tree.add("GeometryNodeAttributeDomainSize", others) > 0
-        others = has_others.pick(None, tree.group(swatched(), others, swatch, *given.swatches))
-        panes = given.sheets.pick(None, tree.add("GeometryNodeSetMaterial", sheets, Material=given.sheet_material))
+        flashes = flashing.pick(None, flashes.with_material(given.swatches[0]))
+        panes = sheets.with_material(given.sheet_material), sheets["Lines"].with_material(given.swatches[TONES])
         vertex = given.clock.pick(None, tree.add("GeometryNodeMeshLine", 1).store(life_generation=time))
-    tree.output("Geometry", tree.group(placed(), tree.join(vertex, cells, beads, rods, others, panes), table))
+        others = beads, rods, ribbons, flashes, has_sheets.pick(None, tree.join(*panes))
+    tree.output("Geometry", tree.group(placed(), tree.join(vertex, cells, *others), table))

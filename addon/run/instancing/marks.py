@@ -1,6 +1,5 @@
 """Node groups for ribbons, flashes and barrier sheets. `engine.film.marks` says what their numbers mean."""
 
-from math import pi
 from typing import NamedTuple
 
 from ....engine.analysis.kinds import Behaviour
@@ -14,9 +13,9 @@ _RIBBON_WIDTH, _RIBBON_THICKNESS = 0.26, 0.12  # sites from its middle, at its w
 _FORMING = 3  # generations in which a new glider's ribbon widens
 _FLASH_RISE, _FLASH_FALL = 0.45, 2.6  # generations
 _FLASH_REACH, _STAR_LEFT = 4.4, 0.2  # sites, and the share of that which stays among the ribbons
-_LINE_GLOW = 0.3
-_SPARKS = 34
-_GOLDEN_ANGLE = pi * (3 - 5**0.5)
+_RIBBON_GLOW, _LINE_GLOW = 0.12, 0.3
+_RAYS = 56
+_CORE = 0.085  # of the longest ray
 
 
 class _Marks(NamedTuple):
@@ -25,14 +24,13 @@ class _Marks(NamedTuple):
     since: Socket
     until: Socket
     tail: Socket
-    tone: Socket
 
 
 @shared("Life3D Marks")
 def _group(tree: Tree) -> None:
-    """A point at the place of each mark of one sort, and its other numbers."""
+    """A point at the place of each mark of one sort, with its tone, and its other numbers."""
     table, sort = tree.input("Table", "Geometry"), tree.input("Sort", "Int")
-    numbers, record = tree.attribute(MARKS), tree.attribute("life_record", "INT")
+    numbers = tree.attribute(MARKS)
 
     def number(field: int) -> Socket:
         return table.sample(numbers, record + int(field))
@@ -40,18 +38,27 @@ def _group(tree: Tree) -> None:
     def vector(field: int) -> Socket:
         return tree.xyz(*(number(field + axis) for axis in range(3)))
 
-    first = tree.add("GeometryNodeInputIndex") * int(Field.LENGTH) + 1
-    points = tree.add("GeometryNodePoints", table.sample(numbers, 0)).store(life_record=first)
-    points = points.where(table.sample(numbers, record).compare("EQUAL", sort))
-    tree.output("Points", tree.add("GeometryNodeSetPosition", points, Position=vector(Field.PLACE)))
-    tree.output("Vector", vector(Field.VECTOR))
-    for field in (Field.SINCE, Field.UNTIL, Field.TAIL, Field.TONE):
-        tree.output(field.name.title(), number(field))
+    index = tree.add("GeometryNodeInputIndex")
+    record = index * int(Field.LENGTH) + table.sample(numbers, sort * 2 + 1).rounded("ROUND")
+    points = tree.add("GeometryNodePoints", table.sample(numbers, sort * 2), vector(Field.PLACE))
+    # Stored, since a field is worked out afresh wherever it is read.
+    points = points.store(
+        life_vector=vector(Field.VECTOR), life_times=vector(Field.SINCE), life_tone=number(Field.TONE)
+    )
+    times = tree.add("ShaderNodeSeparateXYZ", tree.attribute("life_times", "FLOAT_VECTOR"))
+    tree.output("Points", points)
+    tree.output("Vector", tree.attribute("life_vector", "FLOAT_VECTOR"))
+    for name, axis in (("Since", "X"), ("Until", "Y"), ("Tail", "Z")):
+        tree.output(name, times[axis])
 
 
 def read(table: Socket, sort: Sort) -> _Marks:
     found = table.tree.group(_group(), table, int(sort))
     return _Marks(found, *(found[name.title()] for name in _Marks._fields[1:]))
+
+
+def has_any(table: Socket, sort: Sort) -> Socket:
+    return table.sample(table.tree.attribute(MARKS), 2 * sort) > 0.0
 
 
 def _copies(points: Socket, mesh: Socket, scale: Socket, along: Socket | None = None) -> Socket:
@@ -64,27 +71,30 @@ def _copies(points: Socket, mesh: Socket, scale: Socket, along: Socket | None = 
 
 @shared("Life3D Ribbons")
 def ribbons(tree: Tree) -> None:
-    """The path of each glider, tapering from its head back to nothing."""
+    """The path of each glider, tapering from its head back to nothing: a mesh, and how to place its copies."""
     table, now, length = tree.input("Table", "Geometry"), tree.input("Time", "Float"), tree.input("Length", "Int")
     width = tree.input("Width", "Float")
     with tree.frame("One ribbon, from 0 to 1 along Z"):
         position = tree.add("GeometryNodeInputPosition")
-        even = tree.add("ShaderNodeSeparateXYZ", position)["Z"] + 0.5
-        along = 1 - tree.math("POWER", (1 - even).max(0.0), 2.5)  # more rings towards the round head
-        radius = along * tree.math("SQRT", (1 - tree.math("POWER", along, 40.0)).max(0.0))
-        tube = tree.add("GeometryNodeMeshCylinder", 12, 20, Radius=1.0, Depth=1.0, fill_type="NONE")
-        place = position * tree.xyz(radius * _RIBBON_WIDTH, radius * _RIBBON_THICKNESS) + tree.xyz(z=along)
+        behind = (0.5 - tree.add("ShaderNodeSeparateXYZ", position)["Z"]).max(0.0)
+        along = 1 - behind * behind * behind  # more rings towards the round head
+        radius = along * tree.math("SQRT", 1 - tree.math("POWER", along, 50.0))
+        tube = tree.add("GeometryNodeMeshCylinder", 8, 12, Radius=1.0, Depth=1.0, fill_type="NONE")
+        place = position * tree.xyz(radius, radius) + tree.xyz(z=along)
         tube = tree.add("GeometryNodeSetShadeSmooth", tree.add("GeometryNodeSetPosition", tube, Position=place))
     with tree.frame("From its tail to its head"):
         marks = read(table, Sort.RIBBON)
         tail, head = (now.min(marks.since) - marks.tail).max(now - length), now.min(marks.until)
         formed = (marks.since > 0.0).pick(1.0, (now - marks.since).remap(0, _FORMING, curve="SMOOTHSTEP"))
         reach = (head - tail) * tree.math("LENGTH", marks.vector)
-        points = marks.points.where(formed.min(reach) > 0.0).store(life_tone=marks.tone)
+        points = marks.points.where(formed.min(reach) > 0.0)
         points = tree.add("GeometryNodeSetPosition", points, Offset=marks.vector * (tail - marks.since))
         across = tree.math("DISTANCE", header_vector(table, Header.LOW), header_vector(table, Header.HIGH))
         wide = formed * width * reach.remap(0, 3) * across.min(length * 0.4).remap(12, 50, 1, 1.9)
-        tree.output("Mesh", _copies(points, tube, tree.xyz(wide, wide, reach), marks.vector))
+    tree.output("Points", points.store(life_glow=tree.value(_RIBBON_GLOW), life_newborn=tree.value(1)))
+    tree.output("Mesh", tube)
+    tree.output("Scale", tree.xyz(wide * _RIBBON_WIDTH, wide * _RIBBON_THICKNESS, reach))
+    tree.output("Rotation", tree.add("FunctionNodeAlignRotationToVector", Vector=marks.vector))
 
 
 @shared("Life3D Flashes")
@@ -98,26 +108,37 @@ def flashes(tree: Tree) -> None:
         risen, gone = age.remap(-_FLASH_RISE, 0, curve="SMOOTHSTEP"), age.remap(0, _FLASH_FALL)
         bright = risen * (1 - gone) * (1 - gone)
         burning = marks.points.where(bright > 0.0).store(life_glow=bright)
-        spike = tree.add("GeometryNodeMeshCone", 4, Radius_Bottom=1.0, Depth=1.0)
-    with tree.frame("Rays, spread evenly over a sphere"):
-        left = (lasting - age).remap(0, _FLASH_FALL) * risen * _STAR_LEFT
-        rays = tree.add("GeometryNodeDuplicateElements", marks.points.where(bright.max(left) > 0.0), Amount=_SPARKS)
-        number = rays["Duplicate Index"]
-        height, turn = (number + 0.5) * (2 / _SPARKS) - 1, number * _GOLDEN_ANGLE
-        level = tree.math("SQRT", 1 - height * height)
-        way = tree.xyz(tree.math("COSINE", turn) * level, tree.math("SINE", turn) * level, height)
-        reach = (number * 0.754 % 1.0 * 0.6 + 0.4) * size * _FLASH_REACH
+        is_burning = tree.add("GeometryNodeAttributeDomainSize", burning, component="POINTCLOUD") > 0
     with tree.frame("Star"):
-        long = bright.max(left) * reach
-        wide = tree.math("SQRT", long) * 0.055
-        star = _copies(rays, spike, tree.xyz(wide, wide, long), way)
+        long = bright.max((lasting - age).remap(0, _FLASH_FALL) * risen * _STAR_LEFT) * size
+        showing = marks.points.where(long > 0.0)
+        is_showing = tree.add("GeometryNodeAttributeDomainSize", showing, component="POINTCLOUD") > 0
+        stars = _copies(showing, star := tree.group(_star()), long)
     with tree.frame("Sparks"):
-        flying = rays.where(gone.min(1 - gone) > 0.0)
-        flying = tree.add("GeometryNodeSetPosition", flying, Offset=way * (tree.math("SQRT", gone) * reach * 1.35))
-        small = gone.remap(0, 0.1) * (1 - gone) * size
-        sparks = _copies(flying, spike, tree.xyz(small * 0.07, small * 0.07, small * 1.1), way * -1)
-    tree.output("Mesh", tree.join(star, sparks).store(life_glow=tree.value(1), life_newborn=tree.value(1)))
+        sparks = tree.add("GeometryNodeDuplicateElements", burning, Amount=_RAYS)
+        tip = star["Tips"].sample(tree.add("GeometryNodeInputPosition"), sparks["Duplicate Index"])
+        sparks = tree.add("GeometryNodeSetPosition", sparks, Offset=tip * (tree.math("SQRT", gone) * 1.35))
+        small, spike = (
+            gone.remap(0, 0.1) * (1 - gone) * size,
+            tree.add("GeometryNodeMeshCone", 3, Radius_Bottom=0.07, Depth=1.1),
+        )
+        sparks = is_burning.pick(None, _copies(sparks, spike, small, tip * -1))
+    mesh = tree.join(stars, sparks).store(life_glow=tree.value(1), life_newborn=tree.value(1))
+    tree.output("Mesh", is_showing.pick(None, mesh))
     tree.output("Lights", burning)
+
+
+@shared("Life3D Star")
+def _star(tree: Tree) -> None:
+    """Rays of uneven lengths, and the vertex at the tip of each."""
+    index, position = tree.add("GeometryNodeInputIndex"), tree.add("GeometryNodeInputPosition")
+    # Its vertices lie at whole numbers from -3 to 3. An icosphere took as long to make as all the cells.
+    box = tree.add("GeometryNodeMeshCube", 6, 7, 7, 7)
+    is_tip = tree.math("LENGTH", tree.math("ABSOLUTE", position) % 2) > 1.7  # where all three are odd
+    reach = is_tip.pick(_CORE * _FLASH_REACH, (index * 0.377 % 1.0).remap(0, 1, 0.3 * _FLASH_REACH, _FLASH_REACH))
+    place = tree.math("NORMALIZE", position) * reach
+    tree.output("Mesh", tree.add("GeometryNodeSetPosition", box, Position=place))
+    tree.output("Tips", tree.add("GeometryNodeMeshToPoints", box, is_tip, place))
 
 
 @shared("Life3D Flashlight")

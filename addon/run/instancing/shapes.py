@@ -44,7 +44,7 @@ def shape(tree: Tree) -> None:
         longest = sides.max(sides["Y"]).max(sides["Z"])
         centred = tree.add("GeometryNodeTransform", own, Translation=(box["Min"] + box["Max"]) * -0.5)
         fitted = (longest > 0.0).pick(cube, _scaled(centred, pitch / longest))
-    tree.output("Mesh", choice.pick(cube, sphere, dodecahedron, sphere, fitted, cube))
+    tree.output("Mesh", choice.pick(cube, sphere, dodecahedron, sphere, fitted, sphere))
 
 
 @shared("Life3D Swatches")

@@ -7,8 +7,8 @@ the colour of its nearest cell in one generation to that of its nearest in the n
 from ...blender import compat
 from ...blender.nodes import Socket, Tree, shared
 
-_RADIUS = 0.9  # of a whole cell, in sites; smoothing takes some of that away
-_SMOOTHING = 0.7  # sites
+_RADIUS = 1.04  # of a whole cell, in sites; smoothing takes some of that away
+_SMOOTHING = 0.75  # sites
 _COLOUR_ATTRIBUTES = ("life_glow", "life_newborn")
 
 

@@ -3,7 +3,8 @@
 import pytest
 
 from life3d.engine.analysis.kinds import Behaviour
-from life3d.engine.film.looks import LOOKS, PALETTES, linear
+from life3d.engine.film.looks import LOOKS
+from life3d.engine.film.palettes import PALETTES, linear
 from life3d.engine.hints import CHOICES
 
 
