@@ -89,7 +89,7 @@ RANGES = {
     "caption_size": (0.25, 3),
 }
 _WHOLE = ("trails", "impact", "ribbons", "hold_start", "hold_end", "duration")
-_TEXTS = ("heading", "subheading", "counter", "font")
+_TEXTS = ("heading", "subheading", "counter", "font", "brand")
 _WEB_COLOUR = re.compile(r"#?([0-9a-f]{6}|[0-9a-f]{3})")
 
 
@@ -176,10 +176,10 @@ def _check(name: str, value: object) -> None:
         wanted, number_type = ("whole number", Integral) if name in _WHOLE else ("number", Real)
         if not isinstance(value, number_type) or value < low or not value <= high:
             raise LifeError(f"The view's {name} is a {wanted} from {low} to {high}, not {value}")
-    elif name == "brand":
-        brand_colours(str(value))
     elif name in _TEXTS:
         if not isinstance(value, str):
             raise LifeError(f"The view's {name} is text in quotes, not {value}")
+        if name == "brand":
+            brand_colours(value)
     elif not isinstance(value, bool):
         raise LifeError(f"The view's {name} is true or false, not {value}")

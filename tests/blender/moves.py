@@ -115,10 +115,11 @@ def change_setting(random):
     if not (run := seen.active()):
         return None
     either = (False, True)
-    own = {name: list(CHOICES[name]) for name in ("shape", "colour", "palette", "look")}
+    own = {name: list(CHOICES[name]) for name in ("shape", "colour", "palette", "look", "motion", "direction")}
+    own |= {"hold_end": (0, 9), "duration": (0, 3, 50), "slow_motion": (1, 4), "use_second_colour": either}
     own |= {"rule": RULES, "space": SPACES, "generations": (0, 1, 9), "frames": (0.3, 1, 5), "start": (-20, 1, 40)}
     shot = {name: list(CHOICES[name]) for name in ("camera", "guide")}
-    shot |= {"loop": either, "captions": either, "aspect": ("square", "portrait")}
+    shot |= {"loop": either, "captions": either, "orthographic": either, "aspect": ("square", "portrait")}
     owner, values = random.choice([(run, own | {"stack": either})] * 2 + [(bpy.context.scene, shot)])
     name = random.choice(list(values))
     setattr(owner.life3d, name, value := random.choice(values[name]))
@@ -210,14 +211,17 @@ def _facts(block):
     if len(places):
         block.data.vertices.foreach_get("co", places)
     stored = block.life3d
-    place = None if keys else np.round(block.matrix_basis, 3).tolist()
+    place = (
+        None if keys or (block.type == "LIGHT" and block.animation_data) else np.round(block.matrix_basis, 3).tolist()
+    )
     return stored.stamp, stored.rule, stored.generations, crc32(places), place, keys, block.hide_render
 
 
 def assert_shows_the_engines_cells(run, random):
     """With everything turned off that shows more cells or fewer."""
     run.life3d.stack = False
-    if run.life3d.shape == "points":  # which are no instances
+    Run(run).set_inputs({"Sheets": False})
+    if run.life3d.shape in ("points", "skin"):  # which are no instances
         run.life3d.shape = "cube"
     Run(run).set_inputs({"Trails": 0, "Bonds": False, "Cutaway": 0.0, "Viewport Limit": 10**8})
     scene = bpy.context.scene

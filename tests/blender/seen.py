@@ -51,6 +51,16 @@ def instances(run):
     return local[:, :3, 3], local[:, 0, 0]
 
 
+def real_mesh(run):
+    """All that it shows but for its instances."""
+    return run.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+
+
+def vertices(run):
+    """Those of `real_mesh`, as sites."""
+    return np.array([vertex.co for vertex in real_mesh(run).vertices]).reshape(-1, 3) + Run(run).origin
+
+
 def cells(run, generation=None):
     """The sites that hold an instance: now, or on the frame of a generation."""
     if generation is not None:

@@ -65,7 +65,17 @@ GLIDER = {"preset": "4555-glider", "generations": 8}
 TOURS = {
     "staged": [
         ("new_scene", {"generations": 8}),
-        *(lengthen, "simulate", edit_timing, "reset_timing", edit_camera, "frame", "stage"),
+        *(
+            lengthen,
+            "simulate",
+            edit_timing,
+            "reset_timing",
+            "fit_to_range",
+            "update_look",
+            edit_camera,
+            "frame",
+            "stage",
+        ),
         *("edit_parts", "add_part", move_part, "simulate_parts", "close_parts", "save_preset"),
     ],
     "added": [

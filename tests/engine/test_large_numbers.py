@@ -9,7 +9,7 @@ import oracle
 import pytest
 
 from life3d.engine import FCC, Box, Pattern, Rule, Torus, World, presets, soup
-from life3d.engine.analysis.ancestry import ancestry_job
+from life3d.engine.analysis.ancestry import Heritage, descent_job, seed_parts
 from life3d.engine.analysis.kinds import Behaviour, classify
 from life3d.engine.analysis.objects import census, split
 from life3d.engine.analysis.recognition import identify
@@ -89,7 +89,9 @@ def test_objects_far_apart_keep_their_names_kinds_and_ancestry(rule, distance):
     far = history.sites[:, 0] > distance // 2
     spans = classify(history, world)
     assert spans.kind.tolist() == np.where(far[spans.lifetime], Behaviour.PERIOD_2, Behaviour.GLIDER).tolist()
-    assert finish(ancestry_job(history, world, parts)) == pytest.approx(far.astype(float))
+    numbers = seed_parts(history, parts)[:, None]
+    descent = finish(descent_job(history, world, Heritage(numbers, np.zeros(numbers.shape))))
+    assert descent.values[:, 0] == pytest.approx(far.astype(float))
 
 
 @pytest.mark.parametrize("distance", DISTANCES)

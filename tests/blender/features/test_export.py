@@ -149,7 +149,7 @@ def test_a_print_leaves_out_barriers():
 
 
 def test_gltf_plays_the_runs_own_keys_in_its_colours(tmp_path):
-    run, scene = make(), bpy.context.scene
+    run, scene = make(motion="grow"), bpy.context.scene
     run.name = "Glïder"
     scene.render.fps = 30
     timing.curve(Run(run)).keyframe_points[-1].co.x = 10  # the user slows it down

@@ -41,6 +41,7 @@ def test_a_flat_pattern_may_be_stacked_or_go_between_barriers(glider):
     later = read(glider).pattern.shift(2, -2, 0)
     for way in ("finite", "endless"):
         run = imported(glider, generations=8, flat=way)
+        Run(run).set_inputs({"Sheets": False})
         cells = seen.cells(run, 8)
         assert run.life3d.rule == "5766"
         assert cells.where(cells.cells[:, 2] >> 1 == 0) == later | later.shift(0, 0, 1)

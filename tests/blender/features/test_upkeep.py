@@ -1,4 +1,4 @@
-"""A file of format 1 becomes one of format 2 as it opens, with all that its user did to it."""
+"""A file of format 1 becomes one of the present format as it opens, with all that its user did to it."""
 
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,9 +9,11 @@ import numpy as np
 import pytest
 import seen
 from bl_ext.user_default.life3d.addon.blender.objects import select_only
-from bl_ext.user_default.life3d.addon.run import Run, composition, storage, timing
+from bl_ext.user_default.life3d.addon.run import Run, composition, storage, styling, timing
 from bl_ext.user_default.life3d.addon.run.composition import PartsState
+from bl_ext.user_default.life3d.addon.run.materials import surface
 from bl_ext.user_default.life3d.addon.run.parts import parts_of
+from bl_ext.user_default.life3d.addon.scene import camera
 from bl_ext.user_default.life3d.addon.scene.staging import staged_run
 from edits import EDITS, all_values, change_everything_in_the_sidebar, member
 
@@ -105,12 +107,38 @@ def test_all_else_follows_as_in_a_new_scene():
     run, scene = visit("Collision")
     scenario = Run(run).scenario
     change_everything_in_the_sidebar(run, scene)
-    old, names = all_values(scene), seen.datablocks()["node_groups"]
+    old = all_values(scene)
     new = seen.stage_scenario(scenario.pattern, scenario.world, scenario.generations, **scenario.view.stated())
     bpy.context.scene.life3d.captions = True
     change_everything_in_the_sidebar(new, bpy.context.scene)
-    assert all_values(bpy.context.scene) | {"captions' title": scenario.title} == old
-    assert Run(new).modifier.node_group == Run(run).modifier.node_group and "Life3D Cells" in names
+    values = all_values(bpy.context.scene) | {"captions' title": scenario.title}
+    # A new scene has ribbons, and turns its run, so its camera stands elsewhere.
+    by_the_shot = {"camera's tilt", "camera's clip end", "floor's level", "guide's style"}
+    assert {name for name in old if old[name] != values[name]} <= by_the_shot
+    assert scene.camera.data.clip_end == pytest.approx(60 * camera.keyed_shot(scene).distance.max(), rel=1e-3)
+
+
+@pytest.mark.parametrize("blend", [BLEND, BLEND.replace("format-1", "format-2")])
+def test_an_old_run_looks_as_it_did_until_its_user_asks(blend):
+    bpy.ops.wm.open_mainfile(filepath=blend)
+    run, scene = visit("Collision")
+    scene.frame_set(80)
+    keyframes = [point.co[:] for point in timing.curve(Run(run)).keyframe_points]
+    scene.camera.animation_data.action = scene.camera.parent.animation_data.action = None  # so that the view stays
+    scene.life3d.guide = "none"
+    before, group = seen.picture("CYCLES"), Run(run).modifier.node_group
+    assert bpy.ops.life3d.simulate() == {"FINISHED"}
+    assert np.abs(seen.picture("CYCLES") - before).mean() < 1e-3 and Run(run).modifier.node_group == group
+    run.life3d.motion = "bud"
+    run.life3d.motion = "grow"
+    assert Run(run).modifier.node_group != group and group.use_fake_user
+    assert np.abs(seen.picture("CYCLES") - before).mean() < 1e-3
+    surface.ramp(Run(run)).elements[0].color = 0, 1, 0, 1
+    assert styling.is_of_earlier_release(Run(run)) and bpy.ops.life3d.update_look() == {"FINISHED"}
+    assert not styling.is_of_earlier_release(Run(run)) and Run(run).input("Ribbons") and run.life3d.motion == "bud"
+    assert surface.ramp(Run(run)).elements[0].color[:] == (0, 1, 0, 1)
+    assert [point.co[:] for point in timing.curve(Run(run)).keyframe_points] == keyframes
+    assert seen.cells(run, 14) == seen.expected(run, 14)
 
 
 @pytest.mark.parametrize("link", [False, True])
@@ -120,7 +148,7 @@ def test_an_appended_run_is_upgraded_and_a_linked_one_plays_as_it_is(link):
     bpy.context.collection.objects.link(run := taken.objects[0])
     storage.clear_cache()
     assert seen.cells(run, 14) == seen.expected(run, 14) == Run(run).table.history[14]
-    assert run.life3d.format == (1 if link else 2)
+    assert run.life3d.format == (1 if link else storage.FORMAT)
     added = seen.add("4555-glider")
     pose_and_apply(added)
     assert seen.cells(added, 5) == seen.expected(added, 5)

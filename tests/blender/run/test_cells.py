@@ -21,8 +21,8 @@ def test_every_preset_shows_the_engines_cells_and_keeps_them_in_view(name):
         seen.assert_action_in_view(run, frame)
     for frame in frames[:2]:
         seen.assert_well_exposed(run, frame)
-    run.life3d.stack = False
-    Run(run).set_inputs({"Viewport Limit": 10**8, "Cutaway": 0.0})
+    run.life3d.stack, run.life3d.shape = False, "cube"
+    Run(run).set_inputs({"Viewport Limit": 10**8, "Cutaway": 0.0, "Sheets": False})
     for frame in frames:
         scene.frame_set(timing.frame_of(Run(run), round(timing.generation_at(Run(run), frame))))
         generation = round(timing.generation_at(Run(run), scene.frame_current))
@@ -57,7 +57,7 @@ def test_small_chunks_change_nothing_even_after_reading_the_mesh_back(monkeypatc
 
 def test_cells_grow_and_shrink_between_generations_and_hold_at_them():
     run = seen.add("4555-glider")
-    run.life3d.frames = 10
+    run.life3d.frames, run.life3d.motion = 10, "grow"
     before, after = seen.expected(run, 3), seen.expected(run, 4)
     sizes = []
     for step in range(11):
@@ -70,6 +70,20 @@ def test_cells_grow_and_shrink_between_generations_and_hold_at_them():
     assert (np.diff(born) >= 0).all()
     assert dying == pytest.approx(1 - born, abs=1e-4)
     assert staying == pytest.approx(1, abs=1e-4)
+
+
+def test_a_bud_slides_out_of_a_parent_and_a_dying_cell_darkens_where_it_stands():
+    run = seen.add("4555-glider")
+    before, after = seen.expected(run, 3), seen.expected(run, 4)
+    timing.go_to(Run(run), bpy.context.scene, 3.5)
+    places = seen.instances(run)[0] + Run(run).origin
+    is_between = np.abs(places - places.round()).max(axis=1) > 0.4
+    assert Pattern(places[~is_between].round()) == before and is_between.sum() == len(after - before)
+    midpoints = {tuple(np.add(parent, child) / 2) for parent in before for child in after - before}
+    assert set(map(tuple, places[is_between].round(2))) <= midpoints
+    run.life3d.motion = "grow"
+    signs = {site: np.sign(glow) for site, glow in seen.attribute(run, "life_glow").items()}
+    assert signs == dict.fromkeys(before, -1) | dict.fromkeys(after, 1) | dict.fromkeys(before & after, 0)
 
 
 def test_time_as_height_stacks_every_generation_so_far():

@@ -8,7 +8,7 @@ from baked import bake_of
 from life3d.engine import LifeError, Pattern, World, presets, soup
 from life3d.engine.analysis.kinds import Behaviour
 from life3d.engine.film import bake as bake_module
-from life3d.engine.film.bake import NEAR, bake_job
+from life3d.engine.film.bake import ANALYSES, NEAR, analyses_for, bake_job
 from life3d.engine.jobs import finish
 
 
@@ -18,24 +18,30 @@ def is_small(request, monkeypatch):
     return request.param > 0
 
 
-@pytest.mark.parametrize("colour", ["age", "kind", "part"])
-def test_progress_never_runs_back(colour, is_small):
+WANTS = [("age", "grow", False), ("kind", "grow", False), ("part", "grow", False), ("age", "bud", True)]
+
+
+@pytest.mark.parametrize("wants", WANTS)
+def test_progress_never_runs_back(wants, is_small):
     shares = []
-    finish(bake_job(presets.load("figure-10").scenario, colour), shares.append)
+    finish(bake_job(presets.load("figure-10").scenario, analyses_for(*wants)), shares.append)
     assert len(shares) > 2 and shares == sorted(shares) and 0 <= shares[0] <= shares[-1] <= 1
 
 
-@pytest.mark.parametrize("colour", ["age", "kind", "part"])
-def test_a_large_run_is_analysed_only_for_its_colour(colour, is_small):
-    bake = finish(bake_job(presets.load("figure-10").scenario, colour))
-    assert bake.analysed == {name for name in ("kind", "part") if is_small or name == colour}
+@pytest.mark.parametrize(
+    ("wants", "needs"), zip(WANTS, [set(), {"kind"}, {"part"}, {"bud", "glider", "kind"}], strict=True)
+)
+def test_a_large_run_is_analysed_only_for_what_it_shows(wants, needs, is_small):
+    bake = finish(bake_job(presets.load("figure-10").scenario, analyses_for(*wants)))
+    assert bake.analysed == (ANALYSES if is_small else needs)
     assert (Behaviour.GLIDER in bake.table.kinds) == ("kind" in bake.analysed)
-    assert len(set(bake.table.part[bake.table.rows(0)].tolist())) == (2 if "part" in bake.analysed else 1)
+    assert bool(bake.table.marks) == ("glider" in bake.analysed)
+    assert bake.table.part.any() == bake.table.parent.any() == bool(bake.analysed - {"kind"})
 
 
 def test_barriers_are_marked_with_or_without_analysis(is_small):
     scenario = replace(presets.load("gun-between-barriers").scenario, generations=4)
-    table = finish(bake_job(scenario, "age")).table
+    table = finish(bake_job(scenario, frozenset())).table
     rows = table.rows(4)
     assert Pattern(table.site[rows[table.kind[rows] == Behaviour.BARRIER]] + table.origin) == scenario.barriers
 

@@ -1,14 +1,23 @@
 """Which generation falls on which frame, and where a loop starts."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from life3d.engine import LifeError, Pattern, World, presets
-from life3d.engine.film.pacing import LAST_FRAME, loop_start, pace
+from life3d.engine.film import pacing
+from life3d.engine.film.pacing import LAST_FRAME, loop_start
+from life3d.engine.film.view import View
 
 CONWAY = World("B3/S23")
+
+
+def pace(first, last, start, frames, impact=-1, loops=False, **others):
+    tempo = replace(View.of(presets.load("blinker").scenario), frames=frames, **others)
+    return pacing.pace(first, last, start, tempo, impact, loops)
 
 
 def frames_of(keyframes, generations):
@@ -35,6 +44,43 @@ def test_time_slows_towards_the_impact_and_generations_keep_whole_frames(frames,
     assert lengths[impact] == round(2.4 * frames)
     assert (np.diff(lengths[: impact + 1]) >= 0).all() and (np.diff(lengths[impact:]) <= 0).all()
     assert (lengths[np.abs(np.arange(60) - impact) > 6] == frames).all()
+
+
+@pytest.mark.parametrize(("slow_motion", "frames"), [(1, 4), (5, 20)])
+def test_slow_motion_is_how_many_times_longer_the_impact_takes(slow_motion, frames):
+    assert np.ptp(frames_of(pace(0, 40, 1, 4, 20, slow_motion=slow_motion), [20, 21])) == frames
+
+
+@pytest.mark.parametrize(
+    ("settings", "keyframes"),
+    [
+        ({"direction": "reverse"}, {1: 10, 31: 0}),
+        ({"direction": "ping-pong"}, {1: 0, 31: 10, 61: 0}),
+        ({"hold_start": 5, "hold_end": 7}, {1: 0, 6: 0, 36: 10, 43: 10}),
+        ({"direction": "reverse", "hold_start": 5}, {1: 10, 6: 10, 36: 0}),
+        ({"direction": "ping-pong", "hold_start": 5, "hold_end": 7}, {1: 0, 6: 0, 36: 10, 43: 10, 73: 0}),
+        ({"duration": 100}, {1: 0, 100: 10}),
+        ({"duration": 100, "loops": True}, {1: 0, 101: 10}),
+        ({"duration": 100, "hold_end": 20}, {1: 0, 80: 10, 100: 10}),
+        ({"duration": 100, "direction": "ping-pong"}, {1: 0, 51: 10, 101: 0}),
+    ],
+)
+def test_direction_holds_and_duration(settings, keyframes):
+    assert dict(zip(*pace(0, 10, 1, 3, **settings), strict=True)) == keyframes
+
+
+@given(
+    st.sampled_from(["forward", "reverse", "ping-pong"]), st.integers(0, 60), st.integers(20, 999), st.integers(0, 9)
+)
+def test_keyframes_are_in_order_and_fill_a_duration(direction, last, duration, hold):
+    frames, _ = pace(0, last, 7, 3, 9, True, direction=direction, duration=duration, hold_start=hold, hold_end=hold)
+    assert (np.diff(frames) > 0).all() and frames[0] == 7
+    assert not last or frames[-1] == pytest.approx(7 + duration, abs=1e-4)
+
+
+def test_holds_that_leave_no_time_to_move_are_refused():
+    with pytest.raises(LifeError, match="30 frames are too few"):
+        pace(0, 10, 1, 3, duration=30, hold_start=20, hold_end=10)
 
 
 def test_a_film_that_skips_generations_has_no_slow_motion():

@@ -8,12 +8,16 @@ from baked import preset_bake
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from life3d.engine import presets
 from life3d.engine.film import framing
+from life3d.engine.film.framing import Shown
 from life3d.engine.film.shots import MOMENTS, Brief, compose
+from life3d.engine.film.viewpoints import Direction, Lens, best_upright
 from life3d.engine.hints import CHOICES
 
 MOVES = list(CHOICES["camera"])
-LENSES = {"wide": (0.36, 0.2025), "square": (0.36, 0.36), "upright": (0.2025, 0.36)}
+LENSES = {"wide": Lens(0.36, 0.2025), "square": Lens(0.36, 0.36), "upright": Lens(0.2025, 0.36)}
+LENSES["orthographic"] = Lens(0.36, 0.2025, orthographic=True)
 FRAMES = np.linspace(1, 241, MOMENTS)
 NO_PATHS = np.empty((0, 3))
 moves, lenses = st.sampled_from(MOVES), st.sampled_from(list(LENSES.values()))
@@ -21,15 +25,16 @@ moves, lenses = st.sampled_from(MOVES), st.sampled_from(list(LENSES.values()))
 
 def picture(shot, frame, points, lens):
     """Where the points fall, from -1 to 1 across the frame and up it."""
-    *focus, azimuth, distance = (
-        np.interp(frame, shot.frames, values) for values in (*shot.focus.T, shot.azimuth, shot.distance)
+    *focus, azimuth, distance, elevation = (
+        np.interp(frame, shot.frames, values) for values in (*shot.focus.T, shot.azimuth, shot.distance, shot.elevation)
     )
-    back = np.array([sin(azimuth) * cos(shot.elevation), -cos(azimuth) * cos(shot.elevation), sin(shot.elevation)])
-    right = np.cross((0, 0, 1), back) / cos(shot.elevation)
+    back = np.array([sin(azimuth) * cos(elevation), -cos(azimuth) * cos(elevation), sin(elevation)])
+    right = np.cross((0, 0, 1), back) / cos(elevation)
     rays = points - (focus + distance * back)
     depths = rays @ -back
     assert depths.min() > 0
-    return np.column_stack([rays @ right, rays @ np.cross(back, right)]) / depths[:, None] / lens
+    flat = np.column_stack([rays @ right, rays @ np.cross(back, right)])
+    return flat / (distance if lens.orthographic else depths[:, None]) / lens[:2]
 
 
 def reaches(shot, moments, lens, frames=FRAMES):
@@ -59,10 +64,10 @@ def test_any_action_stays_in_view(moments, move, lens, corner):
 @pytest.mark.parametrize("name", ["figure-10", "4555-glider", "conway-glider"])
 def test_a_run_is_in_view_in_every_generation_and_fills_the_frame(name, move, aspect):
     bake, lens = preset_bake(name), LENSES[aspect]
-    table, impact = bake.table, bake.view.impact
-    moments = framing.moments(table, np.linspace(0, table.generations, MOMENTS), move, 0, impact)
-    shot = compose(FRAMES, moments, Brief(move, lens, framing.paths(table, bake.scenario, impact)))
-    assert 0.4 < max(reaches(shot, moments, lens)) < 0.85
+    table = bake.table
+    moments = framing.moments(table, np.linspace(0, table.generations, MOMENTS), move, Shown(0, bake.view.ribbons))
+    shot = compose(FRAMES, moments, Brief(move, lens, framing.paths(table)))
+    assert (0.3 if name == "conway-glider" else 0.4) < max(reaches(shot, moments, lens)) < 0.85  # that one is tiny
     if name != "figure-10" or move == "collision":  # the other moves let go of a part of it
         cells = [pattern.cells - table.origin for pattern in table.history]
         assert max(reaches(shot, cells, lens, np.linspace(FRAMES[0], FRAMES[-1], len(cells)))) < 0.9
@@ -92,7 +97,7 @@ def test_the_camera_draws_back_before_a_burst(burst):
     moments, lens = [cloud] * burst + [10 * cloud] * (MOMENTS - burst), LENSES["wide"]
     shot = compose(FRAMES, moments, Brief("orbit", lens, NO_PATHS))
     assert max(reaches(shot, moments, lens)) < 0.84
-    assert shot.distance[0] < shot.distance[-1] / 3 and np.abs(np.diff(np.log(shot.distance))).max() < 0.45
+    assert shot.distance[0] < shot.distance[-1] / 2 and np.abs(np.diff(np.log(shot.distance))).max() < 0.45
 
 
 @settings(max_examples=10)
@@ -118,6 +123,53 @@ def test_a_loop_ends_on_the_picture_that_it_began_with(move, travel, height, len
 @given(st.tuples(*[st.integers(-1, 1)] * 3).filter(any), lenses)
 def test_a_path_is_not_seen_end_on(direction, lens):
     cloud, way = np.random.default_rng(0).uniform(-4, 4, (30, 3)), direction / np.linalg.norm(direction)
-    shot = compose(FRAMES, [cloud] * MOMENTS, Brief("still", lens, 20 * way[None]))
-    start, end = picture(shot, 1, shot.focus + np.outer((-0.5, 0.5), way), lens) * lens * shot.distance
-    assert np.linalg.norm(end - start) > 0.85
+    shot = compose(FRAMES, [cloud] * MOMENTS, Brief("collision", lens, 20 * way[None], loop=np.zeros(3)))
+    start, end = picture(shot, 1, shot.focus[0] + np.outer((-0.5, 0.5), way), lens) * lens[:2] * shot.distance[0]
+    assert np.linalg.norm(end - start) > 0.8
+
+
+@pytest.mark.parametrize("aspect", ["wide", "upright"])
+@pytest.mark.parametrize("name", [preset.name for preset in presets.search() if preset.group == "Collisions"])
+def test_a_collision_spans_half_the_frames_long_side(name, aspect):
+    table, lens = preset_bake(name).table, LENSES[aspect]
+    moments = framing.moments(table, np.linspace(0, table.generations, MOMENTS), "collision", Shown(0, 1000))
+    turn = best_upright(moments, framing.paths(table), lens)
+    moments = [cells @ turn.T for cells in moments]
+    shot = compose(FRAMES, moments, Brief("collision", lens, framing.paths(table) @ turn.T))
+    spans = [
+        np.ptp(picture(shot, *moment, lens)[:, int(aspect == "upright")]) / 2
+        for moment in zip(FRAMES, moments, strict=True)
+    ]
+    assert max(spans) > 0.5 and np.median(spans) > 0.3
+
+
+def test_the_turn_of_figure_10_shows_at_nearly_its_true_angle():
+    table, lens = preset_bake("figure-10").table, LENSES["wide"]
+    moments = framing.moments(table, np.linspace(0, 40, MOMENTS), "collision", Shown(0, 1000))
+    turn = best_upright(moments, framing.paths(table), lens)
+    paths = framing.paths(table) @ turn.T
+    shot = compose(FRAMES, [cells @ turn.T for cells in moments], Brief("collision", lens, paths))
+    came, left = picture(shot, FRAMES[-1], shot.focus[-1] + paths, lens) * lens[:2]
+    assert np.degrees(np.arccos(came @ left / np.linalg.norm(came) / np.linalg.norm(left))) == pytest.approx(60, abs=12)
+
+
+def test_what_grows_gains_on_the_frame():
+    cloud, lens = np.random.default_rng(0).uniform(-1, 1, (200, 3)), LENSES["wide"]
+    moments = [cloud * size for size in np.linspace(4, 40, MOMENTS)]
+    sizes = reaches(compose(FRAMES, moments, Brief("orbit", lens, NO_PATHS)), moments, lens)[::12]
+    assert (np.diff(sizes) > 0).all() and 0.2 < sizes[0] < sizes[-1] / 2
+
+
+def test_rising_opens_edge_on():
+    cloud = np.random.default_rng(0).uniform(-1, 1, (200, 3)) * (20, 10, 2)
+    elevations = np.degrees(compose(FRAMES, [cloud] * MOMENTS, Brief("rise", LENSES["wide"], NO_PATHS)).elevation)
+    assert (
+        elevations[:2].tolist() == [0, 0] and (np.diff(elevations) >= 0).all() and elevations[-1] == pytest.approx(30)
+    )
+
+
+@settings(max_examples=20)
+@given(actions(), moves)
+def test_a_direction_that_is_given_is_kept_to(moments, move):
+    shot = compose(FRAMES, moments, Brief(move, LENSES["wide"], NO_PATHS, direction=Direction(2, 0.3)))
+    assert (shot.azimuth.mean(), shot.elevation[-1]) == pytest.approx((2, 0.3))

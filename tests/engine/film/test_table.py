@@ -13,6 +13,7 @@ from strategies import scenes
 from life3d.engine import LifeError, Pattern, Torus, World, presets, soup
 from life3d.engine.analysis.kinds import Behaviour
 from life3d.engine.film import table as table_module
+from life3d.engine.film.bake import analyses_for
 from life3d.engine.film.table import MAX_REACH, Header
 
 chunk_sizes = st.sampled_from([1, 8, 4096])
@@ -24,7 +25,7 @@ def table_of(seed, world, generations, chunk_rows=4096, colour="age"):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(table_module, "CHUNK_ROWS", chunk_rows)
         patch.setattr("life3d.engine.film.bake.FEW_LIFETIMES", -1)
-        return bake_of(seed, world, generations, colour=colour).table
+        return bake_of(seed, world, generations, wanted=analyses_for(colour, "grow", False)).table
 
 
 def rows_read(table, generation):
