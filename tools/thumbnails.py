@@ -5,9 +5,11 @@ from pathlib import Path
 import bpy
 from bl_ext.user_default.life3d.addon.blender import compat
 from bl_ext.user_default.life3d.addon.scene import staging
-from bl_ext.user_default.life3d.addon.scene.new_scene import go_to
+from bl_ext.user_default.life3d.addon.scene.new_scene import create_scene, go_to, show_scene
 from bl_ext.user_default.life3d.addon.scene.staging import staged_run
 from bl_ext.user_default.life3d.engine import presets
+from bl_ext.user_default.life3d.engine.film.bake import bake_job
+from bl_ext.user_default.life3d.engine.jobs import finish
 
 SIDE = 192
 
@@ -17,14 +19,13 @@ def render(folder: str, missing_only: bool) -> None:
         if missing_only and Path(folder, f"{name}.webp").exists():
             continue
         bpy.ops.wm.read_homefile(use_empty=True)
-        bpy.ops.life3d.new_scene(preset=name)
-        scene = bpy.context.scene
+        scene = create_scene(finish(bake_job(presets.load(name).scenario)), (SIDE, SIDE))
+        show_scene(scene, bpy.context.window)
         go_to(scene)
         # A film of one frame, so that the camera fits this moment alone.
         scene.frame_start = scene.frame_end = scene.frame_current
-        scene.render.resolution_x = scene.render.resolution_y = SIDE
         staging.refresh(staged_run(scene), camera_too=True)
-        scene.cycles.samples = 32
+        scene.cycles.samples = 48
         compat.set_file_format(scene, "WEBP")
         scene.render.image_settings.color_mode, scene.render.image_settings.quality = "RGB", 82
         scene.render.filepath = str(Path(folder, f"{name}.webp"))

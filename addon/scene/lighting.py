@@ -26,7 +26,8 @@ def build(scene: Scene, focus: Object) -> None:
     for role in SUNS:
         sun = roles.create(scene, role, bpy.data.lights.new(role, "SUN"))
         _turn_with(sun, focus)
-        sun.location.z = 10_000  # a sun's place changes nothing, and its icon would hide the cells
+        # Its place changes nothing. Its icon would hide the cells, and off the ground it gets a line down to it.
+        sun.location.xy = 10_000, 10_000
     compat.tune_cycles(scene.world, sampling_method="NONE")  # an even sky has no bright spots to look for
     compat.tune_cycles(scene, device="GPU")  # which is the CPU where the preferences name no card
     compat.tune_cycles(scene, samples=128, adaptive_threshold=0.01, use_denoising=compat.has_denoiser())

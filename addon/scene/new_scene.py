@@ -109,7 +109,7 @@ def show_scene(scene: Scene, window: Window) -> None:
     viewports = [area for area in window.screen.areas if area.type == "VIEW_3D"]
     if area := max(viewports, key=lambda area: area.width * area.height, default=None):
         region = required(viewport_of(area.spaces.active))
-        region.view_perspective, region.view_camera_zoom, region.view_camera_offset = "CAMERA", 6, (0.04, 0)
+        region.view_perspective, region.view_camera_zoom, region.view_camera_offset = "CAMERA", 6, (0.07, 0)
 
 
 def go_to(scene: Scene, generation: int | None = None) -> None:

@@ -57,7 +57,7 @@ def compose(frames: Array, moments: list[Array], brief: Brief) -> Shot:
     everything = np.concatenate([cells - drift * at for cells, at in zip(moments, along, strict=True)])
     direction = brief.direction or _best_direction(moments, everything, drift, brief)
     azimuths = direction.azimuth + _sweep(along, brief, viewpoints.lies_flat(everything), frames[-1] - frames[0])
-    elevations = direction.elevation * _risen(along, brief)
+    elevations = direction.elevation * _risen(along, brief, frames[-1] - frames[0])
     axes = [camera_axes(*angles) for angles in zip(azimuths, elevations, strict=True)]
 
     if steady:
@@ -120,9 +120,9 @@ def _best_direction(moments: list[Array], cells: Array, drift: Array, brief: Bri
     return viewpoints.best_direction(cells, drift[None], brief.lens)
 
 
-def _risen(along: Array, brief: Brief) -> Array:
+def _risen(along: Array, brief: Brief, frames: float) -> Array:
     """The share of its elevation that the camera has at each moment. In a loop it comes down again."""
-    if brief.move != "rise":
+    if brief.move != "rise" or frames < 1:
         return np.ones(len(along))
     outward = along if brief.loop is None else 1 - np.abs(2 * along - 1)
     risen: Array = (1 - np.cos(np.pi * np.clip((outward - _EDGE_ON) / _RISING, 0, 1))) / 2
