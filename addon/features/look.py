@@ -23,7 +23,7 @@ from ..ui.panels import RunPanel, paragraph
 from ..ui.properties import choice, on_run_change, props
 from ..ui.tasks import Task
 
-_FINDING = {"bud": "Find Parents", "glider": "Find Gliders", "kind": "Find Kinds", "part": "Find Parts"}
+_FINDING = {"glider": "Find Gliders", "kind": "Find Kinds", "part": "Find Parts"}
 
 
 def _choose(menu: str, run: Run) -> None:
@@ -180,6 +180,8 @@ class LIFE3D_PT_cells(_LookPanel):
         run.check_changeable()
         scenario, column = run.scenario, layout.column()
         column.prop(run.settings, "motion")
+        if run.settings.motion == "bud" and "bud" not in run.settings.analysed:
+            column.operator("life3d.simulate", text="Find Parents").with_parents = True
         has_sheets = bool(run.input("Sheet"))
         barriers = ["Sheets"] * has_sheets
         if len(scenario.living_parts) < len(scenario.parts) and not (has_sheets and run.input("Sheets")):

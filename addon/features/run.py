@@ -1,6 +1,6 @@
 """The active run's rule, space and length, and simulating it again."""
 
-from bpy.props import IntProperty, StringProperty
+from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Object, UILayout
 
 from ...engine.film.bake import MAX_GENERATIONS, Bake
@@ -40,6 +40,10 @@ class LIFE3D_OT_simulate(Task[Bake]):
     bl_idname = "life3d.simulate"
     bl_label = "Simulate"
 
+    with_parents: BoolProperty(
+        description="Find the parents of a large run's cells, too", options={"HIDDEN", "SKIP_SAVE"}
+    )
+
     @classmethod
     def ready(cls, context: Context) -> None:
         changeable_run(context)
@@ -47,7 +51,7 @@ class LIFE3D_OT_simulate(Task[Bake]):
     def start(self, context: Context) -> Job[Bake]:
         run = changeable_run(context)
         self._update, self._note = updater(run), run.scenario.note_on(scenarios.typed_rule(run))
-        return scenarios.rebake_job(run, scenarios.edited(run))
+        return scenarios.rebake_job(run, scenarios.edited(run), self.with_parents)
 
     def finish(self, context: Context, bake: Bake) -> str:
         self._update(bake)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...engine.film.bake import analyses_for
+from ...engine.film.bake import ANALYSES, analyses_for
 from ...engine.film.palettes import linear
 from ...engine.film.populations import stack_height
 from ...engine.film.view import View
@@ -72,9 +72,16 @@ def as_shown(run: Run) -> Scenario:
     return replace(scenario, view=ViewHints.of(scenario.view.stated() | view))
 
 
-def wanted_analyses(run: Run) -> frozenset[str]:
-    """Those that the run needs, to be shown as it is set."""
-    return analyses_for(run.settings.colour, run.settings.motion, bool(run.input("Ribbons") or run.input("Flash")))
+def wanted_analyses(run: Run, with_parents: bool = False) -> frozenset[str]:
+    """Those that the run needs, to be shown as it is set.
+
+    Finding parents takes several times as long as simulating. So a run that has been budding only because it is small
+    does not keep that as it grows, unless it is asked to.
+    """
+    settings = run.settings
+    was_asked = "bud" in settings.analysed and settings.analysed != ANALYSES
+    motion = settings.motion if with_parents or was_asked else "grow"
+    return analyses_for(settings.colour, motion, bool(run.input("Ribbons") or run.input("Flash")))
 
 
 def restyle(run: Run) -> None:

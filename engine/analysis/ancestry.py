@@ -12,7 +12,7 @@ from ..packing import Packing
 from ..pattern import Pattern
 from ..world import World
 
-_BIRTHS_AT_ONCE = 20_000
+_BIRTHS_AT_ONCE = 8000
 
 
 class Heritage(NamedTuple):
@@ -28,9 +28,9 @@ class Descent(NamedTuple):
 
 
 class _Births(NamedTuple):
-    lifetimes: Array  # in order of birth
-    neighbours: Array  # [birth, offset]: the latest lifetime to begin there before it
-    is_parent: Array  # [birth, offset]
+    lifetimes: Array
+    neighbours: Array  # [offset, birth]: the latest lifetime to begin there before it
+    is_parent: Array  # [offset, birth]
 
 
 def seed_parts(history: History, parts: Sequence[Pattern]) -> Array:
@@ -47,42 +47,43 @@ def seed_parts(history: History, parts: Sequence[Pattern]) -> Array:
 def descent_job(history: History, world: World, heritage: Heritage) -> Job[Descent]:
     """Pass values down from the seed, whose cells keep their own. So values blend where parts meet."""
     values, steps = heritage.own.astype(np.float32), np.zeros((len(history.births), 3), np.int8)
-    offsets, done = np.array(world.rule.lattice.offsets, np.float32), 0
-    for born, neighbours, is_parent in _births(history, world):
-        weights = is_parent / is_parent.sum(axis=1, dtype=np.float32, keepdims=True)
+    offsets, done, inherits = np.array(world.rule.lattice.offsets, np.float32), 0, bool(heritage.own.any())
+    order = np.flatnonzero(history.births > 0)
+    if inherits:  # else the order of sites will do, in which neighbours are found faster
+        order = order[history.births[order].argsort(kind="stable")]
+    for born, neighbours, is_parent in _births(history, world, order):
+        weights = (is_parent / is_parent.sum(axis=0, dtype=np.float32)).T
         steps[born] = _nearest_parent(weights, offsets)
-        if heritage.own.any():
+        if inherits:
             inherited, own = 1 - heritage.share[born], heritage.own[born] * heritage.share[born]
             edges = [0, *(np.flatnonzero(np.diff(history.births[born])) + 1).tolist(), len(born)]
             for rows in map(slice, edges, edges[1:]):
-                means = (weights[rows, None] @ values.take(neighbours[rows], axis=0))[:, 0]
+                means = np.einsum("bo,obc->bc", weights[rows], values.take(neighbours[:, rows], axis=0))
                 values[born[rows]] = means * inherited[rows] + own[rows]
         done += len(born)
-        yield done / len(values)
+        yield done / len(order)
     return Descent(values, steps)
 
 
 def _nearest_parent(weights: Array, offsets: Array) -> Array:
     """Of several as near, the one that lies most towards the others."""
-    towards_others = (weights @ offsets) @ offsets.T  # at most the squared length, either way
-    merits = towards_others - 8 * np.square(offsets).sum(axis=1, dtype=np.float32)
-    nearest: Array = offsets[np.where(weights > 0, merits, -np.inf).argmax(axis=1)]
+    merits = (weights @ offsets) @ offsets.T  # from -3 to 3
+    merits += (weights > 0) * (99 - 8 * np.square(offsets).sum(axis=1, dtype=np.float32))
+    nearest: Array = offsets[merits.argmax(axis=1)]
     return nearest
 
 
-def _births(history: History, world: World) -> Iterator[_Births]:
+def _births(history: History, world: World, order: Array) -> Iterator[_Births]:
+    """Each lifetime has a key for its site and birth. A neighbour is a parent if it is alive just before that birth."""
     sites, births = history.sites, history.births
     packing = Packing(np.vstack([sites.T, births]), (1,))
     keys = packing.pack(np.vstack([sites.T, births]))
-    site_keys = keys // packing.strides[2]
-    order = np.argsort(births, kind="stable")[np.count_nonzero(births <= 0) :]
-    offsets = np.array(world.rule.lattice.offsets, np.int64)
+    site_keys, offsets = keys // packing.strides[2], np.array(world.rule.lattice.offsets, np.int64)[:, None]
     for start in range(0, len(order), _BIRTHS_AT_ONCE):
         born, steps = order[start : start + _BIRTHS_AT_ONCE], offsets
         if world.space.wraps:
-            here = sites[born, None]
-            steps = (here + offsets) % np.array(world.space.sides, np.int64) - here
-        wanted = keys[born, None] + steps @ packing.strides[:3]
-        found, when = np.searchsorted(keys, wanted) - 1, births[born, None]
-        is_there = site_keys[found] == wanted // packing.strides[2]
-        yield _Births(born, found, is_there & (births[found] < when) & (history.deaths[found] >= when))
+            steps = (sites[born] + offsets) % np.array(world.space.sides, np.int64) - sites[born]
+        shifts = steps @ packing.strides[:3]
+        found = np.searchsorted(keys, keys[born] + shifts) - 1
+        is_there = site_keys[found] == site_keys[born] + shifts // packing.strides[2]
+        yield _Births(born, found, is_there & (history.deaths[found] >= births[born]) & (found >= 0))

@@ -86,6 +86,14 @@ def test_a_bud_slides_out_of_a_parent_and_a_dying_cell_darkens_where_it_stands()
     assert signs == dict.fromkeys(before, -1) | dict.fromkeys(after, 1) | dict.fromkeys(before & after, 0)
 
 
+def test_a_run_that_grows_large_buds_only_when_asked_and_then_goes_on_doing_so():
+    run = seen.add("crystal-growth-1", generations=5)
+    run.life3d.generations = 50
+    for options, buds in (({}, False), ({"with_parents": True}, True), ({}, True)):
+        bpy.ops.life3d.simulate(**options)
+        assert Run(run).table.parent.any() == buds == ("bud" in run.life3d.analysed)
+
+
 def test_time_as_height_stacks_every_generation_so_far():
     run = seen.add("r-pentomino", generations=12)
     run.life3d.stack = True
