@@ -173,6 +173,10 @@ def frames() -> Iterator[Row]:
     yield Row(f"A frame of {cells:,} cells among 5,000 generations", long, "among 200", short, within=1.5)
     seconds, cells = playing(_soup("FCC 3333", 102, 40, frames=4, shape="cube"))
     yield limit(f"A frame of {cells:,} cells, most of them growing or shrinking", seconds, 1 / 30)
+    collision = presets.load("figure-10").scenario
+    yield limit("A frame of Figure 10, with its ribbons and flash", playing(collision)[0], 1 / 30)
+    seconds, cells = playing(_soup("FCC 3333", 16, 40, frames=4, shape="skin"))
+    yield limit(f"A frame of a skin around {cells:,} cells", seconds, 1)
 
 
 def enabling() -> Iterator[Row]:

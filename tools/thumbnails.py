@@ -4,6 +4,7 @@ from pathlib import Path
 
 import bpy
 from bl_ext.user_default.life3d.addon.blender import compat
+from bl_ext.user_default.life3d.addon.run import timing
 from bl_ext.user_default.life3d.addon.scene import staging
 from bl_ext.user_default.life3d.addon.scene.new_scene import create_scene, go_to, show_scene
 from bl_ext.user_default.life3d.addon.scene.staging import staged_run
@@ -12,6 +13,7 @@ from bl_ext.user_default.life3d.engine.film.bake import bake_job
 from bl_ext.user_default.life3d.engine.jobs import finish
 
 SIDE = 192
+TAILS = 6  # generations before an impact whose ribbons are in the picture
 
 
 def render(folder: str, missing_only: bool) -> None:
@@ -24,7 +26,12 @@ def render(folder: str, missing_only: bool) -> None:
         go_to(scene)
         # A film of one frame, so that the camera fits this moment alone.
         scene.frame_start = scene.frame_end = scene.frame_current
-        staging.refresh(staged_run(scene), camera_too=True)
+        run = staged_run(scene)
+        ribbons, generation = run.input("Ribbons"), timing.nearest_generation(run, scene)
+        if scene.life3d.camera == "collision":  # the tails may run out of so small a picture
+            run.set_inputs({"Ribbons": max(1, generation - timing.impact(run)) + TAILS})
+        staging.refresh(run, camera_too=True)
+        run.set_inputs({"Ribbons": ribbons})
         scene.cycles.samples = 48
         compat.set_file_format(scene, "WEBP")
         scene.render.image_settings.color_mode, scene.render.image_settings.quality = "RGB", 82

@@ -41,6 +41,12 @@ class Tracks(NamedTuple):
     each: list[Track]  # in the order in which they begin
     born_in: Array  # for each lifetime, the number of the track in which it begins, or -1
 
+    def means(self, values: Array) -> Array:
+        """For each track, the mean of a value over the lifetimes that begin in it."""
+        sums, counts = (np.bincount(self.born_in + 1, each, len(self.each) + 1)[1:] for each in (values, None))
+        means: Array = sums / np.maximum(counts, 1)
+        return means
+
 
 def tracks_job(history: History, world: World, spans: Spans) -> Job[Tracks]:
     """`spans` tell which cells glide. A glider that crosses a torus's seam begins another track."""

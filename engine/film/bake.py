@@ -88,15 +88,18 @@ def _analysis_job(scenario: Scenario, history: History, analysed: frozenset[str]
         spans = _unclassified(history, scenario.barriers)
     if not (analysed & {"glider", "bud"} or ("part" in analysed and len(living) > 1)):
         return _Analysis(spans, None, [])
-    part_of_lifetime, marks = seed_parts(history, living), []
+    part_of_lifetime, tracks = seed_parts(history, living), None
     own, share = np.zeros((2, len(history.births), 2), np.float32)  # of a part's place on the ramp, and a glider's
     own[:, 0] = part_of_lifetime.clip(0) / max(len(living) - 1, 1)
     if "glider" in analysed:
         tracks = yield from subtask(tracks_job(history, world, spans), 0.6, 0.7)
-        own[:, 1], share[:, 1], tones = paths.tints(history, tracks, part_of_lifetime)
-        marks = paths.flashes(scenario, history, tracks.each, View.of(scenario).impact)
-        marks += paths.ribbons(scenario, tracks.each, tones, marks, history.generations)
+        own[:, 1], share[:, 1], tints = paths.tints(history, tracks, part_of_lifetime)
     values, steps = yield from subtask(descent_job(history, world, Heritage(own, share)), 0.7, 1)
+    marks = []
+    if tracks:
+        marks = paths.flashes(scenario, history, tracks.each, View.of(scenario).impact)
+        tones = np.column_stack([tints, tracks.means(values[:, 0])])
+        marks += paths.ribbons(scenario, tracks.each, tones, marks, history.generations)
     return _Analysis(spans, Shading(values[:, 0], values[:, 1], steps), marks)
 
 

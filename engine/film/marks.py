@@ -38,7 +38,8 @@ class Mark(NamedTuple):
     since: float
     until: float
     tail: float = 0.0
-    tone: float = 0.0
+    tone: float = 0.0  # under colour by glider
+    part: float = 0.0  # and by part
 
 
 class Field(IntEnum):
@@ -50,7 +51,8 @@ class Field(IntEnum):
     UNTIL = 7
     TAIL = 8
     TONE = 9
-    LENGTH = 10
+    PART = 10
+    LENGTH = 11
 
 
 def pack(marks: Sequence[Mark]) -> Array:

@@ -1,6 +1,8 @@
 """The story of a run's gliders: a colour and a ribbon for each, and a flash wherever one hits something."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -63,8 +65,9 @@ def flashes(scenario: Scenario, history: History, tracks: Sequence[Track], impac
             way = nearest.velocity if nearest else np.array([0, 0, 1], float)
             found.append(Mark(Sort.FLASH, place, way, impact, impact))
     for generation, place, track in sorted(ends, key=lambda end: end[0]):
-        recent = (flash for flash in reversed(found) if abs(flash.since - generation) <= _ONE_IMPACT_GENERATIONS)
-        if generation > impact and all(np.linalg.norm(flash.place - place) > _ONE_IMPACT_SITES for flash in recent):
+        recent = found[bisect_left(found, generation - _ONE_IMPACT_GENERATIONS, key=attrgetter("since")) :]
+        ways = np.array([flash.place for flash in recent], float).reshape(-1, 3) - place
+        if generation > impact and (np.linalg.norm(ways, axis=1) > _ONE_IMPACT_SITES).all():
             found.append(Mark(Sort.FLASH, place, track.velocity, generation, generation))
     return found
 
@@ -82,7 +85,10 @@ def _contacts(scenario: Scenario, history: History, impact: int) -> list[Array]:
 def ribbons(
     scenario: Scenario, tracks: Sequence[Track], tones: Array, impacts: Sequence[Mark], last: int
 ) -> list[Mark]:
-    """In sites. Each runs on to the impact that ends it, and back to the one that made it."""
+    """In sites. Each runs on to the impact that ends it, and back to the one that made it.
+
+    `tones` has a row for each: its tone by glider, and by part.
+    """
     places = np.array([impact.place for impact in impacts], float).reshape(-1, 3)
     times = np.array([impact.since for impact in impacts], float)
     marks, tail_sites = [], _LONE_TAIL_SITES if sum(not track.first for track in tracks) == 1 else _TAIL_SITES
@@ -95,7 +101,7 @@ def ribbons(
         if track.last < last:
             near_its_end = abs(times - track.last) <= _ONE_IMPACT_GENERATIONS
             until += _time_to_nearest(track, track.last, places[near_its_end], _ONE_IMPACT_SITES)
-        marks.append(Mark(Sort.RIBBON, track.start, track.velocity, track.first, until, tail, tone))
+        marks.append(Mark(Sort.RIBBON, track.start, track.velocity, track.first, until, tail, *tone))
     return marks
 
 

@@ -13,6 +13,7 @@ MANY_CELLS = 300_000  # above this, instances take Cycles gigabytes
 SLOW_MOTION = 2.4
 _LEAST_COLLISION_FRAMES = 3  # with fewer for each generation, a glider strobes
 _WHOLE_PATH, _RECENT_PATH = 1000, 20  # generations of a ribbon
+_WAKE = 6  # generations of a trail
 _MOST_WHOLE_PATHS = 8  # parts; more make a thicket
 
 
@@ -27,7 +28,7 @@ class View:
     motion: str
     ribbons: int
     flash: bool
-    trails: int = 0
+    trails: int
     palette: str = "dusk"
     look: str = "studio"
     guide: str = ""  # empty leaves the choice to the camera
@@ -71,9 +72,8 @@ class View:
             "camera": "collision" if collision else usual_move,
             "frames": max(_frames_per_generation(length), _LEAST_COLLISION_FRAMES * collision),
             "motion": "bud" if is_small else "grow",
-            "ribbons": _WHOLE_PATH
-            if collision and is_simple
-            else _RECENT_PATH * (collision or hints.camera == "follow"),
+            "ribbons": (_WHOLE_PATH if is_simple else _RECENT_PATH) * collision,
+            "trails": _WAKE * (hints.camera == "follow"),  # a ribbon would look like the stick of a lollipop
             "flash": collision,
         }
         if hints.brand:

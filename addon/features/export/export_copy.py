@@ -129,8 +129,12 @@ class ExportCopy:
 
         def build(cells: Socket) -> Socket:
             mesh = self._painted(cells.tree.add("GeometryNodeRealizeInstances", cells), name, **options)
-            # The looks find a cube's edges from its own coordinates, which only an instance has.
-            return cells.tree.add("GeometryNodeRemoveAttribute", mesh, Name="life_edged")
+            # The looks find a cube's edges from its own coordinates, which only an instance has, or Realize keeps.
+            return (
+                mesh
+                if self.run.input("Realize")
+                else cells.tree.add("GeometryNodeRemoveAttribute", mesh, Name="life_edged")
+            )
 
         self._end_with(build, own_modifiers=True)
 

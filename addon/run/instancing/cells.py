@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from ....engine.analysis.kinds import Behaviour
 from ....engine.film.marks import Sort
 from ....engine.film.table import Header
 from ....engine.hints import CHOICES, MAX_TRAILS, RANGES
@@ -176,10 +175,9 @@ def cells(tree: Tree) -> None:
         rods = instance(pairs, rod, pairs["Scale"] * present, pairs["Rotation"])
         rods = given.bonds.pick(None, tree.add("GeometryNodeRealizeInstances", rods))
     with tree.frame("Ribbons"):
-        paths = tree.group(marks.ribbons(), table, even_time, given.ribbons, present)
-        toned = by_kind.pick(paths, paths.store(life_tone=tree.value((Behaviour.GLIDER + 0.5) / KINDS)))
+        paths = tree.group(marks.ribbons(), table, even_time, given.ribbons, present, given.colour)
         ribbons = tree.add(
-            "GeometryNodeRealizeInstances", instance(toned, paths["Mesh"], paths["Scale"], paths["Rotation"])
+            "GeometryNodeRealizeInstances", instance(paths, paths["Mesh"], paths["Scale"], paths["Rotation"])
         )
         ribbons = (given.ribbons > stacked * RANGES["ribbons"][1]).pick(None, ribbons)
     with tree.frame("Other mesh"):

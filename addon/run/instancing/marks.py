@@ -6,6 +6,7 @@ from ....engine.analysis.kinds import Behaviour
 from ....engine.film.marks import Field, Sort
 from ....engine.film.table import Header
 from ...blender.nodes import Socket, Tree, shared
+from .colouring import KINDS, is_chosen
 from .reading import header_vector
 
 MARKS = "marks"  # the attribute of the table that holds them
@@ -24,6 +25,7 @@ class _Marks(NamedTuple):
     since: Socket
     until: Socket
     tail: Socket
+    part: Socket  # only for all of the points
 
 
 @shared("Life3D Marks")
@@ -47,6 +49,7 @@ def _group(tree: Tree) -> None:
     )
     times = tree.add("ShaderNodeSeparateXYZ", tree.attribute("life_times", "FLOAT_VECTOR"))
     tree.output("Points", points)
+    tree.output("Part", number(Field.PART))
     tree.output("Vector", tree.attribute("life_vector", "FLOAT_VECTOR"))
     for name, axis in (("Since", "X"), ("Until", "Y"), ("Tail", "Z")):
         tree.output(name, times[axis])
@@ -73,7 +76,7 @@ def _copies(points: Socket, mesh: Socket, scale: Socket, along: Socket | None = 
 def ribbons(tree: Tree) -> None:
     """The path of each glider, tapering from its head back to nothing: a mesh, and how to place its copies."""
     table, now, length = tree.input("Table", "Geometry"), tree.input("Time", "Float"), tree.input("Length", "Int")
-    width = tree.input("Width", "Float")
+    width, colour = tree.input("Width", "Float"), tree.input("Colour", "Int")
     with tree.frame("One ribbon, from 0 to 1 along Z"):
         position = tree.add("GeometryNodeInputPosition")
         behind = (0.5 - tree.add("ShaderNodeSeparateXYZ", position)["Z"]).max(0.0)
@@ -87,7 +90,9 @@ def ribbons(tree: Tree) -> None:
         tail, head = (now.min(marks.since) - marks.tail).max(now - length), now.min(marks.until)
         formed = (marks.since > 0.0).pick(1.0, (now - marks.since).remap(0, _FORMING, curve="SMOOTHSTEP"))
         reach = (head - tail) * tree.math("LENGTH", marks.vector)
-        points = marks.points.where(formed.min(reach) > 0.0)
+        points = is_chosen(colour, "colour", "part").pick(marks.points, marks.points.store(life_tone=marks.part))
+        gliding = points.store(life_tone=tree.value((Behaviour.GLIDER + 0.5) / KINDS))
+        points = is_chosen(colour, "colour", "kind").pick(points, gliding).where(formed.min(reach) > 0.0)
         points = tree.add("GeometryNodeSetPosition", points, Offset=marks.vector * (tail - marks.since))
         across = tree.math("DISTANCE", header_vector(table, Header.LOW), header_vector(table, Header.HIGH))
         wide = formed * width * reach.remap(0, 3) * across.min(length * 0.4).remap(12, 50, 1, 1.9)

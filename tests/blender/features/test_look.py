@@ -89,7 +89,7 @@ def test_a_brand_fills_the_ramp_and_is_saved_with_a_preset():
 
 def test_realize_lets_an_ordinary_modifier_work_on_the_cells():
     run = seen.add("4555-glider")
-    Run(run).set_inputs({"Ribbons": 0, "Realize": True})
+    Run(run).set_inputs({"Trails": 0, "Realize": True})
     run.modifiers.new("Triangulate", "TRIANGULATE")
     assert not len(seen.matrices(run)) and len(seen.real_mesh(run).polygons) == 10 * 150 * 2
     assert "life_tone" in seen.real_mesh(run).attributes
@@ -132,7 +132,7 @@ def test_parts_keep_their_colour_until_they_meet():
 
 def test_bonds_join_each_touching_pair_once():
     run = seen.add("fcc-big-glider")
-    Run(run).set_inputs({"Ribbons": 0, "Bonds": True})
+    Run(run).set_inputs({"Trails": 0, "Bonds": True})
     cells = seen.cells(run, 2)
     pairs = sum(np.sum(np.subtract(a, b) ** 2) == 2 for a, b in product(cells, cells)) // 2
     assert len(seen.real_mesh(run).polygons) == 10 * pairs > 0
@@ -140,7 +140,7 @@ def test_bonds_join_each_touching_pair_once():
 
 def test_trails_mark_cells_that_died_lately():
     run = seen.add("4555-glider")
-    Run(run).set_inputs({"Trails": 3, "Ribbons": 0})
+    Run(run).set_inputs({"Trails": 3})
     seen.cells(run, 10)
     marked = {
         tuple(round(c) + at for c, at in zip(v.co, Run(run).origin, strict=True)) for v in seen.real_mesh(run).vertices

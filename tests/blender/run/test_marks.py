@@ -25,6 +25,17 @@ def test_each_ribbon_reaches_from_its_tail_to_its_head_and_tapers(generation, le
         assert widths[along < 0.3].max() < widths.max() / 2 < 0.2
 
 
+@pytest.mark.parametrize("colour", ["glider", "part", "kind"])
+def test_a_ribbon_has_the_colour_of_its_glider(colour):
+    run = seen.add("5766-ricochet")
+    run.life3d.colour = colour
+    Run(run).set_inputs({"Flash": False, "Ribbons": 5})
+    seen.cells(run, Run(run).table.generations)
+    (tone,) = {item.value for item in seen.real_mesh(run).attributes["life_tone"].data}
+    kinds, tones = seen.attribute(run, "life_kind"), seen.attribute(run, "life_tone")
+    assert [tones[site] for site in kinds if kinds[site] == 6] == pytest.approx([tone] * 10, abs=0.02)
+
+
 def test_the_flash_is_largest_on_the_markers_frame_and_lights_the_cells():
     run, scene = seen.new_scene("figure-10"), bpy.context.scene
     Run(run).set_inputs({"Ribbons": 0})

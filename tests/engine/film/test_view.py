@@ -17,12 +17,12 @@ def view_of(rule="4555", generations=20, peak=0, **hints):
 
 def test_defaults_suit_the_run():
     plain = view_of()
-    usual = View(shape="cube", colour="age", camera="orbit", frames=8, motion="bud", ribbons=0, flash=False)
+    usual = View(shape="cube", colour="age", camera="orbit", frames=8, motion="bud", ribbons=0, flash=False, trails=0)
     assert plain == usual == view_of(heavy=True)
     assert view_of("FCC 3333") == replace(plain, shape="sphere")
     assert view_of("445") == replace(plain, colour="state")
     assert view_of(peak=MANY_CELLS + 1) == replace(plain, shape="points")
-    assert view_of(camera="follow") == replace(plain, camera="follow", ribbons=20)
+    assert view_of(camera="follow") == replace(plain, camera="follow", trails=6)
     assert view_of(impact=0) == replace(plain, impact=0, colour="glider", camera="collision", ribbons=1000, flash=True)
     assert view_of(brand="#f60") == replace(plain, brand="#f60", palette="brand")
     assert View.of(presets.load("gun-in-slab").scenario).camera == "rise"
