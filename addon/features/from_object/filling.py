@@ -14,8 +14,8 @@ from ....engine.region import Region
 from ....engine.scenario import Part, Scenario
 from ....engine.seeds.voxels import Voxels, voxelise_in_place_job, voxelising
 from ....engine.world import CELL_BUDGET
-from ...blender import arrays
 from ...blender.context import Context
+from ...blender.triangles import triangles
 from ...run import Run, scenarios
 from ...run.styling import wanted_analyses
 from ...scene.runs import add_run
@@ -35,22 +35,6 @@ class Filling:
 
 def can_be_filled(block: Object | None) -> bool:
     return block is not None and block.type in ("MESH", "FONT", "CURVE", "SURFACE", "META") and not Run.of(block)
-
-
-def triangles(block: Object, depsgraph: Depsgraph, axes: Matrix) -> Array:
-    """An object's faces, after its modifiers, in the coordinates whose matrix to the world is `axes`."""
-    evaluated = block.evaluated_get(depsgraph)
-    mesh = evaluated.to_mesh()
-    try:
-        if not mesh or not len(mesh.loop_triangles):
-            raise LifeError(f'"{block.name}" has no faces')
-        points = arrays.read_attribute(mesh, "position")
-        corners = arrays.read(mesh.loop_triangles, "vertices", (3,), np.intc)
-    finally:
-        evaluated.to_mesh_clear()
-    matrix = np.array(axes.inverted_safe() @ evaluated.matrix_world, dtype=float)
-    faces: Array = (points @ matrix[:3, :3].T + matrix[:3, 3])[corners]
-    return faces
 
 
 def unscaled_matrix(block: Object) -> Matrix:

@@ -10,6 +10,7 @@ from ....engine.film.bake import MAX_GENERATIONS, Bake
 from ....engine.jobs import Job
 from ....engine.seeds.voxels import MAX_RESOLUTION, Voxels
 from ...blender.context import Context, required
+from ...blender.triangles import triangles
 from ...run import Run, hidden_objects
 from ...ui.active_run import changeable_run, updater
 from ...ui.operators import Status, check_object_mode
@@ -119,7 +120,7 @@ class LIFE3D_OT_seed_from_object(Task[tuple[Bake, Voxels]]):
         )
         depsgraph = context.evaluated_depsgraph_get()
         self._uid, self._axes = shape.session_uid, filling.unscaled_matrix(shape)
-        return filling.filling_job(filling.triangles(shape, depsgraph, self._axes), shape.name, how)
+        return filling.filling_job(triangles(shape, depsgraph, self._axes), shape.name, how)
 
     def finish(self, context: Context, result: tuple[Bake, Voxels]) -> str:
         check_object_mode(context)
