@@ -51,6 +51,7 @@ _NUMBERS = {
 }
 _TEXTS = {
     "brand": 'one or two colours to make a palette from, such as "#ff6600 #003366"',
+    "colours": "a colour for each part of the seed, written in the same way",
     "heading": "the captions' first line; default: the title",
     "subheading": "their second line; default: the rule",
     "counter": "the word before the generation; empty for no counter",

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import InitVar, dataclass, fields
 from numbers import Integral, Real
 from typing import Any
 
-from .errors import LifeError
+from .errors import LifeError, is_whole
 
 # For each hint: {value: tooltip}. Files store a choice by its position, so new ones go last.
 CHOICES = {
@@ -65,6 +65,7 @@ CHOICES = {
         "follow": "Travel with a glider",
         "collision": "Watch the paths cross the frame, move in on the impact, and draw back to show all of them",
         "rise": "Open edge-on, and rise to look down, which suits barriers",
+        "front": "Open among the gliders, and end square on what they build",
     },
     "guide": {
         "floor": "A floor that marks the lattice and catches shadows",
@@ -89,7 +90,8 @@ RANGES = {
     "caption_size": (0.25, 3),
 }
 _WHOLE = ("trails", "impact", "ribbons", "hold_start", "hold_end", "duration")
-_TEXTS = ("heading", "subheading", "counter", "font", "brand")
+_TEXTS = ("heading", "subheading", "counter", "font", "brand", "colours")
+_MOST_COLOURS = {"brand": 2, "colours": 32}
 _WEB_COLOUR = re.compile(r"#?([0-9a-f]{6}|[0-9a-f]{3})")
 
 
@@ -118,7 +120,9 @@ class ViewHints:
     sheets: bool | None = None
     realize: bool | None = None
     skin_detail: float | None = None  # sites
-    brand: str | None = None  # as `brand_colours` reads it
+    brand: str | None = None  # as `web_colours` reads it
+    colours: str | None = None  # the same, one for each part
+    subject: Sequence[Sequence[int]] | None = None  # two corners of the box that the move `front` ends on
     direction: str | None = None
     slow_motion: float | None = None  # how many times slower the impact is
     hold_start: int | None = None  # frames
@@ -159,12 +163,16 @@ class ViewHints:
 _NAMES = tuple(field.name for field in fields(ViewHints))
 
 
-def brand_colours(text: str) -> list[str]:
-    """One or two colours as on the web, such as "#F60, #003366". Each comes back as six small digits."""
+def web_colours(text: str) -> list[str]:
+    """Colours as on the web, such as "#F60, #003366". Each comes back as six small digits."""
     found = [_WEB_COLOUR.fullmatch(word) for word in re.split(r"[\s,;]+", text.lower()) if word]
-    if not 1 <= len(found) <= 2 or not all(found):
-        raise LifeError(f'A brand is one or two colours such as "#ff6600 #003366", not "{text[:40]}"')
+    if not all(found):
+        raise LifeError(f'Colours are written as in "#ff6600 #003366", not "{text[:40]}"')
     return [re.sub(".", r"\g<0>\g<0>", each[1]) if len(each[1]) == 3 else each[1] for each in found if each]
+
+
+def _is_list(value: object, length: int, holds: Callable[[object], bool]) -> bool:
+    return isinstance(value, list | tuple) and len(value) == length and all(map(holds, value))
 
 
 def _check(name: str, value: object) -> None:
@@ -179,7 +187,10 @@ def _check(name: str, value: object) -> None:
     elif name in _TEXTS:
         if not isinstance(value, str):
             raise LifeError(f"The view's {name} is text in quotes, not {value}")
-        if name == "brand":
-            brand_colours(value)
+        if name in _MOST_COLOURS and not 1 <= len(web_colours(value)) <= _MOST_COLOURS[name]:
+            raise LifeError(f"The view's {name} has 1 to {_MOST_COLOURS[name]} colours, not {len(web_colours(value))}")
+    elif name == "subject":
+        if not _is_list(value, 2, lambda corner: _is_list(corner, 3, lambda number: is_whole(number, -10**18, 10**18))):
+            raise LifeError(f"The view's subject is two corners, as in [[0, 0, 0], [40, 1, 9]], not {value!r:.40}")
     elif not isinstance(value, bool):
         raise LifeError(f"The view's {name} is true or false, not {value}")

@@ -86,9 +86,9 @@ class Scenario:
         return changed
 
     def without_story(self) -> Scenario:
-        """Without its story, its time of impact and its collision shot, which hold for one seed under one rule."""
-        camera = None if self.view.camera == "collision" else self.view.camera
-        return replace(self, story="", view=replace(self.view, impact=None, camera=camera))
+        """Without its story, its time of impact and the shot made for it, which hold for one seed under one rule."""
+        camera = None if self.view.camera in ("collision", "front") else self.view.camera
+        return replace(self, story="", view=replace(self.view, impact=None, camera=camera, subject=None))
 
     def shifted(self, by: Sequence[int]) -> Scenario:
         return replace(self, parts=tuple(part._replace(pattern=part.pattern.shift(by)) for part in self.parts))

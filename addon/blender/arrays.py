@@ -46,6 +46,14 @@ def write(items: Any, field: str, values: Array, dtype: DTypeLike) -> None:
     items.foreach_set(field, np.ascontiguousarray(values, dtype).view(dtype).ravel())
 
 
+def read_pixels(image: Image) -> Array:
+    """[row, column, RGBA]"""
+    floats: Any = image.pixels  # its stubs say that it is one number
+    pixels = np.empty((image.size[1], image.size[0], image.channels), np.float32)
+    floats.foreach_get(pixels.ravel())
+    return pixels
+
+
 def write_pixels(image: Image, pixels: Array) -> None:
     floats: Any = image.pixels  # its stubs say that it is one number
     floats.foreach_set(np.ascontiguousarray(pixels, np.float32).ravel())

@@ -8,13 +8,13 @@ from ...engine.film.bake import ANALYSES, analyses_for
 from ...engine.film.palettes import linear
 from ...engine.film.populations import stack_height
 from ...engine.film.view import View
-from ...engine.hints import CHOICES, ViewHints, brand_colours
+from ...engine.hints import CHOICES, ViewHints, web_colours
 from ...engine.scenario import Scenario
 from ..blender.updates import without_updates
 from . import Run, timing
 from .instancing.modifier import is_outdated, renew_modifier
 from .instancing.skin import voxel_for
-from .materials import surface
+from .materials import ramps, surface
 
 # The hints of a view that are a run's settings, and those that are its modifier's inputs.
 _HINTED = ("shape", "colour", "motion", "palette", "look", "stack", *timing.TEMPO)
@@ -38,7 +38,7 @@ def take_view(run: Run, view: View) -> None:
         for name in _HINTED:
             setattr(settings, name, getattr(view, name))
         if view.brand:
-            first, *second = (linear(colour)[:3] for colour in brand_colours(view.brand))
+            first, *second = (linear(colour)[:3] for colour in web_colours(view.brand))
             settings.brand_colour, settings.use_second_colour = first, bool(second)
             settings.second_colour = second[0] if second else settings.second_colour
     renew_modifier(run.object)
@@ -62,12 +62,21 @@ def renew(run: Run, view: View) -> None:
     follow_table(run)
 
 
+def take_colours(run: Run, view: View) -> None:
+    """Fill the gradient with a colour for each part, if the view has those."""
+    if view.colours and (node := ramps.find(run.settings.surface, ramps.GRADIENT)):
+        ramps.fill_steps(node, web_colours(view.colours))
+        surface.match_swatches(run)
+
+
 def as_shown(run: Run) -> Scenario:
     """The run's scenario, with its present looks as hints."""
     scenario, settings = run.scenario, run.settings
     view = {name: getattr(settings, name) for name in _HINTED}
     view |= {name: kind(run.input(name.title())) for name, kind in _INPUTS.items()}
     view["skin_detail"] = round(run.input("Skin Detail"), 3) if settings.shape == "skin" else None
+    gradient = ramps.find(settings.surface, ramps.GRADIENT)
+    view["colours"] = " ".join("#" + colour for colour in ramps.steps(gradient)) or None if gradient else None
     view["brand"] = run.brand if settings.palette == "brand" else None
     return replace(scenario, view=ViewHints.of(scenario.view.stated() | view))
 

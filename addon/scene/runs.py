@@ -14,7 +14,7 @@ from ..blender.updates import without_updates
 from ..run import Run, hidden_objects, timing
 from ..run.instancing.modifier import ensure_modifier
 from ..run.scenarios import PENDING_SETTINGS, keep_original
-from ..run.styling import follow_table, restyle, take_view
+from ..run.styling import follow_table, restyle, take_colours, take_view
 from ..run.timing import record_tempo
 from . import staging
 
@@ -89,6 +89,8 @@ def update_run(run: Run, bake: Bake, restyled: bool = False, keeping: Container[
         if not scenario.living_parts:  # then they hide nothing
             run.set_inputs({"Barrier Size": run.input("Size"), "Sheets": bool(scenario.view.sheets)})
     restyle(run)
+    if restyled:
+        take_colours(run, bake.view)
     follow_table(run)
     staging.refresh(run, timing_too=remade and not timing.curve(run))
     record_tempo(run)

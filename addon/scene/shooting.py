@@ -7,7 +7,7 @@ import numpy as np
 from bpy.types import Camera, Scene
 
 from ...engine import LifeError
-from ...engine.film import framing, shots, viewpoints
+from ...engine.film import framing, front_shot, shots, viewpoints
 from ...engine.film.marks import Sort, of_sort
 from ...engine.film.viewpoints import Direction, Lens
 from ...engine.lattices import Array
@@ -35,10 +35,16 @@ def filmed_runs(scene: Scene, staged: Run) -> list[Run]:
 def compose(scene: Scene, run: Run, loop_travel: Array | None, direction: Direction | None) -> shots.Shot:
     """`loop_travel` is how far the cells move in one loop, if the film is one. A `direction` is kept to."""
     frames, brief = _sample_frames(scene, loop_travel is not None), _brief(scene, run, loop_travel, direction)
-    each = [
-        _moments(filmed, np.array([timing.generation_at(filmed, frame) for frame in frames], float), brief.move)
+    times = {
+        filmed: np.array([timing.generation_at(filmed, frame) for frame in frames], float)
         for filmed in filmed_runs(scene, run)
-    ]
+    }
+    if brief.move == "front":
+        boxes = {filmed: framing.subject(filmed.table, filmed.scenario.view.subject) for filmed in times}
+        subject = np.vstack([placement.moved(box, filmed.to_world) for filmed, box in boxes.items()])
+        moments = [placement.moved(cells, run.to_world) for cells in framing.cells_within(run.table, times[run], boxes[run])]
+        return front_shot.compose(frames, moments, subject, brief)
+    each = [_moments(filmed, generations, brief.move) for filmed, generations in times.items()]
     return shots.compose(frames, [np.vstack(places) for places in zip(*each, strict=True)], brief)
 
 
@@ -56,7 +62,7 @@ def best_upright(scene: Scene, run: Run) -> Array:
 def entry_generation(scene: Scene, run: Run, direction: Direction | None) -> int:
     """The latest generation, up to 0, in which a collision's gliders are still outside a loop's picture."""
     table = run.table
-    if not (lead_in := of_sort(table.marks, Sort.LEAD_IN)):
+    if not (lead_in := of_sort(table.marks, Sort.LEAD_IN)) or scene_settings(scene).camera == "front":
         return 0
     brief, times = _brief(scene, run, np.zeros(3), direction), np.linspace(0, table.generations, shots.MOMENTS)
     shot = shots.compose(times * run.settings.frames, _moments(run, times, brief.move), brief)

@@ -134,7 +134,8 @@ def find_loop(scene: Scene, run: Run, direction: Direction | None) -> tuple[Loop
         return Loop(0, np.zeros(3)), ""
     if not scene_settings(scene).loop:
         return None, ""
-    if timing.impact(run) >= 0 and run.has_input("Fade"):
+    has_an_ending = timing.impact(run) >= 0 or scene_settings(scene).camera == "front"
+    if has_an_ending and run.has_input("Fade"):
         return Loop(shooting.entry_generation(scene, run, direction), np.zeros(3), fades=True), ""
     try:
         table, first = run.table, timing.loop_start(run)

@@ -1,5 +1,6 @@
 """What the camera should keep in view, moment by moment."""
 
+from collections.abc import Sequence
 from itertools import pairwise, product
 from math import ceil, floor, hypot
 from typing import NamedTuple
@@ -46,6 +47,27 @@ def moments(table: Table, generations: Array, move: str, shown: Shown) -> list[A
         places = _without_far_gliders(table, rows)
     places = _without_gaps(places)
     return _with_sheets(table, places) if shown.sheets and move != "follow" else places
+
+
+def subject(table: Table, hinted: Sequence[Sequence[int]] | None) -> Array:
+    """The corners of the box that is hinted, or else of the one around the last cells that there are."""
+    if hinted:
+        low, high = np.sort(np.array(hinted, np.int64) - table.origin, axis=0)
+    else:
+        rows = table.rows(int(np.flatnonzero(table.history.populations).max(initial=0)))
+        cells = table.site[rows] if len(rows) else np.zeros((1, 3))
+        low, high = cells.min(axis=0), cells.max(axis=0)
+    corners: Array = low + _BOX * (high - low)
+    return corners
+
+
+def cells_within(table: Table, generations: Array, corners: Array) -> list[Array]:
+    """For each time, the cells in a box."""
+    moments = []
+    for generation in generations.round().astype(np.int64).tolist():
+        cells = table.site[table.rows(generation)]
+        moments.append(cells[((cells >= corners.min(axis=0)) & (cells <= corners.max(axis=0))).all(axis=1)])
+    return moments
 
 
 def paths(table: Table) -> Array:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..hints import brand_colours
+from ..hints import web_colours
 from ..lattices import Array
 
 BARRIER = "65748f"
@@ -56,7 +56,7 @@ PALETTES = {
 
 def palette(name: str, brand: str = "") -> Palette:
     """`brand` has the colours for the palette of that name."""
-    return brand_palette(*brand_colours(brand or USUAL_BRAND)) if name == "brand" else PALETTES[name]
+    return brand_palette(*web_colours(brand or USUAL_BRAND)) if name == "brand" else PALETTES[name]
 
 
 def brand_palette(first: str, second: str | None = None) -> Palette:
@@ -83,10 +83,18 @@ def linear(colour: str) -> tuple[float, ...]:
 
 
 def web(channels: Array) -> str:
-    """The inverse of `linear`. What is out of range is clipped."""
-    clipped = np.clip(channels[:3], 0, 1)
-    encoded = np.where(clipped <= 0.0031308, clipped * 12.92, 1.055 * clipped ** (1 / 2.4) - 0.055)
-    return bytes(np.rint(encoded * 255).astype(np.uint8)).hex()
+    """The inverse of `linear`."""
+    return as_digits(to_srgb(channels[:3]))
+
+
+def to_srgb(channels: Array) -> Array:
+    """From linear. What is out of range is clipped."""
+    clipped = np.clip(channels, 0, 1)
+    return np.where(clipped <= 0.0031308, clipped * 12.92, 1.055 * clipped ** (1 / 2.4) - 0.055)
+
+
+def as_digits(srgb: Array) -> str:
+    return bytes(np.rint(srgb * 255).astype(np.uint8)).hex()
 
 
 def _oklab(colour: str) -> Array:

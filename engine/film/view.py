@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 from typing import Any
@@ -43,6 +44,8 @@ class View:
     realize: bool = False
     skin_detail: float = 0.0  # 0 leaves it to the number of cells
     brand: str = ""
+    colours: str = ""
+    subject: Sequence[Sequence[int]] | None = None
     direction: str = "forward"
     slow_motion: float = SLOW_MOTION
     hold_start: int = 0
@@ -76,6 +79,8 @@ class View:
             "trails": _WAKE * (hints.camera == "follow"),  # a ribbon would look like the stick of a lollipop
             "flash": collision,
         }
+        if hints.colours:
+            defaults["colour"] = "part"
         if hints.brand:
             defaults["palette"] = "brand"
         if hints.heading or hints.subheading or hints.counter or hints.caption_size or hints.font:

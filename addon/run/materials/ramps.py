@@ -1,8 +1,12 @@
 """The two colour ramps in a run's shader group."""
 
+from collections.abc import Sequence
+
+import numpy as np
 from bpy.types import ColorRamp, Node, NodeTree, ShaderNodeValToRGB
 
-from ....engine.film.palettes import Palette, linear
+from ....engine.film.palettes import Palette, linear, web
+from ....engine.lattices import Array
 from ...blender.context import required
 from ...blender.nodes import Socket, Tree
 from .finishes import cell_attribute
@@ -40,14 +44,39 @@ def _feed_if_vacant(node: Node, identifier: str, value: Socket) -> None:
 
 
 def fill(node: ShaderNodeValToRGB, palette: Palette) -> None:
-    colours = palette.kinds if node.name == KINDS else palette.gradient
-    steps = len(colours) if node.name == KINDS else len(colours) - 1
+    if node.name == KINDS:
+        _fill(node, palette.kinds, np.arange(len(palette.kinds), dtype=float) / len(palette.kinds))
+    else:
+        if steps(node):
+            required(node.color_ramp).interpolation = "LINEAR"
+        _fill(node, palette.gradient, np.linspace(0, 1, len(palette.gradient)))
+
+
+def fill_steps(node: ShaderNodeValToRGB, colours: Sequence[str]) -> None:
+    """A flat colour around each of as many even places, which are where a seed's parts fall."""
+    required(node.color_ramp).interpolation = "CONSTANT"
+    _fill(node, colours, _step_starts(len(colours)))
+
+
+def steps(node: ShaderNodeValToRGB) -> list[str]:
+    """The colours of a ramp that `fill_steps` laid out. None of any other."""
+    ramp = required(node.color_ramp)
+    is_stepped = np.allclose([stop.position for stop in ramp.elements], _step_starts(len(ramp.elements)), atol=1e-4)
+    return [web(np.array(stop.color, float)) for stop in ramp.elements if is_stepped and ramp.interpolation == "CONSTANT"]
+
+
+def _step_starts(count: int) -> Array:
+    starts: Array = np.maximum(np.arange(count, dtype=float) - 0.5, 0) / max(count - 1, 1)
+    return starts
+
+
+def _fill(node: ShaderNodeValToRGB, colours: Sequence[str], positions: Array) -> None:
     elements = required(node.color_ramp).elements
     while len(elements) > 1:
         elements.remove(elements[-1])
     elements[0].position = 0
     for index, colour in enumerate(colours):
-        (elements.new(index / steps) if index else elements[0]).color[:] = linear(colour)
+        (elements.new(positions[index]) if index else elements[0]).color[:] = linear(colour)
 
 
 def copy(source: ColorRamp, target: ColorRamp) -> None:

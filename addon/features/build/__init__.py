@@ -1,0 +1,1 @@
+"""Build with Gliders: words, objects and images, made by collisions."""

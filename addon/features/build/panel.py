@@ -1,0 +1,38 @@
+"""The panel of Build with Gliders."""
+
+from bpy.types import UILayout
+
+from ...blender.context import Context
+from ...ui.panels import Sidebar
+from ...ui.tasks import draw_progress
+from .operators import chosen_objects
+from .settings import BuildSettings
+
+
+class LIFE3D_PT_build(Sidebar):
+    bl_label = "Build with Gliders"
+    bl_order = 3
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def fill(self, context: Context, layout: UILayout) -> None:
+        chosen, row = BuildSettings.of(context.window_manager), layout.row()
+        row.use_property_split = False
+        row.prop(chosen, "source", expand=True)
+        column = layout.column()
+        if chosen.source == "image":
+            column.template_ID(chosen, "image", open="image.open")
+        of_source = {"text": ("text", "then"), "object": ("part", "across", "own_colours")}
+        for name in of_source.get(chosen.source, ("across", "own_colours")):
+            column.prop(chosen, name)
+        column.separator()
+        for name in ("rule", "order", "generations", "seed", "erase"):
+            column.prop(chosen, name)
+        if chosen.source == "object":
+            chosen_objects(context)
+        row = layout.row(align=True)
+        row.operator("life3d.build", text="New Scene", icon="SCENE_DATA").staged = True
+        row.operator("life3d.build", text="Add", icon="ADD").staged = False
+        draw_progress(layout, "life3d.build")
+
+
+CLASSES = (LIFE3D_PT_build,)
