@@ -7,6 +7,7 @@ from .barriers import barrier, lift, sandwich
 from .errors import BudgetError, LifeError
 from .formats import read, write
 from .history import History
+from .lab.construction import construct
 from .lab.encounters import collisions
 from .lattices import CUBIC, FCC, SQUARE, SYMMETRIES, cubic
 from .library import presets
@@ -38,6 +39,7 @@ __all__ = [
     "barrier",
     "census",
     "collisions",
+    "construct",
     "cubic",
     "identify",
     "lift",

@@ -1,0 +1,83 @@
+"""Giving each dot in turn a recipe and a time, at which its gliders have a clear way in."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...lattices import Array
+from .recipes import NEVER, Recipe, Recipes
+from .traffic import Traffic
+
+_TRIES = (4, 16)  # recipes that are tried at first, and then if none of those is on time
+_ON_TIME = 4  # generations
+
+
+class Event(NamedTuple):
+    """The making or erasing of one dot."""
+
+    recipe: Recipe
+    place: int
+    start: int
+
+    @property
+    def end(self) -> int:
+        return self.start + self.recipe.reaction.hit.settled
+
+
+class Timetable:
+    """An event can always be fitted in by waiting, since gliders that come later are further out at every moment."""
+
+    def __init__(self, places: Array, pitch: int, events: int, random: np.random.Generator) -> None:
+        self._offsets = np.hstack([places * pitch, places * pitch, np.zeros((len(places), 5))])
+        self._traffic, self._random = Traffic(3 * events), random
+        self._taken_until = np.full(len(places), -NEVER, np.int32)  # by a dot; `NEVER` while it has no eraser
+        self._clear_from = np.full(len(places), -NEVER, np.int32)  # of gliders and collisions that pass by
+        self._wanted_at = np.full(len(places), NEVER, np.int32)  # for the dots that are yet to be made
+
+    def expect(self, places: Array, generations: Array) -> None:
+        """Dots are about to be made here at these times, so gliders should rather not be in their way."""
+        self._wanted_at[places] = generations
+
+    def make(self, place: int, recipes: Recipes, impact: int) -> Event:
+        self._wanted_at[place] = NEVER
+        earliest = np.maximum(impact - recipes.impacts, self._clear_from[place] - recipes.ends)
+        event = self._fit(place, recipes, earliest)
+        self._taken_until[place] = NEVER
+        return event
+
+    def erase(self, place: int, recipes: Recipes, impact: int) -> Event:
+        self._taken_until[place] = -NEVER  # the dot is in no way of its own eraser
+        event = self._fit(place, recipes, impact - recipes.impacts)
+        self._taken_until[place] = event.start + event.recipe.reaction.hit.impact
+        return event
+
+    def _fit(self, place: int, recipes: Recipes, earliest: Array) -> Event:
+        others, rows = recipes.neighbours[place]
+        taken = self._taken_until[others] > -NEVER
+        first_clashes = recipes.first_clashes[rows[taken]]
+        waits = np.where(first_clashes < NEVER, self._taken_until[others[taken], None] - first_clashes, 0)
+        earliest = np.maximum(earliest, waits.max(axis=0, initial=0))
+        usable = np.flatnonzero(earliest < NEVER // 2)
+        earliest = earliest[usable] + (recipes.delays[usable] - earliest[usable]) % recipes.period
+
+        coming = self._wanted_at[others] < NEVER
+        slack = recipes.last_clashes[rows[coming]][:, usable] - self._wanted_at[others[coming], None]
+        hindrance = HIND * (slack + earliest + SL).clip(0, CAP).sum(axis=0, dtype=np.int64)
+        costs = recipes.ends[usable] + hindrance + NOISE * self._random.random(len(usable))
+        ranked = np.argsort(earliest + costs)
+
+        best, tried = (np.inf, 0, 0), 0
+        for count in _TRIES:
+            some, tried = ranked[tried : tried + count], tried + count
+            if not len(some) or best[0] <= earliest[some[0]] + costs[some[0]] + _ON_TIME:
+                break
+            boxes = recipes.boxes[usable[some]] + self._offsets[place]
+            starts = self._traffic.first_free(boxes, earliest[some], recipes.period)
+            best = min(best, *zip((starts + costs[some]).tolist(), usable[some].tolist(), starts.tolist(), strict=True))
+        _, number, start = best
+        self._traffic.add(recipes.boxes[number] + self._offsets[place], start)
+        self._clear_from[others] = np.maximum(self._clear_from[others], start + recipes.last_clashes[rows, number] + 1)
+        return Event(recipes.each[number], place, start)
+
+
+HIND, SL, CAP, NOISE = 0.25, 0, 30, 8
