@@ -190,7 +190,9 @@ def _check(name: str, value: object) -> None:
         if name in _MOST_COLOURS and not 1 <= len(web_colours(value)) <= _MOST_COLOURS[name]:
             raise LifeError(f"The view's {name} has 1 to {_MOST_COLOURS[name]} colours, not {len(web_colours(value))}")
     elif name == "subject":
-        if not _is_list(value, 2, lambda corner: _is_list(corner, 3, lambda number: is_whole(number, -10**18, 10**18))):
+        if not _is_list(
+            value, 2, lambda corner: _is_list(corner, 3, lambda number: is_whole(number, -(10**18), 10**18))
+        ):
             raise LifeError(f"The view's subject is two corners, as in [[0, 0, 0], [40, 1, 9]], not {value!r:.40}")
     elif not isinstance(value, bool):
         raise LifeError(f"The view's {name} is true or false, not {value}")

@@ -7,6 +7,7 @@ import gpu
 from bpy.types import Scene, VectorFont, Window
 
 from ...engine import LifeError
+from ...engine.film import framing
 from ...engine.film.bake import Bake
 from ...engine.film.pacing import pace
 from ...engine.film.populations import telling_generation
@@ -115,7 +116,9 @@ def show_scene(scene: Scene, window: Window) -> None:
 def go_to(scene: Scene, generation: int | None = None) -> None:
     """Show a generation of a staged scene; by default, one that makes a good still."""
     run = required(staged_run(scene))
-    if generation is None:
+    if generation is None and scene_settings(scene).camera == "front":
+        generation = framing.standing_generation(run.table, framing.subject(run.table, run.scenario.view.subject))
+    elif generation is None:
         has_paths = scene_settings(scene).camera == "collision" and run.input("Ribbons") > 0
         generation = telling_generation(
             run.table.history.populations, timing.impact(run), run.settings.stack, has_paths

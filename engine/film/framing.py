@@ -9,6 +9,7 @@ import numpy as np
 
 from ..analysis.kinds import Behaviour
 from ..lattices import Array
+from ..packing import firsts
 from ..spaces import Space
 from .marks import Sort, of_sort, ribbon_ends
 from .table import FOREVER, Header, Table
@@ -68,6 +69,16 @@ def cells_within(table: Table, generations: Array, corners: Array) -> list[Array
         cells = table.site[table.rows(generation)]
         moments.append(cells[((cells >= corners.min(axis=0)) & (cells <= corners.max(axis=0))).all(axis=1)])
     return moments
+
+
+def standing_generation(table: Table, corners: Array) -> int:
+    """One in which what a box holds stands finished: the middle of a long stretch with the same, large count."""
+    times = np.unique(np.linspace(0, table.generations, 200).round())
+    counts = np.array([len(cells) for cells in cells_within(table, times, corners)], np.int64)
+    starts = np.flatnonzero(firsts(counts))
+    lengths = np.diff(starts, append=len(counts))
+    best = int((lengths * counts[starts]).argmax())
+    return int(times[starts[best] + lengths[best] // 2])
 
 
 def paths(table: Table) -> Array:

@@ -90,7 +90,8 @@ def web(channels: Array) -> str:
 def to_srgb(channels: Array) -> Array:
     """From linear. What is out of range is clipped."""
     clipped = np.clip(channels, 0, 1)
-    return np.where(clipped <= 0.0031308, clipped * 12.92, 1.055 * clipped ** (1 / 2.4) - 0.055)
+    encoded: Array = np.where(clipped <= 0.0031308, clipped * 12.92, 1.055 * clipped ** (1 / 2.4) - 0.055)
+    return encoded
 
 
 def as_digits(srgb: Array) -> str:

@@ -79,7 +79,7 @@ def from_solid_job(triangles: Array, across: int, part: str) -> Job[Dots]:
 def colour_groups(colours: Array) -> tuple[Array, Array]:
     """A number for each colour, and the few colours that those stand for. The commonest colours are kept exactly."""
     distinct, of_dot, counts = np.unique(colours.round(2), axis=0, return_inverse=True, return_counts=True)
-    distances = np.full((1, len(distinct)), 9.0)
+    distances = np.full((1, len(distinct)), 9, float)
     chosen: list[int] = []
     while len(chosen) < MOST_COLOURS and (errors := distances.min(axis=0)).max() > _SAME_COLOUR:
         chosen.append(int((errors * np.sqrt(counts) * (errors > _SAME_COLOUR)).argmax()))
@@ -101,7 +101,9 @@ def _shrunk(values: Array, across: int) -> Array:
     """The mean of each of `across` squares along the longer of the first two axes. Pixel art keeps its own pixels."""
     side = max(1, max(values.shape[:2]) / across)
     for axis in (0, 1):
-        edges = np.linspace(0, values.shape[axis], max(1, round(values.shape[axis] / side)) + 1).round().astype(np.int64)
+        edges = (
+            np.linspace(0, values.shape[axis], max(1, round(values.shape[axis] / side)) + 1).round().astype(np.int64)
+        )
         sums = np.add.reduceat(values, edges[:-1], axis=axis, dtype=np.float32)
         values = (sums.swapaxes(axis, -1) / np.diff(edges)).swapaxes(axis, -1)
     return values

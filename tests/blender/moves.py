@@ -71,6 +71,10 @@ def arguments(name, random, folder):
             soup.rule, soup.size, soup.generations = pick(RULES), (6, 5, 4), min(generations, 3)
             soup.space, soup.seed = pick(("open", "box", "torus")), random.randrange(100)
             return {"staged": coin}
+        case "build":
+            build = bpy.context.window_manager.life3d_build
+            build.source, build.text, build.erase = "text", pick(".-"), random.random() < 0.3
+            return {"staged": coin}
         case "run_surprise":
             return {"staged": coin}
         case "save_preset":

@@ -89,7 +89,7 @@ TOURS = {
         *("export_pattern", "export_table", "lift", ("add", {**GLIDER, "generations": 1})),
         *("export_stl", "export_gltf", "export_alembic", "export_usd", "make_solid", ("add", GLIDER), "make_mesh"),
     ],
-    "found": ["collide", pick_ending, "show_collision", "keep_collision", "soup", "surprise", "run_surprise"],
+    "found": ["collide", pick_ending, "show_collision", "keep_collision", "soup", "surprise", "run_surprise", "build"],
 }
 STEPS = {tour: [(step, {}) if isinstance(step, str) else step for step in steps] for tour, steps in TOURS.items()}
 

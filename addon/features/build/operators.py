@@ -63,7 +63,9 @@ class LIFE3D_OT_build(Task[Built]):
     bl_label = "Build with Gliders"
     doing = "Planning"
 
-    staged: BoolProperty(name="New Scene", description="Make a scene for it, rather than add it to this one", default=True)
+    staged: BoolProperty(
+        name="New Scene", description="Make a scene for it, rather than add it to this one", default=True
+    )
 
     @classmethod
     def tooltip(cls, context: Context, properties: OperatorProperties) -> str:

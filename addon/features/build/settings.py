@@ -32,7 +32,11 @@ class BuildSettings(Settings):
     rule: rule_field("5766, 4555, or another rule under which two gliders make a small object", default="5766")
     order: choice("Order", "The order in which the dots are made", ORDERS)
     generations: IntProperty(
-        name="Generations", description="How long building takes, at the least. 0 chooses", min=0, max=5000, soft_max=400
+        name="Generations",
+        description="How long building takes, at the least. 0 chooses",
+        min=0,
+        max=5000,
+        soft_max=400,
     )
     seed: IntProperty(name="Random Seed", description="Another number sends the gliders by other ways", min=0)
     erase: BoolProperty(name="Erase and Loop", description="More gliders then erase it all, and the film is a loop")

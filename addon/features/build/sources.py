@@ -111,6 +111,10 @@ def _base_colour(material: Material | None) -> tuple[float, ...]:
     nodes = material.node_tree.nodes if material.node_tree else ()
     shader = next((node for node in nodes if node.type in ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "EMISSION")), None)
     socket = shader.inputs[0] if shader else None
-    if isinstance(socket, NodeSocketColor) and not socket.is_linked and not np.allclose(socket.default_value[:3], _UNPAINTED):
+    if (
+        isinstance(socket, NodeSocketColor)
+        and not socket.is_linked
+        and not np.allclose(socket.default_value[:3], _UNPAINTED)
+    ):
         return tuple(socket.default_value[:3])
     return tuple(material.diffuse_color[:3])

@@ -62,7 +62,9 @@ def steps(node: ShaderNodeValToRGB) -> list[str]:
     """The colours of a ramp that `fill_steps` laid out. None of any other."""
     ramp = required(node.color_ramp)
     is_stepped = np.allclose([stop.position for stop in ramp.elements], _step_starts(len(ramp.elements)), atol=1e-4)
-    return [web(np.array(stop.color, float)) for stop in ramp.elements if is_stepped and ramp.interpolation == "CONSTANT"]
+    return [
+        web(np.array(stop.color, float)) for stop in ramp.elements if is_stepped and ramp.interpolation == "CONSTANT"
+    ]
 
 
 def _step_starts(count: int) -> Array:

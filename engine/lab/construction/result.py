@@ -1,7 +1,7 @@
 """A finished plan: its seed, what it leaves, and how to show it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,6 +18,9 @@ from ...world import World
 BANDS = 8
 RESULT_SHOWN = 24  # generations to look at the last shape
 EMPTINESS_SHOWN = 4  # or at nothing, if it was erased
+
+
+_VIEW = ViewHints(colour="part", frames=3, camera="front", guide="none", motion="bud", ribbons=12, flash=True)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -64,7 +67,7 @@ class Construction:
             title=title,
             story=f"{self.gliders:,} gliders build {dots}{ending}. The seed holds nothing else.",
             credit="Planned by Life3D from its collision search",
-            view=ViewHints(colour="part", frames=3),
+            view=replace(_VIEW, subject=[list(corner) for corner in self.bounds], loop=not self.result),
         )
 
     def _bands(self) -> Array:

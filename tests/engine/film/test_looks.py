@@ -52,5 +52,5 @@ def test_brand_colours_are_read_as_people_type_them(text):
 
 @pytest.mark.parametrize("text", ["", "orange", "#ff660", "#f60 #036 #fff"])
 def test_a_bad_brand_is_refused(text):
-    with pytest.raises(LifeError, match="Colours are written as|has 1 to 2 colours"):
+    with pytest.raises(LifeError, match=r"Colours are written as|has 1 to 2 colours"):
         ViewHints(brand=text)

@@ -1,5 +1,6 @@
 """Camera moves, through a plain pinhole camera that goes straight from keyframe to keyframe."""
 
+from itertools import product
 from math import cos, pi, sin
 
 import numpy as np
@@ -9,13 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from life3d.engine import presets
-from life3d.engine.film import framing
+from life3d.engine.film import framing, front_shot
 from life3d.engine.film.framing import Shown
 from life3d.engine.film.shots import MOMENTS, Brief, compose
 from life3d.engine.film.viewpoints import Direction, Lens, best_upright
 from life3d.engine.hints import CHOICES
 
-MOVES = list(CHOICES["camera"])
+MOVES = [move for move in CHOICES["camera"] if move != "front"]
 LENSES = {"wide": Lens(0.36, 0.2025), "square": Lens(0.36, 0.36), "upright": Lens(0.2025, 0.36)}
 LENSES["orthographic"] = Lens(0.36, 0.2025, orthographic=True)
 FRAMES = np.linspace(1, 241, MOMENTS)
@@ -173,3 +174,16 @@ def test_rising_opens_edge_on():
 def test_a_direction_that_is_given_is_kept_to(moments, move):
     shot = compose(FRAMES, moments, Brief(move, LENSES["wide"], NO_PATHS, direction=Direction(2, 0.3)))
     assert (shot.azimuth.mean(), shot.elevation[-1]) == pytest.approx((2, 0.3))
+
+
+@pytest.mark.parametrize("lens", LENSES.values())
+@pytest.mark.parametrize("sides", [(300, 4, 40), (40, 90, 0), (60, 60, 60)])
+def test_the_front_move_opens_near_and_aslant_and_arrives_square_once_all_is_built(sides, lens):
+    dots = np.random.default_rng(0).uniform(0, 1, (100, 3)) * sides
+    dots, subject = dots[dots[:, 0].argsort()], np.array(list(product((0, 1), repeat=3))) * sides
+    moments = [dots[: max(0, 3 * moment - 20)] for moment in range(MOMENTS)]
+    shot = front_shot.compose(FRAMES, moments, subject, Brief("front", lens, NO_PATHS))
+    assert shot.distance[0] < 0.4 * shot.distance[-1] and shot.azimuth[0] < -0.8 and shot.focus[0, 0] < 0.35 * sides[0]
+    for frame in FRAMES[42:]:
+        assert 0.8 < np.abs(picture(shot, frame, subject, lens)).max() < 0.9
+    assert (shot.azimuth[-1], shot.elevation[-1]) == pytest.approx((0, 0 if sides[2] else pi / 2))
