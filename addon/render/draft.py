@@ -1,5 +1,6 @@
 """Makes the Workbench engine, which ignores lamps and shaders, come near to a look."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import bpy
@@ -8,8 +9,6 @@ from bpy.types import Material, Scene
 from mathutils import Vector
 
 from ...engine import LifeError
-from ...engine.film.looks import LOOKS, Look
-from ...engine.film.palettes import linear
 from ..blender import arrays, compat, ownership
 from ..blender.context import required
 from ..blender.nodes import Tree, tag_of
@@ -45,11 +44,12 @@ def prepare(scene: Scene) -> None:
     key_light = roles.find(scene, lighting.SUNS[0])
     x, y, z = key_light.matrix_world.col[2].xyz.normalized()[:] if key_light else (-0.35, -0.35, 0.87)
     display.light_direction = Vector((x, z, -y))  # Workbench takes it with Y up
-    staged, modifier = staged_run(scene), roles.modifier_of(roles.find(scene, guide.GUIDE))
-    if staged and modifier and (floor := compat.get_input(modifier, "Floor")):
-        _fade(floor, look := LOOKS[staged.settings.look])
+    modifier = roles.modifier_of(roles.find(scene, guide.GUIDE))
+    if staged_run(scene) and modifier and (floor := compat.get_input(modifier, "Floor")) and tag_of(floor):
+        beyond = lighting.corner_colour(required(floor.node_tree)) or floor.diffuse_color[:]
+        _fade(floor, beyond)
         if scene.world and tag_of(scene.world) and guide.has_floor(modifier):  # or there would be a horizon
-            ownership.write(scene.world, {"color": linear(look.corner)[:3]})
+            ownership.write(scene.world, {"color": beyond[:3]})
 
 
 def _prepare_run(run: Run) -> int:
@@ -72,13 +72,13 @@ def _light(preferences: Any) -> None:
         light.diffuse_color, light.specular_color = diffuse, (specular,) * 3
 
 
-def _fade(floor: Material, look: Look, side: int = 128) -> None:
+def _fade(floor: Material, beyond: Sequence[float], side: int = 128) -> None:
     """Workbench shows a material's active image, so the floor's fade is painted into one."""
     x, y = np.meshgrid(*[np.linspace(-guide.FADE, guide.FADE, side)] * 2)
     outward = np.clip(np.hypot(x, y) / guide.FADE, 0, 1)[..., None]
     outward = outward**2 * (3 - 2 * outward)
     image = bpy.data.images.new("Floor", side, side, float_buffer=True)
-    pixels = (1 - outward) * linear(look.floor) + outward * linear(look.corner)
+    pixels = (1 - outward) * floor.diffuse_color[:] + outward * beyond
     arrays.write_pixels(image, pixels)
     nodes = required(floor.node_tree)
     nodes.nodes.active = Tree(nodes).add("ShaderNodeTexImage", image=image, extension="EXTEND").node

@@ -4,7 +4,7 @@ from math import radians
 from typing import Any
 
 import bpy
-from bpy.types import NodeTree, Object, Scene, SunLight, World
+from bpy.types import NodeSocketColor, NodeTree, Object, Scene, SunLight, World
 
 from ...engine.film.looks import Look
 from ...engine.film.palettes import linear
@@ -92,6 +92,13 @@ def backdrop_colour(tree: Tree) -> Socket:
 def paint_backdrop(nodes: NodeTree, look: Look) -> None:
     """Give the nodes of `backdrop_colour` a look's colours."""
     ownership.write_sockets(nodes, "MIX", {"A_Color": linear(look.centre), "B_Color": linear(look.corner)})
+
+
+def corner_colour(nodes: NodeTree) -> tuple[float, ...] | None:
+    """That of the nodes of `backdrop_colour`, unless they were deleted."""
+    mix = ownership.first_node(nodes, "MIX")
+    socket = next((each for each in mix.inputs if each.identifier == "B_Color"), None) if mix else None
+    return tuple(socket.default_value) if isinstance(socket, NodeSocketColor) else None
 
 
 def _backdrop(world: World) -> None:

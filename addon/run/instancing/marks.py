@@ -25,7 +25,7 @@ class _Marks(NamedTuple):
     since: Socket
     until: Socket
     tail: Socket
-    part: Socket  # only for all of the points
+    part: Socket  # read by index, so only before any of the points are removed
 
 
 @shared("Life3D Marks")
@@ -123,10 +123,8 @@ def flashes(tree: Tree) -> None:
         sparks = tree.add("GeometryNodeDuplicateElements", burning, Amount=_RAYS)
         tip = star["Tips"].sample(tree.add("GeometryNodeInputPosition"), sparks["Duplicate Index"])
         sparks = tree.add("GeometryNodeSetPosition", sparks, Offset=tip * (tree.math("SQRT", gone) * 1.35))
-        small, spike = (
-            gone.remap(0, 0.1) * (1 - gone) * size,
-            tree.add("GeometryNodeMeshCone", 3, Radius_Bottom=0.07, Depth=1.1),
-        )
+        small = gone.remap(0, 0.1) * (1 - gone) * size
+        spike = tree.add("GeometryNodeMeshCone", 3, Radius_Bottom=0.07, Depth=1.1)
         sparks = is_burning.pick(None, _copies(sparks, spike, small, tip * -1))
     mesh = tree.join(stars, sparks).store(life_glow=tree.value(1), life_newborn=tree.value(1))
     tree.output("Mesh", is_showing.pick(None, mesh))
