@@ -1,23 +1,93 @@
-"""The user's objects that a run stands in for. They are hidden for as long as the run is in a scene."""
+"""The user's objects that a run stands in for. They are hidden for as long as the run is in a scene.
 
+One that a run hands over to is hidden by drivers that run no script. Those leave the object's action and keys alone.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from math import inf
 from uuid import uuid4
 
 import bpy
-from bpy.types import Object, ViewLayer
+from bpy.types import FCurve, Object, ViewLayer
 
+from ...engine import LifeError
+from ..blender import keyframes
+from ..blender.context import required
 from ..blender.tags import tags
 
 _HIDDEN_FOR, _STANDS_IN = "life3d_hidden_for", "life3d_stands_in"  # one token, since a pointer would keep the run
 _WAS_RENDERED = "life3d_was_rendered"
+_DRIVEN = "life3d_driven"  # the expression that the drivers were last given
+_VISIBILITY = ("hide_render", "hide_viewport")
+
+
+def check_hideable(original: Object) -> None:
+    if not original.is_editable:
+        raise LifeError(f'"{original.name}" is linked from another file, and cannot be hidden')
+    if _DRIVEN not in tags(original) and _drivers(original):
+        raise LifeError(f'"{original.name}" has a driver of its own on its visibility')
 
 
 def hide(original: Object, run: Object, view_layer: ViewLayer) -> None:
     if _HIDDEN_FOR not in tags(original):
         original[_HIDDEN_FOR] = uuid4().hex
     run[_STANDS_IN] = original[_HIDDEN_FOR]
-    original[_WAS_RENDERED] = tags(original).get(_WAS_RENDERED) or not original.hide_render
-    original.hide_set(True, view_layer=view_layer)
+    if _DRIVEN not in tags(original):
+        original[_WAS_RENDERED] = tags(original).get(_WAS_RENDERED) or not original.hide_render
+        original.hide_set(True, view_layer=view_layer)
+        original.hide_render = True
+
+
+def originals(run: Object) -> list[Object]:
+    """What a run stands in for: one object and its duplicates, or nothing."""
+    token = tags(run).get(_STANDS_IN)
+    return [block for block in _hidden() if block[_HIDDEN_FOR] == token] if token else []
+
+
+def show_between(original: Object, spans: Sequence[tuple[float, float]]) -> None:
+    """Let a hidden object be seen after the first frame of each span and before its last. Either may be infinite."""
+    is_keyed = any(keyframes.curve(original, path) for path in _VISIBILITY)  # those keys would show it
+    expression = _hidden_when(spans) if spans or is_keyed else None
+    written = tags(original).get(_DRIVEN)
+    if expression == written or any(required(each.driver).expression != written for each in _drivers(original)):
+        return
+    if not expression:
+        _remove_drivers(original)
+    else:
+        original[_DRIVEN] = expression
+        for path in _VISIBILITY:
+            fcurve = original.driver_add(path)
+            assert isinstance(fcurve, FCurve)
+            required(fcurve.driver).expression = expression
+    _hide_in_layers(original, not expression)
     original.hide_render = True
+
+
+def _hidden_when(spans: Sequence[tuple[float, float]]) -> str:
+    def outside(first: float, last: float) -> str:
+        sides = [f"frame {sign} {end:.7g}" for sign, end in (("<=", first), (">=", last)) if abs(end) < inf]
+        return " or ".join(sides) or "False"
+
+    return " and ".join(f"({outside(*span)})" for span in spans) or "True"
+
+
+@contextmanager
+def evaluated(blocks: Sequence[Object]) -> Iterator[None]:
+    """Meanwhile, our drivers disable none of these, so that Blender works out their geometry."""
+    driven = [block for block in blocks if _DRIVEN in tags(block) and block.hide_viewport]
+    drivers = [fcurve for block in driven for fcurve in _drivers(block) if not fcurve.mute]
+    for fcurve in drivers:
+        fcurve.mute = True
+    for block in driven:
+        block.hide_viewport = False
+    try:
+        yield
+    finally:
+        for fcurve in drivers:
+            fcurve.mute = False
+        for block in driven:
+            block.hide_viewport = True
 
 
 def release(run: Object) -> None:
@@ -26,15 +96,39 @@ def release(run: Object) -> None:
 
 
 def show_abandoned() -> None:
-    hidden = [original for original in bpy.data.objects if _HIDDEN_FOR in tags(original) and original.is_editable]
+    hidden = _hidden()
     tokens = (
         {run[_STANDS_IN] for run in bpy.data.objects if _STANDS_IN in tags(run) and run.users_scene} if hidden else ()
     )
     for original in hidden:
         if original[_HIDDEN_FOR] not in tokens:
             del original[_HIDDEN_FOR]
+            _remove_drivers(original)
             if tags(original).pop(_WAS_RENDERED, False):
                 original.hide_render = False
-            for layer in (layer for scene in original.users_scene for layer in scene.view_layers):
-                if layer.objects.get(original.name) == original:
-                    original.hide_set(False, view_layer=layer)
+            _hide_in_layers(original, False)
+
+
+def _hidden() -> list[Object]:
+    return [original for original in bpy.data.objects if _HIDDEN_FOR in tags(original) and original.is_editable]
+
+
+def _drivers(original: Object) -> list[FCurve]:
+    data = original.animation_data
+    return [fcurve for fcurve in data.drivers if fcurve.data_path in _VISIBILITY] if data else []
+
+
+def _remove_drivers(original: Object) -> None:
+    if tags(original).pop(_DRIVEN, None) is None:
+        return
+    for path in _VISIBILITY:
+        original.driver_remove(path)
+    original.hide_viewport, original.hide_render = False, True
+    if (data := original.animation_data) and not (data.action or data.drivers or data.nla_tracks):
+        original.animation_data_clear()
+
+
+def _hide_in_layers(original: Object, hidden: bool) -> None:
+    for layer in (layer for scene in original.users_scene for layer in scene.view_layers):
+        if layer.objects.get(original.name) == original:
+            original.hide_set(hidden, view_layer=layer)

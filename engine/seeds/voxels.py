@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..batch import joined_ranges
 from ..errors import LifeError
 from ..jobs import Job, finish, subtask
 from ..lattices import CUBIC, Array, Lattice
@@ -32,7 +33,7 @@ class Voxels(NamedTuple):
         """Only the sites within `thickness` of the outside."""
         core = self.mask
         for _ in range(min(thickness, max(core.shape))):
-            core = ~_grown(~core, 2 if self.lattice.flat else 3, beyond=True)
+            core = ~grown(~core, 2 if self.lattice.flat else 3, beyond=True)
         return self._replace(mask=self.mask & ~core)
 
     def pattern(self, density: float = 1.0, seed: int = 0, budget: float = inf) -> Pattern:
@@ -55,48 +56,60 @@ def voxelising(triangles: Array, resolution: int, lattice: Lattice = CUBIC, dept
     """`voxelise` as a job."""
     if not (1 <= resolution <= MAX_RESOLUTION and 1 <= depth <= MAX_RESOLUTION):
         raise LifeError(f"The resolution and the depth are from 1 to {MAX_RESOLUTION}")
-    points, low, high = _points_and_bounds(triangles, lattice)
+    voxels = yield from _filled_job(triangles, empty_voxels(triangles, resolution, lattice))
+    mask, origin, pitch, _ = voxels
+    if lattice.flat or not min(mask.shape) == 1 < max(mask.shape):
+        return voxels
+    axis = int(np.argmin(mask.shape))
+    return Voxels(mask.repeat(depth, axis), origin - np.eye(3)[axis] * pitch * (depth - 1) / 2, pitch, lattice)
+
+
+def empty_voxels(triangles: Array, resolution: int, lattice: Lattice = CUBIC) -> Voxels:
+    """The box of sites around some triangles."""
+    low, high = _bounds(triangles, lattice)
     pitch = float((high - low).max()) / resolution or 1.0
     shape = np.maximum(np.round((high - low) / pitch), 1).astype(np.int64)
-    origin = (low + high - pitch * (shape - 1)) / 2
-    mask = yield from _mask_job((points - origin[:, None, None]) / pitch, shape)
-    if not lattice.flat and shape.min() == 1 < shape.max():
-        axis = int(shape.argmin())
-        mask = mask.repeat(depth, axis)
-        origin[axis] -= pitch * (depth - 1) / 2
-    return Voxels(mask, origin, pitch, lattice)
+    return Voxels(np.zeros(shape, bool), (low + high - pitch * (shape - 1)) / 2, pitch, lattice)
 
 
 def voxelise_in_place_job(triangles: Array, lattice: Lattice) -> Job[Voxels]:
     """Like `voxelising`, for triangles in the coordinates of sites. The origin is a site of the lattice."""
-    points, low, high = _points_and_bounds(triangles, lattice)
+    low, high = _bounds(triangles, lattice)
     origin = np.floor(low / 2) * 2
     shape = np.ceil(high) + 1 - origin
     if shape.max() > MAX_RESOLUTION:
         raise LifeError(f"The shape is {shape.max():,.0f} sites across, and the limit is {MAX_RESOLUTION}")
-    return Voxels((yield from _mask_job(points - origin[:, None, None], shape.astype(np.int64))), origin, 1.0, lattice)
+    return (yield from _filled_job(triangles, Voxels(np.zeros(shape.astype(np.int64), bool), origin, 1.0, lattice)))
 
 
-def _points_and_bounds(triangles: Array, lattice: Lattice) -> tuple[Array, Array, Array]:
-    """The coordinates, indexed [axis, corner, triangle], and their least and greatest on each axis."""
+def _bounds(triangles: Array, lattice: Lattice) -> tuple[Array, Array]:
+    """The least and greatest coordinate on each axis."""
     triangles = np.asarray(triangles, dtype=None)
     if triangles.shape[1:] != (3, 3) or not len(triangles) or not np.isfinite(triangles).all():
         raise LifeError("The shape needs faces, with finite coordinates")
-    points = np.array(triangles.T, float, order="C")
-    points[2] *= not lattice.flat
-    return points, points.min(axis=(1, 2)), points.max(axis=(1, 2))
+    axes = [triangles[..., axis] * (axis < 2 or not lattice.flat) for axis in range(3)]
+    return np.array([axis.min() for axis in axes], float), np.array([axis.max() for axis in axes], float)
 
 
-def _mask_job(points: Array, shape: Array) -> Job[Array]:
-    votes, skin = np.zeros(shape, np.int8), np.zeros(shape, bool)
+def _filled_job(triangles: Array, box: Voxels) -> Job[Voxels]:
+    mask = yield from mask_on_job(triangles, box)
+    if not mask.any():
+        raise LifeError("The shape is too thin to hold a cell at this resolution")
+    return box._replace(mask=mask)
+
+
+def mask_on_job(triangles: Array, box: Voxels) -> Job[Array]:
+    """Which sites of a box that holds the triangles are inside them. There may be none."""
+    points = np.array(np.transpose(triangles), float, order="C")  # indexed [axis, corner, triangle]
+    points[2] *= not box.lattice.flat
+    points = (points - box.origin[:, None, None]) / box.pitch
+    votes, skin = np.zeros(box.mask.shape, np.int8), np.zeros(box.mask.shape, bool)
     for axis in range(3):
         order = [(axis + 1) % 3, (axis + 2) % 3, axis]
         voting = _ray_votes_job(points[order], votes.transpose(order), skin.transpose(order))
         yield from subtask(voting, axis / 3.3, (axis + 1) / 3.3)
     mask: Array = votes > 0
-    mask |= skin & ~_grown(mask, 3, beyond=False)
-    if not mask.any():
-        raise LifeError("The shape is too thin to hold a cell at this resolution")
+    mask |= skin & ~grown(mask, 3, beyond=False)
     return mask
 
 
@@ -160,13 +173,12 @@ def _crossings(points: Array) -> tuple[Array, Array, Array, Array]:
 
 def _whole_numbers(low: Array, high: Array) -> tuple[Array, Array]:
     """Each i and n with low[i] <= n < high[i]."""
-    stop: Array = np.ceil(high).astype(np.int64)
-    counts = stop - np.ceil(low).astype(np.int64)
-    index = group_numbers(counts)
-    return index, np.arange(len(index), dtype=np.int64) + (stop - np.cumsum(counts, dtype=np.int64))[index]
+    start = np.ceil(low).astype(np.int64)
+    counts = np.ceil(high).astype(np.int64) - start
+    return group_numbers(counts), joined_ranges(start, counts)
 
 
-def _grown(mask: Array, axes: int, beyond: bool) -> Array:
+def grown(mask: Array, axes: int, beyond: bool) -> Array:
     """With every site that touches one of the mask. Sites outside the array count as `beyond`."""
     for axis in range(axes):
         old, mask = mask.swapaxes(0, axis), mask.copy()

@@ -54,9 +54,15 @@ def filling_job(faces: Array, name: str, how: Filling) -> Job[tuple[Bake, Voxels
 def add_in_place_of(context: Context, bake: Bake, voxels: Voxels, axes: Matrix, beside: bool) -> Run:
     """A run of the object's size and rotation, where that is or to its right."""
     run = add_run(context, bake)
-    at = voxels.origin + voxels.pitch * np.add(run.origin, (1.25 * len(voxels.mask) * beside, 0, 0), dtype=float)
-    run.object.matrix_world = axes @ Matrix.Translation(at.tolist()) @ Matrix.Scale(voxels.pitch, 4)
+    aside = Matrix.Translation((1.25 * len(voxels.mask) * voxels.pitch * beside, 0, 0))
+    run.object.matrix_world = axes @ aside @ placement(run, voxels)
     return run
+
+
+def placement(run: Run, voxels: Voxels) -> Matrix:
+    """From a run's own space to that of the triangles which it was made from."""
+    at = voxels.origin + voxels.pitch * np.array(run.origin, float)
+    return Matrix.Translation(at.tolist()) @ Matrix.Scale(voxels.pitch, 4)
 
 
 def confining_job(run: Run, block: Object, depsgraph: Depsgraph) -> Job[Bake]:

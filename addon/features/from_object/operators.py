@@ -15,21 +15,9 @@ from ...run import Run, hidden_objects
 from ...ui.active_run import changeable_run, updater
 from ...ui.operators import Status, check_object_mode
 from ...ui.panels import Section
-from ...ui.properties import choice, rule_field
+from ...ui.properties import rule_field
 from ...ui.tasks import Task
 from . import filling
-
-# Effect: (tooltip, rule, density, whether the shape is the space).
-_EFFECTS = {
-    "grow": ("The shape swells, with a restless skin", "Amoeba", 1, False),
-    "melt": ("The shape wears away from its edges and corners", "15-26//4/M", 1, False),
-    "scatter": ("The shape bursts into sparks and gliders", "445", 0.15, False),
-    "crystallise": ("A few specks grow until they fill the shape", "Crystal Growth 1", 0.003, True),
-}
-
-
-def _take_effect(operator: "LIFE3D_OT_seed_from_object", _context: Context) -> None:
-    _, operator.rule, operator.density, operator.bounded = _EFFECTS[operator.effect]
 
 
 class LIFE3D_OT_seed_from_object(Task[tuple[Bake, Voxels]]):
@@ -38,16 +26,7 @@ class LIFE3D_OT_seed_from_object(Task[tuple[Bake, Voxels]]):
     bl_idname = "life3d.seed_from_object"
     bl_label = "Seed from Object"
 
-    effect: choice(
-        "Effect",
-        "Fill in the settings below",
-        {name: effect[0] for name, effect in _EFFECTS.items()},
-        update=_take_effect,
-    )
-    rule: rule_field(
-        "The rule, which also sets the lattice",
-        default=_EFFECTS["grow"][1],
-    )
+    rule: rule_field("The rule, which also sets the lattice", default="Amoeba")
     generations: IntProperty(
         name="Generations", description="How many to simulate", default=30, min=0, max=MAX_GENERATIONS
     )
@@ -98,7 +77,7 @@ class LIFE3D_OT_seed_from_object(Task[tuple[Bake, Voxels]]):
     def draw(self, _context: object) -> None:
         layout = self.form()
         for names in (
-            ("effect", "rule", "generations"),
+            ("rule", "generations"),
             ("resolution", "thickness", "density", "seed"),
             ("shell", "bounded", "in_place"),
         ):
@@ -173,6 +152,9 @@ class FromObjectSection(Section):
     PANEL, ORDER = "seed", 1
 
     def fill(self, context: Context, layout: UILayout) -> None:
+        row = layout.row(align=True)
+        row.operator("life3d.reveal", icon="SHADERFX")
+        row.operator("life3d.dissolve", icon="MOD_EXPLODE")
         column = layout.column(align=True)
         column.operator("life3d.seed_from_object", icon="MONKEY")
         column.operator("life3d.bound_by_object", icon="MESH_ICOSPHERE")
