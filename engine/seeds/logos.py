@@ -14,9 +14,9 @@ from ..packing import group_numbers
 from .voxels import Voxels, empty_voxels, grown, mask_on_job
 
 FACES = cubic("001")
-MAX_CELLS = 500_000
+MAX_CELLS, MAX_SITES = 500_000, 30_000_000
 _RESOLUTIONS = (48, 64, 80, 96, 128, 160, 200, 256, 320, 400, 500)
-_FEW_CELLS = 4_000  # with fewer, letters are crude
+_FEW_CELLS = 7_000  # with fewer, letters are crude
 _MANY_CELLS, _MANY_SITES = 40_000, 8_000_000  # past either, the resolution is raised no further
 _MANY_TRIANGLES = 500_000  # a scan or a sculpt, whose edges would take seconds to draw
 _EDGE_BATCH = 2_000  # triangles
@@ -51,6 +51,8 @@ def logo_job(shapes: Sequence[Array], resolution: int = 0) -> Job[list[Voxels]]:
     if not np.ptp(together, axis=(0, 1)).any():
         raise LifeError("The shape has no size")
     resolution = resolution or (yield from subtask(_resolution_job(together), 0, 0.5))
+    if (sites := empty_voxels(together, resolution).mask.size) > MAX_SITES:
+        raise LifeError(f"The shape would span {sites:,} sites, and the limit is {MAX_SITES:,}. Lower the resolution")
     whole = yield from subtask(_sites_job(together, resolution), 0.5, 0.6)
     if (cells := np.count_nonzero(_deepened(whole).mask)) > MAX_CELLS:
         raise LifeError(f"The shape would have {cells:,} cells, and the limit is {MAX_CELLS:,}. Lower the resolution")
@@ -61,7 +63,7 @@ def logo_job(shapes: Sequence[Array], resolution: int = 0) -> Job[list[Voxels]]:
         mask = _with_hairlines(whole._replace(mask=mask), triangles)
         if min(mask.shape) == 1 and (mask & free).any():
             mask, free = mask & free, free & ~mask
-        found.append(_deepened(whole._replace(mask=mask)))
+        found.append(_cropped(_deepened(whole._replace(mask=mask))))
     return found[::-1]
 
 
@@ -93,7 +95,8 @@ def _drawn_edges(triangles: Array, shape: tuple[int, ...]) -> Array:
         steps = np.abs(spans).max(axis=1).astype(np.int64) + 1
         edge, step = group_numbers(steps), joined_ranges(np.zeros_like(steps), steps)
         here, there = (
-            np.round(starts[edge] + spans[edge] * (at / steps[edge])[:, None]).astype(np.int64) for at in (step, step + 1)
+            np.round(starts[edge] + spans[edge] * (at / steps[edge])[:, None]).astype(np.int64)
+            for at in (step, step + 1)
         )
         for axis in range(3):
             here[:, axis] = there[:, axis]
@@ -109,6 +112,15 @@ def _deepened(voxels: Voxels) -> Voxels:
     repeats = 1 + (_DEPTH - layers) * (np.arange(layers, dtype=np.int64) == layers // 2)
     origin = voxels.origin - np.eye(3)[axis] * voxels.pitch * (_DEPTH - layers) / 2
     return voxels._replace(mask=voxels.mask.repeat(repeats, axis), origin=origin)
+
+
+def _cropped(voxels: Voxels) -> Voxels:
+    sites = np.argwhere(voxels.mask)
+    if not len(sites):
+        raise LifeError("The shape is too thin to hold a cell at this resolution")
+    low, high = sites.min(axis=0), sites.max(axis=0) + 1
+    mask = voxels.mask[tuple(map(slice, low, high))].copy()
+    return voxels._replace(mask=mask, origin=voxels.origin + voxels.pitch * low)
 
 
 def _resolution_job(triangles: Array) -> Job[int]:

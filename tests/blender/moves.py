@@ -64,6 +64,8 @@ def arguments(name, random, folder):
             return {"barriers": pick(("finite", "endless"))}
         case "seed_from_object":
             return {"rule": pick(RULES), "resolution": 5, "generations": min(generations, 3), "bounded": coin}
+        case "reveal" | "dissolve":
+            return {"style": pick(("sparks", "flow")), "resolution": 4, "original": pick(("hide", "hand_over"))}
         case "bound_by_object":
             return {"shape": "Cube"}
         case "soup":

@@ -83,3 +83,24 @@ def test_pasting_copying_exporting_and_dropping(window, screenshots, tmp_path):
     window.move(*TITLE)
     window.key("Return")
     window.until("'Glider.001' in bpy.data.objects", 20)
+
+
+def test_a_reveal_is_adjusted_afterwards(window, screenshots):
+    runs = "[(o.life3d.duration, o.life3d.direction) for o in bpy.data.objects if Run.of(o)]"
+    window.ask(HELPERS)
+    window.move(500, 500)
+    window.ask("invoke(bpy.ops.life3d.reveal, resolution=32, original='hand_over')")
+    window.move(*TITLE)
+    window.screenshot(screenshots / "reveal.png")
+    window.key("Return")
+    window.until(f"{runs} == [(96, 'reverse')]", 30)
+    window.ask("last = bpy.context.window_manager.operators[-1]; last.style, last.duration = 'flow', 100")
+    window.ask(
+        "with bpy.context.temp_override(window=window, area=viewport(), region=region()): bpy.ops.ed.undo_redo()"
+    )
+    window.until(f"{runs} == [(124, 'forward')]", 30)
+    window.screenshot(screenshots / "adjusted.png")
+    assert window.ask("bpy.data.objects['Cube'].animation_data.drivers[0].driver.expression") == "(frame <= 100)"
+    assert 1 < window.ask("window.scene.frame_current") < 100
+    window.key("ctrl+z")
+    window.until(f"not {runs} and bpy.data.objects['Cube'].visible_get()", 20)

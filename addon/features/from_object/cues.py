@@ -5,13 +5,14 @@ starts after it has ended.
 """
 
 from itertools import groupby
-from math import inf
+from math import ceil, inf
 from typing import NamedTuple
 
 import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
+from ....engine.seeds.reveals import Passage
 from ...blender import compat, keyframes
 from ...blender.context import required
 from ...blender.tags import tags
@@ -19,9 +20,9 @@ from ...blender.updates import updates_are_off
 from ...run import Run, hidden_objects, timing
 from ...ui.state import WindowState
 
-_GROWS, _HANDS_OVER = "life3d_effect_grows", "life3d_hands_over"
+_GROWS, _FADING, _HANDS_OVER = "life3d_effect_grows", "life3d_effect_fading", "life3d_hands_over"
 _FADE, _KEYS = "Fade", "effect fade"
-_SPECK_FRAMES, _HAND_OVER_FRAMES = 4, 12  # for which specks swell, and cells shrink away from the object
+_HAND_OVER_FRAMES = 12  # for which the cells shrink away from the object
 _FAR = 1e9  # frames; stands for infinity where that cannot be interpolated
 
 Span = tuple[float, float]
@@ -36,8 +37,8 @@ class _Absence(NamedTuple):
     back: float
 
 
-def mark(run: Run, grows: bool, hands_over: bool) -> None:
-    run.object[_GROWS], run.object[_HANDS_OVER] = grows, hands_over
+def mark(run: Run, passage: Passage, hands_over: bool) -> None:
+    run.object[_GROWS], run.object[_FADING], run.object[_HANDS_OVER] = passage.grows, passage.fading, hands_over
 
 
 def is_effect(block: Object) -> bool:
@@ -83,16 +84,23 @@ def _rests(run: Run, at_end: bool) -> list[Span]:
     return [(each[0][0], each[-1][0]) for each in (list(stretch) for rests, stretch in stretches if rests)]
 
 
+def _moving_frames(run: Run) -> float:
+    """About how long the run takes to play one way."""
+    early, late = (timing.time_of(run, run.scenario.generations * share) for share in (0.25, 0.75))
+    return round(2 * abs(late - early), 2)
+
+
 def _cue(run: Run, turn: Span) -> list[Span]:
     """Key the cells. Returns the times between which the object shows."""
     grows, (start, stop) = bool(run.object[_GROWS]), turn
     absences = [_Absence(-inf, -inf, start - 1, start), _Absence(stop - 1, stop, inf, inf)]
-    if grows:
-        absences += [_Absence(a - _SPECK_FRAMES, a, b, b + _SPECK_FRAMES) for a, b in _rests(run, at_end=False)]
-    whole = _rests(run, at_end=grows) if tags(run.object).get(_HANDS_OVER) else []
+    if frames := ceil(run.object[_FADING] * _moving_frames(run)):
+        absences += [_Absence(first - frames, first, last, last + frames) for first, last in _rests(run, not grows)]
+    hands_over = run.object[_HANDS_OVER] and hidden_objects.originals(run.object)
+    whole = _rests(run, at_end=grows) if hands_over else []
     for first, last in whole:
-        frames = min(_HAND_OVER_FRAMES, (last - max(first, start - 1)) / 2, (min(last, stop) - first) / 2)
-        absences.append(_Absence(first, first + frames, last - frames, last))
+        shrinking = min(_HAND_OVER_FRAMES, (last - max(first, start - 1)) / 2, (min(last, stop) - first) / 2)
+        absences.append(_Absence(first, first + shrinking, last - shrinking, last))
     _write_fade(run, [absence for absence in absences if absence.going < absence.back])
     return [(max(first, start - 1), min(last, stop)) for first, last in whole if first < last]
 

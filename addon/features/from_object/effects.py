@@ -11,7 +11,7 @@ from ....engine.film.bake import Bake, bake_job
 from ....engine.jobs import Job, subtask
 from ....engine.lattices import Array
 from ....engine.seeds.logos import logo_job
-from ....engine.seeds.reveals import STYLES, passage_job
+from ....engine.seeds.reveals import STYLES, Passage, passage_job
 from ....engine.seeds.voxels import MAX_RESOLUTION, Voxels
 from ...blender.context import Context
 from ...blender.objects import collection_for_new, select_only
@@ -30,7 +30,7 @@ _MOST_FRAMES, _LAST_START = 100_000, 800_000
 class _Made(NamedTuple):
     bake: Bake
     voxels: Voxels
-    grows: bool
+    passage: Passage
 
 
 def _chosen_shapes(context: Context) -> list[Object]:
@@ -158,7 +158,7 @@ class _Effect(Task[list[_Made]]):
                 start, middle, end = (0.2 + share * (number + part) for part in (0, 0.5, 1))
                 passage = yield from subtask(passage_job(voxels.mask, style, seed), start, middle)
                 bake = yield from subtask(bake_job(passage.scenario(title, reveals, duration, hold)), middle, end)
-                made.append(_Made(bake, voxels, passage.grows))
+                made.append(_Made(bake, voxels, passage))
             return made
 
         return job()
@@ -190,7 +190,7 @@ class _Effect(Task[list[_Made]]):
         run.set_inputs({"Hold": 0.0, "Old Age": max(run.input("Old Age"), made.bake.table.generations / 2)})
         if self.inherit_material and (material := _material_of(shape)):
             run.settings.material = material
-        cues.mark(run, made.grows, self.original == "hand_over")
+        cues.mark(run, made.passage, self.original == "hand_over")
         if self.original != "leave":
             hidden_objects.hide(shape, run.object, context.view_layer)
         return run

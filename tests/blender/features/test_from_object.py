@@ -64,7 +64,7 @@ def test_an_object_without_faces_is_refused():
 
 def test_growth_stays_inside_the_shape_even_after_saving(tmp_path):
     bpy.ops.mesh.primitive_uv_sphere_add()
-    filled(resolution=16, effect="crystallise", in_place=True)
+    filled(resolution=16, rule="Crystal Growth 1", density=0.003, bounded=True, in_place=True)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
     storage.clear_cache()
