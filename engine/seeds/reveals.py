@@ -77,12 +77,6 @@ def _flow_job(mask: Array, rule: Rule, _seed: int) -> Job[Passage | None]:
     return _growth_job(mask, rule, np.argwhere(mask) @ _READING)
 
 
-def _weave_job(mask: Array, rule: Rule, _seed: int) -> Job[Passage | None]:
-    """Cells that meet along edges make two lattices, of the even sites and of the odd."""
-    sites = np.argwhere(mask)
-    return _growth_job(mask, rule, np.where(sites.sum(axis=1, dtype=np.int64) % 2, -1.0, 1.0) * (sites @ _READING))
-
-
 def _crystal_job(mask: Array, rule: Rule, seed: int) -> Job[Passage | None]:
     return _growth_job(mask, rule, np.random.default_rng(seed).random(np.count_nonzero(mask)))
 
@@ -166,7 +160,6 @@ STYLES = {
         _crystal_job,
         tuple(f"0-26/{births}-26/2/M" for births in ("1,7", "1,5", "1,3", "1")),
     ),
-    "weave": Style("Two lattices cross from opposite sides, and interlock", _weave_job, ("Life.010 B1-12/S0-12",)),
     # Any shape melts away, since the cell in a corner has three neighbours at most.
     "melt": Style("The shape wears down to its thickest parts", _melt_job, ("4-6//8/N", "4-6//4/N", "4-6//2/N")),
 }

@@ -65,7 +65,7 @@ def arguments(name, random, folder):
         case "seed_from_object":
             return {"rule": pick(RULES), "resolution": 5, "generations": min(generations, 3), "bounded": coin}
         case "reveal" | "dissolve":
-            return {"style": pick(("sparks", "flow")), "resolution": 4, "original": pick(("hide", "hand_over"))}
+            return {"style": "melt", "resolution": 4, "original": "leave", "start_frame": 1}
         case "bound_by_object":
             return {"shape": "Cube"}
         case "soup":

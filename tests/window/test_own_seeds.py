@@ -2,6 +2,7 @@
 
 GLIDER = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
 TITLE = 400, 535  # of a dialog that opens at 500, 500. Over a field, Return would edit it
+STYLE = 720, 448  # the first field of Adjust Last Operation, when that opens at 500, 500
 HELPERS = """
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 from mathutils import Vector
@@ -94,13 +95,17 @@ def test_a_reveal_is_adjusted_afterwards(window, screenshots):
     window.screenshot(screenshots / "reveal.png")
     window.key("Return")
     window.until(f"{runs} == [(96, 'reverse')]", 30)
-    window.ask("last = bpy.context.window_manager.operators[-1]; last.style, last.duration = 'flow', 100")
-    window.ask(
-        "with bpy.context.temp_override(window=window, area=viewport(), region=region()): bpy.ops.ed.undo_redo()"
-    )
-    window.until(f"{runs} == [(124, 'forward')]", 30)
-    window.screenshot(screenshots / "adjusted.png")
-    assert window.ask("bpy.data.objects['Cube'].animation_data.drivers[0].driver.expression") == "(frame <= 100)"
-    assert 1 < window.ask("window.scene.frame_current") < 100
+    assert 1 < window.ask("window.scene.frame_current") < 72
+    window.move(500, 500)
+    window.key("F9")
+    window.move(*STYLE)
+    window.screenshot(screenshots / "adjust.png")
+    window.xdotool("keydown", "ctrl")
+    window.xdotool("click", 5)  # the wheel, to the next style
+    window.xdotool("keyup", "ctrl")
+    window.until(f"{runs} == [(96, 'forward')]", 30)
+    assert window.ask("bpy.data.objects['Cube'].animation_data.drivers[0].driver.expression") == "(frame <= 72)"
+    window.move(150, 800)
+    window.key("Return")
     window.key("ctrl+z")
     window.until(f"not {runs} and bpy.data.objects['Cube'].visible_get()", 20)

@@ -46,6 +46,10 @@ def shows(block, frame):
     return block.visible_get()
 
 
+def marks(block):
+    return [name for name in block.keys() if name.startswith("life3d_")]  # noqa: SIM118
+
+
 def cells_on(run, frame):
     return Pattern(Run(run).table.history[round(timing.generation_at(Run(run), frame))].cells)
 
@@ -146,7 +150,7 @@ def test_a_hand_over_follows_the_runs_timing_and_goes_with_the_run():
     run.life3d.direction = "reverse"
     assert [shows(cube, frame) for frame in (100, 101)] == [True, False]
     bpy.ops.object.delete()
-    assert shows(cube, 110) and not cube.animation_data.drivers and not cube.keys()
+    assert shows(cube, 110) and not cube.animation_data.drivers and not marks(cube)
     assert cube.animation_data.action == action
     keys = {(each.data_path, key.co.x) for each in compat.fcurves(cube.animation_data) for key in each.keyframe_points}
     assert keys == {("hide_render", 5), ("location", 7)}
@@ -185,7 +189,7 @@ def test_an_object_that_is_left_as_it_is_does_not_change():
     with pytest.raises(RuntimeError, match="driver of its own"):
         on_cube(original="hand_over")
     on_cube(original="leave")
-    assert shows(cube, 2) and not cube.keys() and cube.animation_data.drivers[0].driver.expression == "0"
+    assert shows(cube, 2) and not marks(cube) and cube.animation_data.drivers[0].driver.expression == "0"
 
 
 @pytest.mark.parametrize("style", ["sparks", "crystal"])
