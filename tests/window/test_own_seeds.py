@@ -105,7 +105,7 @@ def test_a_reveal_is_adjusted_afterwards(window, screenshots):
     window.xdotool("keyup", "ctrl")
     window.until(f"{runs} == [(96, 'forward')]", 30)
     assert window.ask("bpy.data.objects['Cube'].animation_data.drivers[0].driver.expression") == "(frame <= 72)"
-    window.move(150, 800)
-    window.key("Return")
+    window.key("Escape")
+    window.move(300, 300)
     window.key("ctrl+z")
     window.until(f"not {runs} and bpy.data.objects['Cube'].visible_get()", 20)
