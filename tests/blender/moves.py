@@ -64,6 +64,8 @@ def arguments(name, random, folder):
             return {"barriers": pick(("finite", "endless"))}
         case "seed_from_object":
             return {"rule": pick(RULES), "resolution": 5, "generations": min(generations, 3), "bounded": coin}
+        case "reveal" | "dissolve":
+            return {"style": "melt", "resolution": 4, "original": "leave", "start_frame": 1}
         case "bound_by_object":
             return {"shape": "Cube"}
         case "soup":
