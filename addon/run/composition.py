@@ -10,6 +10,7 @@ from ...engine.film.bake import Bake
 from ...engine.jobs import Job
 from ...engine.lab.composing import recomposed
 from ...engine.scenario import Scenario
+from ...engine.seeds.drawing import reseeded
 from . import Run, parts, scenarios
 from .parts import part_settings, parts_of
 
@@ -77,6 +78,12 @@ def snap(run: Run) -> None:
         parts.set_pose(part, *parts.pose(part, to_sites), to_sites)
         if not parts.looks_right(part):
             parts.redraw(part)
+
+
+def as_they_lie(run: Run) -> Scenario:
+    """The run's scenario with a part for each of `parts_of`, wherever they are now. It is not checked."""
+    to_sites = parts.local_to_sites(run)
+    return reseeded(run.scenario, (parts.placed(part, to_sites)[0] for part in parts_of(run)))
 
 
 def bake_parts_job(run: Run) -> tuple[Job[Bake], str]:

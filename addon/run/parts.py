@@ -13,8 +13,8 @@ from ...engine import Pattern, Rule, World, archive
 from ...engine.film import anchors
 from ...engine.film.outlines import Outline, outline
 from ...engine.lab.bodies import Body
-from ...engine.lab.composing import body_of, nearest_site, nearest_symmetry
-from ...engine.lattices import Lattice, Symmetry, Vector, vector
+from ...engine.lab.composing import body_of, nearest_site, nearest_symmetry, pose_as
+from ...engine.lattices import SYMMETRIES, Lattice, Symmetry, Vector, vector
 from ...engine.scenario import Part, Scenario
 from ..blender import arrays
 from ..blender.context import required
@@ -158,6 +158,18 @@ def set_pose(part: Object, symmetry: Symmetry, site: Vector, to_sites: Matrix | 
     wanted = above.inverted_safe() @ Matrix([*rows, (0, 0, 0, 1)]) @ _applied(part).inverted_safe()
     if not np.allclose(placement.as_array(wanted), placement.as_array(part.matrix_basis), rtol=0, atol=1e-4):
         part.matrix_basis = wanted
+
+
+def lay_as(part: Object, pattern: Pattern) -> None:
+    """Move, turn and phase a periodic part, so that the seed would hold it as this pattern."""
+    symmetry, phase, at = pose_as(pattern, required(body(part)), pose(part)[0], rule_of(part).lattice)
+    set_pose(part, symmetry, vector(np.subtract(at, _run_of(part).origin, dtype=np.int64)))
+    part_settings(part).phase = phase
+
+
+def scene_turn(run: Run) -> Symmetry:
+    """From the lattice's axes to the scene's that lie nearest to them."""
+    return nearest_symmetry(placement.as_array(run.to_world)[:3, :3], SYMMETRIES)
 
 
 def placed(part: Object, to_sites: Matrix) -> tuple[Part, Body | None]:

@@ -1,5 +1,6 @@
 """What can take part in a collision: a rule's named objects, and the user's own runs and parts."""
 
+from collections.abc import Hashable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -51,6 +52,14 @@ def entrants(rule: Rule, gliders_only: bool = False) -> dict[str, tuple[str, str
     own = [(run.name, "this run's seed") for run in runs]
     own += [(part.name, "this part") for run in runs if part_settings(run.object).layout for part in parts_of(run)]
     return named | {OWN + name: (name, f"Your own: {what}") for name, what in own[:_MOST_OWN]}
+
+
+def version_of(key: str) -> Hashable:
+    """For one of `entrants`: something that changes when its cells do, and is quicker to read."""
+    block = bpy.data.objects.get(key.removeprefix(OWN)) if key.startswith(OWN) else None
+    if block and parts.is_part(block):
+        return part_settings(block).cells, part_settings(block).phase
+    return run.settings.stamp if (run := Run.of(block)) else key
 
 
 def pattern_of(key: str, rule: Rule) -> Pattern:

@@ -1,14 +1,16 @@
 """Arranging a seed's parts by hand: what snaps to the lattice, where a glider can be aimed, and when parts meet."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from math import gcd
 
 import numpy as np
 
-from ..analysis.orientations import symmetry_matrices
+from ..analysis.orientations import image_hashes, symmetry_matrices
 from ..batch import Batch
-from ..lattices import Array, Lattice, Symmetry, Vector, vector
+from ..errors import LifeError
+from ..lattices import SYMMETRIES, Array, Lattice, Symmetry, Vector, vector
 from ..pattern import Pattern
 from ..rules import Rule
 from ..scenario import Part, Scenario
@@ -43,9 +45,9 @@ def headings(displacement: Vector, lattice: Lattice) -> list[Vector]:
     return sorted(set(map(vector, symmetry_matrices(lattice) @ displacement)), reverse=True)
 
 
-def heading_name(displacement: Vector) -> str:
-    """Such as `+X -Z`."""
-    steps = [step // gcd(*displacement) for step in displacement]
+def heading_name(displacement: Vector, turn: Symmetry = SYMMETRIES[0]) -> str:
+    """Such as `+X -Z`, after a turn."""
+    steps = vector(np.array(turn, np.int64) @ displacement // gcd(*displacement))
     signs = {1: "+", -1: "-"}
     return " ".join(signs.get(step, f"{step:+}") + axis for step, axis in zip(steps, "XYZ", strict=True) if step)
 
@@ -53,8 +55,23 @@ def heading_name(displacement: Vector) -> str:
 def aimed(symmetry: Symmetry, displacement: Vector, heading: Vector, lattice: Lattice) -> Symmetry:
     """The symmetry that sends a glider along `heading` and is most like the present one, mirrored only if need be."""
     fitting = [s for s in lattice.symmetries if vector(np.array(s, np.int64) @ displacement) == heading]
-    handed = [s for s in fitting if np.linalg.det(s) * np.linalg.det(symmetry) > 0]
-    return nearest_symmetry(np.array(symmetry, np.int64), tuple(handed or fitting))
+    return _most_like(symmetry, fitting)
+
+
+def _most_like(symmetry: Symmetry, choices: list[Symmetry]) -> Symmetry:
+    handed = [s for s in choices if np.linalg.det(s) * np.linalg.det(symmetry) > 0]
+    return nearest_symmetry(np.array(symmetry, np.int64), tuple(handed or choices))
+
+
+def pose_as(pattern: Pattern, body: Body, present: Symmetry, lattice: Lattice) -> tuple[Symmetry, int, Vector]:
+    """The symmetry, phase and offset that make a body into a pattern, with the least change from the present turn."""
+    turns, phases = np.nonzero(image_hashes(body.batch, lattice) == Batch.of([pattern]).hashes)
+    if not len(turns):
+        raise LifeError("That is another object than this part")
+    phase_of = {lattice.symmetries[turn]: phase for turn, phase in zip(turns.tolist(), phases.tolist(), strict=True)}
+    symmetry = _most_like(present, list(phase_of))
+    corner = body.phases[phase_of[symmetry]].transform(symmetry).cells[0]
+    return symmetry, phase_of[symmetry], vector(pattern.cells[0] - corner)
 
 
 @lru_cache(maxsize=1024)
@@ -69,7 +86,7 @@ def recomposed(scenario: Scenario, parts: list[Part], bodies: list[Body | None])
     scenario.world.check(scenario.pattern)
     if not foreseeable(scenario, bodies):
         return scenario
-    impact = _impact([body for body in bodies if body], scenario.world.rule, scenario.generations)
+    impact = first_impact([body for body in bodies if body], scenario.world.rule, scenario.generations)
     return scenario if impact is None else replace(scenario, view=replace(scenario.view, impact=impact))
 
 
@@ -79,7 +96,7 @@ def foreseeable(scenario: Scenario, bodies: list[Body | None]) -> bool:
     return small and len(bodies) > 1 and all(bodies) and scenario.world.space == UNBOUNDED
 
 
-def _impact(bodies: list[Body], rule: Rule, generations: int) -> int | None:
+def first_impact(bodies: Sequence[Body], rule: Rule, generations: int) -> int | None:
     """The first generation that differs from free flight. Every step is tried at once, so none runs away."""
     at_once = max(1, 50_000 // sum(len(body.phases[0]) for body in bodies))
     for first in range(0, generations, at_once):

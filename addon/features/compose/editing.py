@@ -4,17 +4,29 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Vector
 
-from ....engine import Pattern
+from ....engine import LifeError, Pattern
 from ....engine.film.bake import Bake
 from ....engine.lab.composing import nearest_site
 from ....engine.scenario import Part
 from ...blender.context import Context, viewport_of
-from ...run import Run, parts, scenarios, timing
-from ...run.composition import mark_as_current
+from ...run import Run, composition, parts, scenarios, timing
+from ...run.composition import PartsState, mark_as_current
 from ...run.parts import part_settings, parts_of
 from ...scene.runs import update_run
+from ...ui.active_run import changeable_run
+from ...ui.operators import check_object_mode
 
 _CLEARANCE = 5  # sites between a new part and the rest
+_OUTDATED = "The seed or the rule has changed since. Press Edit Parts to start from the new one"
+
+
+def composed_run(context: Context) -> Run:
+    """The active run, whose parts must be there to edit."""
+    check_object_mode(context)
+    run = changeable_run(context)
+    if (state := composition.state(run)) in (PartsState.CLOSED, PartsState.OUTDATED):
+        raise LifeError(_OUTDATED if state is PartsState.OUTDATED else "Press Edit Parts first")
+    return run
 
 
 def add_part(run: Run, name: str, pattern: Pattern) -> Object:

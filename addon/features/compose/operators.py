@@ -9,7 +9,7 @@ from ....engine.film.bake import Bake
 from ....engine.jobs import Job
 from ...blender.context import Context, stop_playing
 from ...blender.objects import select_only
-from ...run import Run, composition
+from ...run import composition
 from ...run.composition import PartsState
 from ...run.parts import parts_of
 from ...ui.active_run import active_run, changeable_run, finder, run_with_current_parts
@@ -18,16 +18,6 @@ from ...ui.operators import Action, check_object_mode
 from ...ui.properties import MenuItem, keep_alive
 from ...ui.tasks import Task
 from . import editing
-
-_OUTDATED = "The seed or the rule has changed since. Press Edit Parts to start from the new one"
-
-
-def _composed_run(context: Context) -> Run:
-    check_object_mode(context)
-    run = changeable_run(context)
-    if (state := composition.state(run)) in (PartsState.CLOSED, PartsState.OUTDATED):
-        raise LifeError(_OUTDATED if state is PartsState.OUTDATED else "Press Edit Parts first")
-    return run
 
 
 class LIFE3D_OT_edit_parts(Action):
@@ -66,10 +56,10 @@ class LIFE3D_OT_add_part(Action):
 
     @classmethod
     def ready(cls, context: Context) -> None:
-        _composed_run(context)
+        editing.composed_run(context)
 
     def act(self, context: Context) -> None:
-        run = _composed_run(context)
+        run = editing.composed_run(context)
         pattern = pattern_of(self.part, run.scenario.world.rule)
         if not pattern:
             raise LifeError("That seed has no cells")
@@ -84,10 +74,10 @@ class LIFE3D_OT_simulate_parts(Task[Bake]):
 
     @classmethod
     def ready(cls, context: Context) -> None:
-        _composed_run(context)
+        editing.composed_run(context)
 
     def start(self, context: Context) -> Job[Bake]:
-        run = _composed_run(context)
+        run = editing.composed_run(context)
         self._run = finder(run, unchanged=True)
         job, self._arrangement = composition.bake_parts_job(run)
         return job

@@ -1,15 +1,45 @@
 """The Compose panel."""
 
-from bpy.types import Object, UILayout
+from typing import Any
 
-from ....engine.lab.composing import foreseeable
-from ...blender.context import Context
+from bpy.types import Menu, Object, UILayout
+
+from ....engine.lab.composing import heading_name
+from ....engine.lab.encounters import Collision, Outcome
+from ....engine.lab.encounters.hits import listed
+from ...blender.context import Context, required
 from ...blender.user_folder import user_folder
 from ...run import Run, composition, parts
 from ...run.composition import PartsState
-from ...run.parts import part_settings, parts_of
+from ...run.parts import part_settings
+from ...ui.active_run import active_run
+from ...ui.endings import EndingRows, draw_list, draw_summary
 from ...ui.panels import RunPanel, paragraph
+from ...ui.pictures import draw_entrants, ending_icon, forget_pictures
+from ...ui.tasks import draw_progress, running
 from . import auto_simulate
+from .aiming import Aiming, Survivors, question_of
+from .forecasts import Outlook, outlook
+
+_PICTURE_SCALE = 4.0  # lines of text
+_MOST_NAMED = 6  # of the parts that meet nothing
+
+
+class LIFE3D_MT_add_part(Menu):
+    """Add a named object, or another run's seed, beside the other parts"""
+
+    bl_label = "Add"
+
+    def draw(self, context: Any) -> None:
+        def draw_button(cell: UILayout, key: str, name: str) -> None:
+            cell.operator("life3d.add_part", text=name, translate=False).part = key
+
+        if run := active_run(context):
+            draw_entrants(required(self.layout), run.scenario.world.rule, draw_button)
+
+
+class LIFE3D_UL_survivors(EndingRows):
+    FOUND = Survivors
 
 
 class LIFE3D_PT_compose(RunPanel):
@@ -25,18 +55,18 @@ class LIFE3D_PT_compose(RunPanel):
         if state in (PartsState.CLOSED, PartsState.OUTDATED):
             row.operator("life3d.edit_parts", icon="OBJECT_ORIGIN")
         else:
-            row.operator_menu_enum("life3d.add_part", "part", text="Add", icon="ADD")
+            row.menu("LIFE3D_MT_add_part", icon="ADD")
         if state is not PartsState.CLOSED:
             row.operator("life3d.close_parts", icon="CHECKMARK")
         if state in (PartsState.CURRENT, PartsState.MOVED):
-            self._part(context, layout, context.view_layer.objects.active)
+            self._part(context, layout, run, context.view_layer.objects.active)
             self._status(context, layout, run, state)
         row = layout.row(align=True)
         row.operator("life3d.save_preset", icon="PRESET_NEW")
         if (folder := user_folder("presets")).is_dir():
             row.operator("wm.path_open", text="", icon="FILE_FOLDER").filepath = str(folder)
 
-    def _part(self, context: Context, layout: UILayout, part: Object | None) -> None:
+    def _part(self, context: Context, layout: UILayout, run: Run, part: Object | None) -> None:
         box = layout.box()
         if not part or not parts.is_part(part):
             paragraph(context, box, "Click a part, then move, turn, mirror or duplicate it.").active = False
@@ -47,19 +77,71 @@ class LIFE3D_PT_compose(RunPanel):
             column.prop(part_settings(part), "heading")
         if body and body.period > 1:
             column.prop(part_settings(part), "phase")
+        self._aiming(context, box, run, part)
+
+    def _aiming(self, context: Context, layout: UILayout, run: Run, part: Object) -> None:
+        settings, column = Aiming.of(context.window_manager), layout.column(align=True)
+        column.operator("life3d.aim_part", icon="PIVOT_CURSOR")
+        if "life3d.find_survivors" in running():
+            draw_progress(column, "life3d.find_survivors")
+        else:
+            column.operator("life3d.find_survivors", icon="VIEWZOOM")
+        row = column.row(align=True)
+        row.use_property_split = False
+        row.prop(settings, "reach")
+        row.prop(settings, "turning", toggle=True)
+        if settings.is_filled() and Survivors.get().question == question_of(run, part):
+            draw_list(layout, settings, LIFE3D_UL_survivors)
 
     def _status(self, context: Context, layout: UILayout, run: Run, state: PartsState) -> None:
-        scenario = run.scenario
+        scenario, foreseen = run.scenario, outlook(run)
+        impact = foreseen.forecast.ending.impact if foreseen.forecast else 0
         if state is PartsState.MOVED:
             if error := auto_simulate.refusal(run):
                 paragraph(context, layout, error, "ERROR")
             layout.operator("life3d.simulate_parts", icon="FILE_REFRESH")
-        elif (impact := scenario.view.impact) == 0:
+        elif scenario.view.impact == 0:
             paragraph(context, layout, "Two parts overlap.", "ERROR")
-        elif impact:
+            return
+        elif impact := scenario.view.impact or impact:
             paragraph(context, layout, f"Impact at generation {impact:,}", "MARKER_HLT")
-        elif foreseeable(scenario, [parts.body(part) for part in parts_of(run)]):
-            paragraph(context, layout, f"No impact in {scenario.generations:,} generations", "MARKER")
+        _draw_ending(context, layout, run, foreseen)
 
 
-CLASSES = (LIFE3D_PT_compose,)
+def _draw_ending(context: Context, layout: UILayout, run: Run, state: Outlook) -> None:
+    if not state.forecast:
+        paragraph(context, layout, "Foreseeing the ending" if state.job else state.refusal, "INFO").active = False
+        return
+    ending, box = state.forecast.ending, layout.box()
+    box.active = not state.job
+    box.template_icon(ending_icon(ending), scale=_PICTURE_SCALE)
+    draw_summary(context, box, ending)
+    paragraph(context, box, ending_details(run, ending)).active = False
+    if state.untouched:
+        paragraph(context, box, untouched_warning(state), "ERROR")
+
+
+def ending_details(run: Run, ending: Collision) -> str:
+    if ending.outcome is Outcome.UNRESOLVED:
+        return f"Still active at generation {ending.settled:,}."
+    late = ", after the run's end" if ending.settled > run.scenario.generations else ""
+    sentences = [f"Settled at generation {ending.settled:,}{late}."] if ending.settled > 1 else []
+    turn = parts.scene_turn(run)
+    if courses := sorted({heading_name(course, turn).replace(" ", "\N{NO-BREAK SPACE}") for course in ending.gliders}):
+        sentences.append(f"Leaving along {', '.join(courses)}.")
+    return " ".join(sentences)
+
+
+def untouched_warning(state: Outlook) -> str:
+    names, ending = list(state.untouched), required(state.forecast).ending
+    verb = "meets" if len(names) == 1 else "meet"
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1:,} more"]
+    return f"{listed(names)} {verb} nothing{' by then' if ending.outcome is Outcome.UNRESOLVED else ''}."
+
+
+CLASSES = (LIFE3D_MT_add_part, LIFE3D_UL_survivors, LIFE3D_PT_compose)
+
+
+def unregister() -> None:
+    forget_pictures()

@@ -7,11 +7,11 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Object, PropertyGroup
 
 from ....engine.lab.composing import aimed, heading_name, headings
-from ....engine.lattices import Vector, vector
-from ...blender.context import Context
+from ....engine.lattices import SYMMETRIES, Symmetry, Vector, vector
+from ...blender.context import Context, required
 from ...blender.settings import Settings
 from ...blender.updates import without_updates
-from ...run import parts
+from ...run import Run, parts
 from ...run.parts import part_settings
 from ...ui.properties import MenuItem, keep_alive, on_change
 
@@ -21,13 +21,24 @@ def _glide(part: Object) -> Vector:
     return parts.displacement(part) if parts.is_part(part) else (0, 0, 0)
 
 
+def _turn(part: Object) -> Symmetry:
+    """Headings are named by the scene's axes, which a turned run does not share."""
+    return parts.scene_turn(Run(required(part.parent)))
+
+
 def _courses(part: Object) -> list[Vector]:
-    return headings(_glide(part), parts.rule_of(part).lattice) if any(_glide(part)) else []
+    """On the lattice's axes, in the order of their names."""
+    if not any(_glide(part)):
+        return []
+    turn, courses = np.array(_turn(part), np.int64), headings(_glide(part), parts.rule_of(part).lattice)
+    return sorted(courses, key=lambda course: vector(turn @ course), reverse=True)
 
 
 def _course_items(settings: PropertyGroup, _context: Context) -> Sequence[MenuItem]:
-    names = [heading_name(course) for course in _courses(settings.id_data)]
-    return keep_alive("heading", [(name, name, f"Turn it to fly along {name} of the run's axes") for name in names])
+    courses = _courses(settings.id_data)
+    turn = _turn(settings.id_data) if courses else SYMMETRIES[0]
+    names = [heading_name(course, turn) for course in courses]
+    return keep_alive("heading", [(name, name, f"Turn it to fly along {name} of the scene's axes") for name in names])
 
 
 def _get_course(settings: PropertyGroup) -> int:

@@ -7,13 +7,13 @@ from ....engine import LifeError, Rule, World
 from ....engine.film.bake import Bake, bake_job
 from ....engine.jobs import Job
 from ....engine.lab.encounters import Collision, colliding
-from ...blender.context import Context, main_window
+from ...blender.context import Context, main_window, required
 from ...scene.staging import staged_run
 from ...ui.entrants import is_preview, pattern_of
 from ...ui.operators import Action, check_object_mode
 from ...ui.tasks import Task
 from . import preview
-from .settings import ALL, Findings, lab_settings, picked, relist
+from .settings import lab_settings
 
 
 class LIFE3D_OT_collide(Task[list[Collision]]):
@@ -35,8 +35,7 @@ class LIFE3D_OT_collide(Task[list[Collision]]):
         return colliding(a, b, World(rule))
 
     def finish(self, context: Context, hits: list[Collision]) -> str | None:
-        Findings.get().hits, lab_settings(context).wanted_outcome = hits, ALL
-        relist(context.window_manager)
+        lab_settings(context).fill_with(hits)
         return None if hits else "These two never affect each other"
 
 
@@ -49,12 +48,11 @@ class LIFE3D_OT_show_collision(Task[Bake]):
     @classmethod
     def ready(cls, context: Context) -> None:
         check_object_mode(context)
-        if not picked(lab_settings(context)):
+        if not lab_settings(context).picked():
             raise LifeError("Search, then pick an ending in the list")
 
     def start(self, context: Context) -> Job[Bake]:
-        group = picked(lab_settings(context))
-        return bake_job(group[min(lab_settings(context).variant, len(group)) - 1].scenario())
+        return bake_job(required(lab_settings(context).picked()).scenario())
 
     def finish(self, context: Context, bake: Bake) -> str:
         check_object_mode(context)

@@ -1,36 +1,51 @@
 """The Collision Lab panel."""
 
-from bpy.types import UILayout
+from typing import Any
 
-from ....engine.lab.encounters import Collision
-from ...blender.context import Context
+from bpy.types import Menu, UILayout
+
+from ....engine import Rule
+from ...blender.context import Context, required
 from ...scene.staging import staged_run
-from ...ui.entrants import is_preview
-from ...ui.panels import List, Sidebar, characters_across, paragraph
+from ...ui.endings import EndingRows, draw_list, draw_summary
+from ...ui.entrants import OWN, is_preview
+from ...ui.panels import Sidebar, paragraph
+from ...ui.pictures import draw_entrants, entrant_icon, forget_pictures
 from ...ui.tasks import draw_progress, running
-from .settings import OUTCOMES, Findings, Lab, lab_settings, picked
+from .settings import Findings, Lab, lab_settings
 
-_ROWS = 5
-
-
-def _brief(hit: Collision, room: int) -> str:
-    """As much of the summary as fits in `room` characters. The row's icon and tooltip tell the rest."""
-    short = hit.leaves.replace("period-", "p")
-    counts = (len(hit.gliders), "glider"), (len(hit.relics) - len(hit.gliders), "object")
-    counted = " + ".join(f"{count} {noun}{'s' * (count > 1)}" for count, noun in counts if count)
-    return next((text for text in (hit.summary, hit.leaves, short) if len(text) <= room), counted)
+_PICTURE_SCALE = 3.6  # lines of text
 
 
-class LIFE3D_UL_endings(List):
-    def fill_row(self, context: Context, layout: UILayout, index: int) -> None:
-        group, room = Findings.get().groups[index], characters_across(context, 128)
-        layout.label(text=_brief(group[0], room), icon=OUTCOMES[group[0].outcome][0], translate=False)
-        count = layout.row()
-        count.alignment, count.active = "RIGHT", False
-        count.label(text=str(len(group)))
+class LIFE3D_UL_endings(EndingRows):
+    FOUND = Findings
 
-    def draw_filter(self, _context: object, layout: UILayout) -> None:
-        layout.prop(self, "filter_name", text="", icon="VIEWZOOM")
+
+def _draw_choices(context: Context, layout: UILayout, name: str) -> None:
+    settings = lab_settings(context)
+
+    def draw_button(cell: UILayout, key: str, _name: str) -> None:
+        cell.prop_enum(settings, name, key)
+
+    draw_entrants(layout, Rule.parse(settings.rule), draw_button, gliders_only=name == "glider")
+
+
+class LIFE3D_MT_lab_glider(Menu):
+    """A named glider, or a run or part of yours"""
+
+    bl_label = "Glider"
+
+    def draw(self, context: Any) -> None:
+        _draw_choices(context, required(self.layout), "glider")
+
+
+class LIFE3D_MT_lab_target(Menu):
+    """What it hits: a glider, an oscillator or a still life"""
+
+    bl_label = "Hits"
+
+    def draw(self, context: Any) -> None:
+        _draw_choices(context, required(self.layout), "target")
 
 
 class LIFE3D_PT_lab(Sidebar):
@@ -39,45 +54,46 @@ class LIFE3D_PT_lab(Sidebar):
     bl_options = {"DEFAULT_CLOSED"}
 
     def fill(self, context: Context, layout: UILayout) -> None:
-        settings, column = lab_settings(context), layout.column()
-        for name in ("rule", "glider", "target"):
-            column.prop(settings, name)
+        settings = lab_settings(context)
+        layout.prop(settings, "rule")
+        self._entrants(layout, settings)
         row = layout.row(align=True)
         row.scale_y = 1.3
         if "life3d.collide" in running():
             draw_progress(row, "life3d.collide")
         else:
             row.operator("life3d.collide", icon="VIEWZOOM")
-        if len(settings.rows) == len(Findings.get().groups) > 0:
+        if settings.is_filled():
             self._results(context, layout, settings)
+
+    def _entrants(self, layout: UILayout, settings: Lab) -> None:
+        rule, pair = Rule.parse(settings.rule), layout.split(factor=0.5)
+        for key, menu in ((settings.glider, LIFE3D_MT_lab_glider), (settings.target, LIFE3D_MT_lab_target)):
+            column = pair.column(align=True)
+            column.box().template_icon(entrant_icon(key, rule) if key else 0, scale=_PICTURE_SCALE)
+            column.menu(menu.__name__, text=key.removeprefix(OWN) or "None", translate=False)
 
     def _results(self, context: Context, layout: UILayout, settings: Lab) -> None:
         hits = Findings.get().hits
         names = " and ".join(entrant.name for entrant in hits[0].entrants)
         paragraph(context, layout, f"{names} meet in {len(hits):,} way{'s' * (len(hits) > 1)}.").active = False
-        row = layout.split(factor=0.58, align=True)
-        row.prop(settings, "outcome", text="")
-        row.prop(settings, "order", text="")
-        layout.template_list(
-            "LIFE3D_UL_endings", "", settings, "rows", settings, "row", item_dyntip_propname="name", rows=_ROWS
-        )
+        draw_list(layout, settings, LIFE3D_UL_endings)
         if context.mode != "OBJECT":
             paragraph(context, layout, "Switch to Object Mode to watch them.", "INFO")
-        elif not (group := picked(settings)):
+        elif not (hit := settings.picked()):
             paragraph(context, layout, "Click an ending to watch it.", "INFO")
         else:
-            hit = group[min(settings.variant, len(group)) - 1]
-            paragraph(context, layout, hit.summary, OUTCOMES[hit.outcome][0])
+            draw_summary(context, layout, hit)
             facts = f"Lasts {hit.duration:,} generation{'s' * (hit.duration != 1)}, peak {hit.peak:,} cells"
             paragraph(context, layout, facts).active = False
-            if len(group) > 1:
-                row = layout.row()
-                row.use_property_split = False
-                row.prop(settings, "variant", text=f"Variant, of {len(group):,}")
             if is_preview(staged_run(context.scene)):
                 row = layout.row(align=True)
                 row.operator("life3d.keep_collision", text="Keep", icon="UNPINNED")
                 row.operator("life3d.render", text="Render", icon="RENDER_ANIMATION")
 
 
-CLASSES = (LIFE3D_UL_endings, LIFE3D_PT_lab)
+CLASSES = (LIFE3D_UL_endings, LIFE3D_MT_lab_glider, LIFE3D_MT_lab_target, LIFE3D_PT_lab)
+
+
+def unregister() -> None:
+    forget_pictures()

@@ -62,6 +62,15 @@ class Approaches:
         matrices: Array = symmetry_matrices(self.lattice)[self.turns]
         return matrices
 
+    @property
+    def bodies(self) -> tuple[Body, Body]:
+        return self.a, self.b
+
+    @property
+    def courses(self) -> Array:
+        """[row, body, axis]: how far each moves in a period."""
+        return np.stack(np.broadcast_arrays(self.a.displacement, self.matrices @ self.b.displacement), axis=1)
+
     def free_flight(self, later: int | Array = 0) -> tuple[Batch, Batch]:
         """Each body `later` generations on, as if it had met nothing. Pattern i of each batch is row i."""
         b = self.b.during(self.b_phases + later).turned(self.matrices).shifted(self.offsets)
@@ -101,11 +110,14 @@ def approaches_job(a: Body, b: Body, rule: Rule) -> Job[Approaches]:
     """One encounter of each class under the lattice's symmetries, and under exchange if `b` is like `a`."""
     a_forms, b_forms = _form_numbers(a, b, rule.lattice)
     fly_bys = _FlyBys(a, b, rule.lattice)
-    # An orientation that only repeats another's forms, in whatever phase, adds nothing.
-    _, turns = np.unique(b_forms.min(axis=1), return_index=True)
-    turns = np.sort(turns[fly_bys.drifts[turns].any(axis=1)])
-    encounters = yield from _encounters_job(fly_bys, turns, rule)
+    turns = distinct_turns(b_forms)
+    encounters = yield from _encounters_job(fly_bys, turns[fly_bys.drifts[turns].any(axis=1)], rule)
     return _one_of_each_class(encounters, a_forms, b_forms)
+
+
+def distinct_turns(forms: Array) -> Array:
+    """From a body's forms, [symmetry, phase]: the symmetries that do not just repeat another's, in whatever phase."""
+    return np.sort(np.unique(forms.min(axis=1), return_index=True)[1])
 
 
 def _form_numbers(a: Body, b: Body, lattice: Lattice) -> tuple[Array, Array]:

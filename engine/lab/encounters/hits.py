@@ -1,12 +1,13 @@
 """One collision: how it starts, what comes of it, and how to show it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from math import ceil
-from typing import NamedTuple
+from string import ascii_uppercase
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -38,7 +39,7 @@ class Outcome(StrEnum):
 
 
 class Entrant(NamedTuple):
-    """One of the two that collide. At the start it is `body` at `time`, turned by `symmetry` and moved by `offset`."""
+    """One of those that collide. At the start it is `body` at `time`, turned by `symmetry` and moved by `offset`."""
 
     name: str
     body: Body
@@ -49,6 +50,11 @@ class Entrant(NamedTuple):
     @property
     def displacement(self) -> Vector:
         return vector(np.array(self.symmetry, np.int64) @ self.body.displacement)
+
+    @property
+    def placed(self) -> Body:
+        """Its free flight from the start."""
+        return self.body.later(self.time).transform(self.symmetry).shift(self.offset)
 
     def at(self, generation: int) -> Pattern:
         """Where it would be, before the start or after it, if it met nothing."""
@@ -69,15 +75,15 @@ def _in_free_flight(entrants: Iterable[Entrant], generation: int) -> Pattern:
 
 @dataclass(frozen=True, kw_only=True)
 class Collision:
-    """Generations count from `start`, where the two are still apart.
+    """Generations count from `start`, where the entrants are still apart.
 
     `impact` is the first that differs from their free flight. From `settled` on there are only the
     `relics`, and they never meet. If the outcome is unresolved, it is where the search gave up.
-    `ways` encounters are this one turned or mirrored, or with the two exchanged.
+    `ways` encounters are this one turned or mirrored, or with two alike exchanged.
     """
 
     world: World = field(repr=False)
-    entrants: tuple[Entrant, Entrant] = field(repr=False)
+    entrants: tuple[Entrant, ...] = field(repr=False)
     outcome: Outcome
     impact: int
     settled: int
@@ -111,7 +117,8 @@ class Collision:
     def turn(self) -> int:
         """The widest angle under 180 degrees between a glider that leaves and the nearest course that one came on."""
         courses = [entrant.displacement for entrant in self.entrants if any(entrant.body.displacement)]
-        return max((min(angle(leaving, course) for course in courses) % 180 for leaving in self.gliders), default=0)
+        angles = (min((angle(leaving, course) for course in courses), default=0) for leaving in self.gliders)
+        return max((degrees % 180 for degrees in angles), default=0)
 
     @property
     def leaves(self) -> str:
@@ -132,31 +139,43 @@ class Collision:
             return f"Eaten by {self.leaves}"
         return f"{self.label.capitalize()}: {self.leaves}" if self.relics else self.label.capitalize()
 
+    @property
+    def generations(self) -> int:
+        """From `start`, enough to see what is left."""
+        if self.outcome is Outcome.UNRESOLVED:
+            return min(self.settled, self.impact + UNRESOLVED_SHOWN)
+        paces = [_pace(relic.species.period, relic.displacement) for relic in self.relics if any(relic.displacement)]
+        return self.settled + max(
+            DEBRIS_SHOWN if self.relics else DEBRIS_SHOWN // 2, ceil(GETAWAY_SITES * max(paces, default=0))
+        )
+
     def scenario(self) -> Scenario:
         """The collision as a film: a run-up, the impact, and time to see what is left."""
         pace = min(_pace(entrant.body.period, entrant.body.displacement) for entrant in self.entrants)
-        back = max(0, ceil(RUN_UP_SITES * pace) - self.impact)
-        paces = [_pace(relic.species.period, relic.displacement) for relic in self.relics if any(relic.displacement)]
-        end = self.settled + max(
-            DEBRIS_SHOWN if self.relics else DEBRIS_SHOWN // 2, ceil(GETAWAY_SITES * max(paces, default=0))
-        )
+        return self._scenario_from(max(0, ceil(RUN_UP_SITES * pace) - self.impact))
+
+    def _scenario_from(self, back: int) -> Scenario:
+        """It begins `back` generations before `start`."""
         if self.outcome is Outcome.UNRESOLVED:
-            end = min(self.settled, self.impact + UNRESOLVED_SHOWN)
             story = f"They meet at generation {back + self.impact}, and have not settled {self.duration} later."
         else:
             story = f"They meet at generation {back + self.impact}. Left after {self.duration} more: {self.leaves}."
-        first, second = (entrant.name for entrant in self.entrants)
-        names = (f"{first} A", f"{second} B") if first == second else (first, second)
+        names = [entrant.name for entrant in self.entrants]
+        title = listed(names)
+        if len(set(names)) < len(names) <= len(ascii_uppercase):
+            names = [f"{name} {letter}" for name, letter in zip(names, ascii_uppercase, strict=False)]
         return Scenario(
             parts=tuple(Part(name, entrant.at(-back)) for name, entrant in zip(names, self.entrants, strict=True)),
             world=self.world,
-            generations=back + end,
-            title=f"{first} and {second}",
+            generations=back + self.generations,
+            title=title,
             story=story,
             credit="Found by Life3D's collision search",
             view=ViewHints(impact=back + self.impact),
         )
 
+
+Hit = TypeVar("Hit", bound=Collision)
 
 # What collisions can be sorted by, largest first.
 ORDERS: dict[str, Callable[[Collision], float]] = {
@@ -172,14 +191,19 @@ def _pace(period: int, displacement: Vector) -> float:
     return period / max(map(abs, displacement)) if any(displacement) else np.inf
 
 
+def listed(names: Sequence[str]) -> str:
+    """Such as `A, B and C`."""
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
 def angle(a: Vector, b: Vector) -> int:
     """In whole degrees."""
     return round(float(np.degrees(np.arctan2(np.linalg.norm(np.cross(a, b)), np.dot(a, b)))))
 
 
-def grouped(hits: Iterable[Collision]) -> list[list[Collision]]:
+def grouped(hits: Iterable[Hit]) -> list[list[Hit]]:
     """Collisions that end alike, in the order in which they first come."""
-    groups: dict[object, list[Collision]] = {}
+    groups: dict[object, list[Hit]] = {}
     for hit in hits:
         groups.setdefault((hit.label, frozenset(hit.census.items())), []).append(hit)
     return list(groups.values())

@@ -1,0 +1,71 @@
+"""Pictures of objects and endings as Blender's icons. Each is made when it is first drawn."""
+
+from collections.abc import Callable, Hashable
+from functools import cache
+from math import ceil, sqrt
+
+import bpy.utils.previews
+import numpy as np
+from bpy.types import UILayout
+
+from ...engine import Rule
+from ...engine.lab.composing import body_of
+from ...engine.lab.encounters import Collision
+from ...engine.lab.pictures import SIDE, ending_picture, object_picture
+from ...engine.lattices import Array
+from .entrants import entrants, pattern_of, version_of
+
+_MENU_SCALE = 3.6  # rows of text
+_MENU_ROWS = 5  # at most, or the menu would be taller than a laptop's screen
+
+_icons: dict[Hashable, int] = {}
+
+
+@cache
+def _previews() -> bpy.utils.previews.ImagePreviewCollection:
+    return bpy.utils.previews.new()
+
+
+def _icon(key: Hashable, draw: Callable[[], Array]) -> int:
+    if key not in _icons:
+        # Blender's previews have their bottom row first, and their colours multiplied by alpha.
+        pixels = np.ascontiguousarray(draw()[::-1], np.float32).ravel()
+        preview = _previews().new(str(len(_icons)))
+        preview.image_size = SIDE, SIDE
+        preview.image_pixels_float.foreach_set(pixels)  # type: ignore[attr-defined]
+        _icons[key] = preview.icon_id
+    return _icons[key]
+
+
+def entrant_icon(key: str, rule: Rule) -> int:
+    """For one of `entrants`."""
+
+    def draw() -> Array:
+        body = body_of(pattern := pattern_of(key, rule), rule)
+        return object_picture(pattern, rule.lattice, glides=bool(body and any(body.displacement)))
+
+    return _icon((rule, version_of(key)), draw)
+
+
+def ending_icon(hit: Collision) -> int:
+    return _icon((hit.world.rule, frozenset(hit.census.items()) or hit.outcome), lambda: ending_picture(hit))
+
+
+def draw_entrants(
+    layout: UILayout, rule: Rule, draw_button: Callable[[UILayout, str, str], object], gliders_only: bool = False
+) -> None:
+    """A menu of pictures. `draw_button` gets the layout under each, and its key and name in `entrants`."""
+    found = entrants(rule, gliders_only)
+    columns = max(ceil(sqrt(len(found))), ceil(len(found) / _MENU_ROWS))
+    grid = layout.grid_flow(row_major=True, columns=columns, even_columns=True, even_rows=True)
+    for key, (name, _) in found.items():
+        cell = grid.column(align=True)
+        cell.template_icon(entrant_icon(key, rule), scale=_MENU_SCALE)
+        draw_button(cell, key, name)
+
+
+def forget_pictures() -> None:
+    if _icons:
+        bpy.utils.previews.remove(_previews())
+        _previews.cache_clear()
+        _icons.clear()
