@@ -40,7 +40,7 @@ _ORDERS = {
     "debris": ("Most Left", "Most cells in the end"),
 }
 _ROWS = 4
-_ROW_SCALE = 3.0  # lines of text
+_ROW_SCALE = 3.6  # lines of text
 _LINE = 20  # pixels
 _LONGEST_SUMMARY = 160  # characters
 
@@ -161,16 +161,19 @@ class EndingRows(List):
 
     def fill_row(self, context: Context, layout: UILayout, index: int) -> None:
         hit, *alike = self.FOUND.get().groups[index]
-        row = layout.row(align=True)
-        row.template_icon(ending_icon(hit), scale=_ROW_SCALE)
-        lines = row.column(align=True)
-        lines.label(text=hit.label.capitalize(), icon=OUTCOMES[hit.outcome][0], translate=False)
-        lines.label(text=_brief(hit, characters_across(context, 80 + int(_LINE * _ROW_SCALE))), translate=False)
+        picture = layout.row()
+        picture.scale_x = _ROW_SCALE
+        picture.template_icon(ending_icon(hit))
+        lines = layout.column(align=True)
+        lines.scale_y = 1 / 3
+        lines.label(text=hit.label.capitalize(), translate=False)
+        lines.label(text=_brief(hit, characters_across(context, 84 + int(_LINE * _ROW_SCALE))), translate=False)
         count = lines.row()
         count.active = False
         count.label(text=f"{1 + len(alike):,} way{'s' * bool(alike)}")
 
     def draw_filter(self, _context: object, layout: UILayout) -> None:
+        layout.scale_y = 1 / _ROW_SCALE
         layout.prop(self, "filter_name", text="", icon="VIEWZOOM")
 
 
@@ -178,7 +181,9 @@ def draw_list(layout: UILayout, settings: EndingList, rows: type[EndingRows]) ->
     row = layout.split(factor=0.58, align=True)
     row.prop(settings, "outcome", text="")
     row.prop(settings, "order", text="")
-    layout.template_list(
+    tall = layout.column()
+    tall.scale_y = _ROW_SCALE  # of the whole list, or only the first line of a row could be clicked
+    tall.template_list(
         rows.__name__, "", settings, "rows", settings, "row", item_dyntip_propname="name", rows=_ROWS, maxrows=_ROWS
     )
     if (count := len(settings.picked_group())) > 1:

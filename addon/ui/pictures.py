@@ -15,8 +15,8 @@ from ...engine.lab.pictures import SIDE, ending_picture, object_picture
 from ...engine.lattices import Array
 from .entrants import entrants, pattern_of, version_of
 
-_MENU_SCALE = 3.6  # rows of text
-_MENU_ROWS = 5  # at most, or the menu would be taller than a laptop's screen
+_MENU_SCALE = 3.4  # lines of text
+_MENU_ASPECT = 0.6  # rows to a column
 
 _icons: dict[Hashable, int] = {}
 
@@ -55,13 +55,13 @@ def draw_entrants(
     layout: UILayout, rule: Rule, draw_button: Callable[[UILayout, str, str], object], gliders_only: bool = False
 ) -> None:
     """A menu of pictures. `draw_button` gets the layout under each, and its key and name in `entrants`."""
-    found = entrants(rule, gliders_only)
-    columns = max(ceil(sqrt(len(found))), ceil(len(found) / _MENU_ROWS))
-    grid = layout.grid_flow(row_major=True, columns=columns, even_columns=True, even_rows=True)
-    for key, (name, _) in found.items():
-        cell = grid.column(align=True)
-        cell.template_icon(entrant_icon(key, rule), scale=_MENU_SCALE)
-        draw_button(cell, key, name)
+    found, columns = list(entrants(rule, gliders_only).items()), layout.row()
+    rows = max(1, round(sqrt(_MENU_ASPECT * len(found))))
+    for first in range(0, len(found), rows):
+        column = columns.column()
+        for key, (name, _) in found[first : first + rows]:
+            column.template_icon(entrant_icon(key, rule), scale=_MENU_SCALE)
+            draw_button(column, key, name)
 
 
 def forget_pictures() -> None:

@@ -21,7 +21,7 @@ MAX_OBJECTS = 9  # in the picture of an ending
 
 _MAX_CELLS = 500  # a larger pattern is drawn with a cell for each block of sites
 _LARGEST_CELL = 0.26  # as a share of the side, so that a block does not look as large as a pulsar
-_MARGIN = 0.04
+_MARGIN = 0.025
 _SAMPLES = 3  # across each pixel of a sprite
 _CUBE = 0.44  # half its side, which leaves gaps by which to count the cells
 _LIGHT = np.array([-0.35, 0.75, 0.56], float)  # to the right, up, and towards the eye

@@ -48,6 +48,11 @@ def pick_ending():
         bpy.context.window_manager.life3d_lab.row = 0
 
 
+def pick_survivor():
+    with without_updates():
+        bpy.context.window_manager.life3d_aiming.row = 0
+
+
 def nudge_light():
     bpy.data.objects["Light"].location.x += 1
 
@@ -89,6 +94,7 @@ TOURS = {
         *("export_pattern", "export_table", "lift", ("add", {**GLIDER, "generations": 1})),
         *("export_stl", "export_gltf", "export_alembic", "export_usd", "make_solid", ("add", GLIDER), "make_mesh"),
     ],
+    "aimed": [("add", {"preset": "figure-10"}), "edit_parts", "aim_part", "find_survivors", pick_survivor, "place_survivor"],
     "found": ["collide", pick_ending, "show_collision", "keep_collision", "soup", "surprise", "run_surprise"],
 }
 STEPS = {tour: [(step, {}) if isinstance(step, str) else step for step in steps] for tour, steps in TOURS.items()}

@@ -1,6 +1,8 @@
 """From a search to a video, and a part moved by hand, with the mouse and the keyboard."""
 
 LAB = "bpy.context.window_manager.life3d_lab"
+AIMING = "bpy.context.window_manager.life3d_aiming"
+COMPOSE = "bl_ext.user_default.life3d.addon.features.compose"
 SEED = "Run(active()).scenario"
 # Python cannot open a panel, but can register it again: open, and first.
 OPEN_COMPOSE = """
@@ -34,7 +36,7 @@ def search(window):
         window.move(x, y := y - 2)
     click_at(window, x, y + 10)
     window.until(f"len({LAB}.rows)")
-    return x, y - 70
+    return x, y - 96
 
 
 def test_search_watch_and_render(window, screenshots, tmp_path):
@@ -44,7 +46,7 @@ def test_search_watch_and_render(window, screenshots, tmp_path):
     window.screenshot(screenshots / "lab-found.png")
 
     for row in (1, 0):
-        click_at(window, x, y - 20 * row)
+        click_at(window, x, y - 64 * row)
         assert window.ask(f"{LAB}.row") == row
     window.until(f"window.screen.is_animation_playing and {SEED}.story.endswith(': Glider.')")
     assert window.ask("[len(bpy.data.scenes), window.scene.timeline_markers.keys()]") == [2, ["Impact"]]
@@ -53,6 +55,8 @@ def test_search_watch_and_render(window, screenshots, tmp_path):
     window.screenshot(screenshots / "lab-shown.png")
 
     window.ask("window.scene.render.resolution_percentage, window.scene.frame_end = 10, 8")
+    window.move(x, y + 200)
+    window.xdotool("click", "--repeat", 12, 5)  # scroll down
     window.click("life3d.render")
     window.until("any(area.type == 'FILE_BROWSER' for area in window.screen.areas)")
     window.move(600, 400)
@@ -83,5 +87,23 @@ def test_a_part_moves_snaps_and_undoes(window, screenshots):
 
     window.key("ctrl+z")
     window.until(f"len({SEED}.parts) == 2")
+    window.key("ctrl+z")
+    window.until(f"list(map(list, {SEED}.pattern)) == {before}")
+
+
+def test_a_click_on_a_survivor_places_the_part(window, screenshots):
+    window.ask("bpy.ops.life3d.new_scene(preset='figure-10'); bpy.ops.life3d.edit_parts(); bpy.ops.ed.undo_push()")
+    window.ask(OPEN_COMPOSE)
+    window.ask(f"from {COMPOSE}.forecasts import Outlook")
+    window.until("Outlook.get().forecast is not None")
+    before = window.ask(f"list({SEED}.pattern)")
+    x, y = window.find("life3d.find_survivors")
+    window.xdotool("click", 1)
+    window.until(f"len({AIMING}.rows)")
+    click_at(window, x, y - 170)
+    window.until(f"{AIMING}.row == 1 and Outlook.get().forecast.ending.summary == {AIMING}.rows[1].name")
+    window.screenshot(screenshots / "survivors.png")
+    assert window.ask(f"{SEED}.pattern == {AIMING}.picked().start")
+    window.move(400, 400)
     window.key("ctrl+z")
     window.until(f"list(map(list, {SEED}.pattern)) == {before}")
