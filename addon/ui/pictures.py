@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import cache
-from math import ceil, sqrt
+from math import sqrt
 
 import bpy.utils.previews
 import numpy as np

@@ -203,7 +203,10 @@ def _running_job(
     dropped: set[int] = set()
     for index in set(range(len(rows.bodies))) - target.bystanders:
         dropped |= yield from subtask(_needless_job(world, rows, endings, index), 0.9, 0.9)
-    body, symmetries = rows.bodies[rows.moved], ((vector(x), vector(y), vector(z)) for x, y, z in rows.matrices.tolist())
+    body, symmetries = (
+        rows.bodies[rows.moved],
+        ((vector(x), vector(y), vector(z)) for x, y, z in rows.matrices.tolist()),
+    )
     columns = results_of(rows, endings), rows.phases.tolist(), symmetries, rows.offsets.tolist()
     return [
         (Entrant(name, body, phase, turn, tuple(offset)), without_false_eater(result, rows.bodies, target.bystanders))

@@ -94,7 +94,14 @@ TOURS = {
         *("export_pattern", "export_table", "lift", ("add", {**GLIDER, "generations": 1})),
         *("export_stl", "export_gltf", "export_alembic", "export_usd", "make_solid", ("add", GLIDER), "make_mesh"),
     ],
-    "aimed": [("add", {"preset": "figure-10"}), "edit_parts", "aim_part", "find_survivors", pick_survivor, "place_survivor"],
+    "aimed": [
+        ("add", {"preset": "figure-10"}),
+        "edit_parts",
+        "aim_part",
+        "find_survivors",
+        pick_survivor,
+        "place_survivor",
+    ],
     "found": ["collide", pick_ending, "show_collision", "keep_collision", "soup", "surprise", "run_surprise"],
 }
 STEPS = {tour: [(step, {}) if isinstance(step, str) else step for step in steps] for tour, steps in TOURS.items()}

@@ -36,7 +36,7 @@ def search(window):
         window.move(x, y := y - 2)
     click_at(window, x, y + 10)
     window.until(f"len({LAB}.rows)")
-    return x, y - 96
+    return x, y - 120
 
 
 def test_search_watch_and_render(window, screenshots, tmp_path):
@@ -55,8 +55,6 @@ def test_search_watch_and_render(window, screenshots, tmp_path):
     window.screenshot(screenshots / "lab-shown.png")
 
     window.ask("window.scene.render.resolution_percentage, window.scene.frame_end = 10, 8")
-    window.move(x, y + 200)
-    window.xdotool("click", "--repeat", 12, 5)  # scroll down
     window.click("life3d.render")
     window.until("any(area.type == 'FILE_BROWSER' for area in window.screen.areas)")
     window.move(600, 400)

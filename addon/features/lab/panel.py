@@ -77,6 +77,11 @@ class LIFE3D_PT_lab(Sidebar):
         hits = Findings.get().hits
         names = " and ".join(entrant.name for entrant in hits[0].entrants)
         paragraph(context, layout, f"{names} meet in {len(hits):,} way{'s' * (len(hits) > 1)}.").active = False
+        # Above the tall list, where they are seen, and always there, or the list would move from under the mouse.
+        row = layout.row(align=True)
+        row.enabled = is_preview(staged_run(context.scene))
+        row.operator("life3d.keep_collision", text="Keep", icon="UNPINNED")
+        row.operator("life3d.render", text="Render", icon="RENDER_ANIMATION")
         draw_list(layout, settings, LIFE3D_UL_endings)
         if context.mode != "OBJECT":
             paragraph(context, layout, "Switch to Object Mode to watch them.", "INFO")
@@ -86,10 +91,6 @@ class LIFE3D_PT_lab(Sidebar):
             draw_summary(context, layout, hit)
             facts = f"Lasts {hit.duration:,} generation{'s' * (hit.duration != 1)}, peak {hit.peak:,} cells"
             paragraph(context, layout, facts).active = False
-            if is_preview(staged_run(context.scene)):
-                row = layout.row(align=True)
-                row.operator("life3d.keep_collision", text="Keep", icon="UNPINNED")
-                row.operator("life3d.render", text="Render", icon="RENDER_ANIMATION")
 
 
 CLASSES = (LIFE3D_UL_endings, LIFE3D_MT_lab_glider, LIFE3D_MT_lab_target, LIFE3D_PT_lab)

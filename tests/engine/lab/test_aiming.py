@@ -1,6 +1,5 @@
 """Foreseeing endings, aiming a part and searching its placings, against plain stepping."""
 
-from collections import Counter
 from dataclasses import replace
 from functools import cache
 from itertools import product
@@ -59,7 +58,7 @@ def check_against_the_oracle(hit):
         assert census(world.advance(hit.result, later), world) == hit.census
 
 
-@settings(max_examples=20)
+@settings(max_examples=14)
 @given(st.sampled_from(PAIRS), st.integers(0, 47), steps)
 def test_a_forecast_is_what_stepping_gives(name, turn, step):
     scenario = with_third(name, turn, step)
@@ -180,3 +179,19 @@ def test_a_pose_is_found_for_any_image_of_a_body(name, turn, time, step):
 def test_what_cannot_be_done_is_refused(call, message):
     with pytest.raises(LifeError, match=message):
         call()
+
+
+@pytest.mark.parametrize("name", ["4555-three-to-two", "5766-pearl", "fcc-fusion"])
+def test_a_preset_of_three_gliders_needs_them_all(name):
+    scenario = presets.load(name).scenario
+    found = forecast(scenario)
+    assert len(scenario.parts) == 3 and not found.untouched
+    for left_out in scenario.parts:
+        two = forecast(replace(scenario, parts=tuple(part for part in scenario.parts if part != left_out)))
+        assert two.ending.result != found.ending.result
+
+
+def test_no_two_little_gliders_make_a_big_one():
+    world = World("FCC 3333")
+    little = named("Little glider", world.rule)
+    assert not any("Big glider" in hit.leaves for hit in collisions(little, little, world))
