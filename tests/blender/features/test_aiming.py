@@ -59,7 +59,7 @@ def test_headings_are_named_as_the_scene_shows_them():
 
 @pytest.mark.parametrize(("preset", "part"), [("figure-10", "Glider"), ("fcc-collision", "Big glider")])
 def test_an_aimed_part_arrives(preset, part):
-    run, others, third = with_third(preset, part, seen.new_scene)
+    run, _, third = with_third(preset, part, seen.new_scene)
     assert foreseen(run).untouched == (third.name,)
     before = Run(run).scenario.parts[:2]
     assert bpy.ops.life3d.aim_part() == {"FINISHED"}
@@ -96,7 +96,7 @@ def test_a_click_in_the_list_places_the_part_for_that_ending():
 
 
 def test_a_refusal_moves_nothing():
-    run, (glider,) = editing("4555-glider")
+    run, _ = editing("4555-glider")
     assert not bpy.ops.life3d.aim_part.poll()
     bpy.ops.object.duplicate()
     bpy.context.object.location.x += 20
