@@ -1,7 +1,8 @@
 """Each glider of a run, from the generation in which it forms to the one in which it meets something.
 
 The gliding cells of each generation fall into *sightings* of cells that are near one another. Two sightings in
-successive generations are the same glider if they touch each other and nothing else.
+successive generations are the same glider if they touch each other and nothing else. Where gliders pass so near that
+they make one sighting, each is followed on by the cells that its period predicts.
 """
 
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from ..batch import joined_ranges
 from ..history import History
 from ..jobs import Job
 from ..lattices import Array
-from ..packing import firsts
+from ..packing import Packing, firsts
 from ..spaces import UNBOUNDED
 from ..world import World
 from .clusters import SHARING, TOUCHING, clusters, connected_components
@@ -61,16 +62,47 @@ def tracks_job(history: History, world: World, spans: Spans) -> Job[Tracks]:
     sightings = Groups.by_label(cells, sighting_of_cell, World(world.rule))
     sums = np.add.reduceat(sightings.columns, sightings.starts, axis=1, dtype=np.int64)
     centres, times = (sums / sightings.sizes + sightings.corners).T, when[sightings.first_rows]
-    chains = _chains(cells, sighting_of_cell, times)
-    tracks, track_of_sighting = [], np.full(len(times), -1, np.int64)
-    for number, chain in enumerate(chains):
-        if not number % _TRACKS_AT_ONCE:
-            yield 0.8 + 0.2 * number / len(chains)
-        track_of_sighting[chain] = number
-        tracks.append(_track(times[chain], centres[chain], sightings.hashes[chain]))
+    chains, index = _chains(cells, sighting_of_cell, times), _CellIndex(cells)
+    tracks: list[Track] = []
+    track_of_cell = np.full(len(when), -1, np.int64)
+    for done, chain in enumerate(chains):
+        if not done % _TRACKS_AT_ONCE:
+            yield 0.8 + 0.2 * done / len(chains)
+        rows = sightings.rows[joined_ranges(sightings.starts[chain], sightings.sizes[chain])]
+        if (track_of_cell[rows] >= 0).any():  # an earlier track has been followed through here
+            continue
+        track, period = _track(times[chain], centres[chain], sightings.hashes[chain])
+        if period:
+            step = np.append(period, np.rint(track.velocity * period)).astype(np.int64)
+            rows = np.append(rows, index.flight(rows[when[rows] > track.last - period], step))
+        track_of_cell[rows] = len(tracks)
+        tracks.append(track._replace(last=int(when[rows].max())))
     newborn = when == history.births[lifetimes]
-    born_in[lifetimes[newborn]] = track_of_sighting[sighting_of_cell[newborn]]
+    born_in[lifetimes[newborn]] = track_of_cell[newborn]
     return Tracks(tracks, born_in)
+
+
+class _CellIndex:
+    """Finds gliding cells by their generation and site."""
+
+    def __init__(self, cells: Cells) -> None:
+        self._points = np.vstack([cells.when, cells.columns]).astype(np.int64)
+        self._packing, self._high = Packing(self._points), self._points.max(axis=1, keepdims=True)
+        keys = self._packing.pack(self._points)
+        self._order = keys.argsort()
+        self._keys = keys[self._order]
+
+    def flight(self, last_period: Array, step: Array) -> Array:
+        """The rows that repeat those of a period, `step` after `step`, up to the first generation that lacks one."""
+        found = []
+        while True:
+            wanted = self._points[:, last_period] + step[:, None]
+            places = self._keys.searchsorted(self._packing.pack(np.minimum(wanted, self._high)))
+            last_period = self._order.take(places, mode="clip")
+            missing = (self._points[:, last_period] != wanted).any(axis=0)
+            if missing.any():
+                return np.concatenate([*found, last_period[wanted[0] < wanted[0, missing].min()]])
+            found.append(last_period)
 
 
 def _chains(cells: Cells, sighting_of_cell: Array, times: Array) -> list[Array]:
@@ -91,11 +123,9 @@ def _chains(cells: Cells, sighting_of_cell: Array, times: Array) -> list[Array]:
     return sorted(chains, key=lambda chain: int(times[chain[0]]))
 
 
-def _track(times: Array, centres: Array, forms: Array) -> Track:
-    """The velocity is exact if the first form comes back. Else it is the best fit."""
-    if len(again := np.flatnonzero(forms[1:] == forms[0]) + 1):
-        velocity = (centres[again[0]] - centres[0]) / again[0]
-    else:
-        velocity = np.polyfit(times - times[0], centres, 1)[0]
+def _track(times: Array, centres: Array, forms: Array) -> tuple[Track, int]:
+    """With its period, if the first form comes back. Else that is 0, and the velocity is the best fit."""
+    period = next(iter((np.flatnonzero(forms[1:] == forms[0]) + 1).tolist()), 0)
+    velocity = (centres[period] - centres[0]) / period if period else np.polyfit(times - times[0], centres, 1)[0]
     start = (centres - np.outer(times - times[0], velocity)).mean(axis=0)
-    return Track(int(times[0]), int(times[-1]), start, velocity)
+    return Track(int(times[0]), int(times[-1]), start, velocity), period

@@ -46,6 +46,7 @@ def test_every_glider_of_a_collision_has_a_ribbon_in_its_own_colour(name):
     assert sum(not ribbon.since for ribbon in ribbons) == coming
     leaving = [ribbon for ribbon in ribbons if ribbon.until == table.generations]
     assert len(leaving) == len(preset.expect.get("gliders", []))
+    assert all(ribbon.until >= bake.view.impact - 1 for ribbon in ribbons)  # none falls behind its glider
     assert np.diff(sorted(ribbon.tone for ribbon in ribbons)).min(initial=1) > 0.15
     for ribbon, generation in [
         *((ribbon, 0) for ribbon in ribbons[:coming]),
@@ -84,7 +85,7 @@ def test_gliders_in_one_part_and_those_of_a_gun_have_colours_of_their_own():
     assert len(set(tones)) == len(tones) == 6 and 0 not in tones
 
 
-def test_gliders_that_only_pass_each_other_and_one_that_crosses_a_seam_make_no_flash():
+def test_gliders_that_only_pass_each_other_keep_their_ribbons_and_a_seam_makes_no_flash():
     world = World("B3/S23")
     glider = named("Glider", world.rule)
     for gap in range(4, 12):
@@ -92,7 +93,8 @@ def test_gliders_that_only_pass_each_other_and_one_that_crosses_a_seam_make_no_f
         step = np.array(identify(glider, world).displacement)
         other = other.shift(step * 12 + step * (gap, 0, 0))
         if world.advance(glider | other, 60) == world.advance(glider, 60) | world.advance(other, 60):
-            assert not of_sort(bake_of(glider | other, world, 60).table.marks, Sort.FLASH), gap
+            marked = bake_of(glider | other, world, 60).table.marks
+            assert [(mark.sort, mark.since, mark.until) for mark in marked] == [(Sort.RIBBON, 0, 60)] * 2, gap
     wrapped = bake_of(glider.shift(4, 4, 0), World("B3/S23", Torus(10, 10)), 90).table.marks
     assert {mark.sort for mark in wrapped} == {Sort.RIBBON}
 
