@@ -14,7 +14,7 @@ from build import ROOT
 from environment import blender_for, python_with, with_blender
 from installed import profile, python
 
-_PICTURE = re.compile(r"!\[[^]]*\]\((images/[^)]+)\)<br>`life3d (render [^`]+)`")
+_PICTURE = re.compile(r"!\[[^]]*\]\((images/[^)]+)\)<br>`life3d ((?:render|spell) [^`]+)`")
 
 
 def pictures(program: str, blender: str, everything: bool) -> None:

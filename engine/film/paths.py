@@ -101,6 +101,9 @@ def ribbons(
         if track.last < last:
             near_its_end = abs(times - track.last) <= _ONE_IMPACT_GENERATIONS
             until += _time_to_nearest(track, track.last, places[near_its_end], _ONE_IMPACT_SITES)
+            # One that touches another before it is changed is no longer known as a glider, and yet flies on.
+            is_its_own = near_its_end & (np.linalg.norm(places - track.at(track.last), axis=1) <= _ONE_IMPACT_SITES)
+            until = max(until, min(times[is_its_own], default=0) - 1)
         marks.append(Mark(Sort.RIBBON, track.start, track.velocity, track.first, until, tail, *tone))
     return marks
 
