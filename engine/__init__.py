@@ -1,5 +1,7 @@
 """The Game of Life on cubic, FCC and square lattices, in numpy alone."""
 
+from typing import TYPE_CHECKING
+
 from .analysis.objects import census, split
 from .analysis.recognition import Kind, identify
 from .analysis.species import Species
@@ -7,7 +9,6 @@ from .barriers import barrier, lift, sandwich
 from .errors import BudgetError, LifeError
 from .formats import read, write
 from .history import History
-from .lab.construction import construct
 from .lab.encounters import collisions
 from .lattices import CUBIC, FCC, SQUARE, SYMMETRIES, cubic
 from .library import presets
@@ -17,6 +18,19 @@ from .rules import Rule
 from .seeds.soups import soup
 from .spaces import Box, Slab, Space, Torus
 from .world import World
+
+if TYPE_CHECKING:
+    from .lab.construction import construct
+else:
+
+    def __getattr__(name: str) -> object:
+        """`construct` is imported on first use, so that no command starts the slower for it."""
+        if name != "construct":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from .lab.construction import construct
+
+        return construct
+
 
 __all__ = [
     "CUBIC",

@@ -2,23 +2,21 @@
 
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from ...addon.render.job import VIDEOS
 from ...engine import LifeError, Pattern, Rule, World, presets
 from ...engine.document import Document
-from ...engine.hints import ViewHints
 from ...engine.lab.encounters import ORDERS, Collision, Outcome, colliding, grouped
 from ...engine.lab.encounters.named_bodies import named_bodies
 from ...engine.lab.encounters.search import BUDGET, DEFAULT_LIMIT
 from ...engine.library.sources import as_scenario
 from ...engine.scenario import Scenario
 from ..console import Report, table, with_progress
-from ..film import add_film_options, film, with_film_options
-from ..output import add_output, output_of
-from ..searching import SAVED_AS, add_jobs, check_saving, check_top, refuse_unused, save_scenario, species_data, workers
+from ..film import add_film_options
+from ..output import add_output
+from ..results import checked_output, save_or_film
+from ..searching import SAVED_AS, add_jobs, check_top, species_data, workers
 from ..source import open_named, scenario_with_notes
 
 ROWS = 20
@@ -45,13 +43,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(args: Namespace) -> Report:
-    output = output_of(args)
-    filmed = output and output.suffix.lower() in (*VIDEOS, ".png")
-    if output and not filmed:
-        check_saving(output)
+    output = checked_output(args)
     check_top(args.top, 1)
-    if not (filmed or args.blend):
-        _refuse_film_options(args, in_preset=bool(output and output.suffix.lower() == ".toml"))
     rule, a, b = _rule_and_patterns(args)
     with workers(args.jobs) as executor:
         hits = with_progress("Searching", colliding(a, b, World(rule), args.limit, args.budget, executor))
@@ -62,10 +55,8 @@ def execute(args: Namespace) -> Report:
     chosen.sort(key=ORDERS[args.sort], reverse=True)
     if not chosen and (output or args.blend):
         raise LifeError("No collision is left by these filters, so there is nothing to save")
-    if output and not filmed:
-        save_scenario(output, with_film_options(chosen[0].scenario(), args))
-    if filmed or args.blend:
-        film(chosen[0].scenario(), Namespace(**vars(args) | {"output": output if filmed else None}))
+    if output or args.blend:
+        save_or_film(chosen[0].scenario(), args)
     if args.json:
         common = {"rule": str(rule)}
         return Report("", [{"number": numbers[id(hit)]} | common | _collision_data(hit) for hit in chosen[: args.top]])
@@ -77,14 +68,6 @@ def execute(args: Namespace) -> Report:
         lines.append(f"... and {len(rows) - top:,} more; --top shows them")
     lines += [f"Saved no. {rows[0][0]} as {path}" for path in (output, args.blend) if path]
     return Report("\n".join(lines), None)
-
-
-def _refuse_film_options(args: Namespace, in_preset: bool) -> None:
-    """With no film to make, only a preset can keep any of them: those that are part of its view."""
-    add_film_options(parser := ArgumentParser())
-    in_view = {field.name for field in fields(ViewHints)} if in_preset else set()
-    unused = {name: default for name, default in vars(parser.parse_args([])).items() if name not in in_view}
-    refuse_unused(args, unused, "Nothing is filmed without -o FILE.mp4, .webm or .png, so there is no use for")
 
 
 def _rule_and_patterns(args: Namespace) -> tuple[Rule, Pattern, Pattern]:

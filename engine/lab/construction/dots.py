@@ -10,7 +10,7 @@ import numpy as np
 from ...analysis.orientations import symmetry_matrices
 from ...analysis.species import Species
 from ...errors import LifeError
-from ...jobs import Job, subtask
+from ...jobs import Job
 from ...lattices import Array, Lattice
 from ...pattern import Pattern
 from ...rules import Rule
@@ -45,6 +45,15 @@ class Reaction:
             if any(body.displacement)
         ]
 
+    @cached_property
+    def births_in_flight(self) -> float:
+        """Of its gliders together, in a generation."""
+        return sum(map(_birth_rate, self.gliders))
+
+    def lifetimes(self, start: int) -> float:
+        """About how many cells live in it and its gliders' flight, if it starts at this generation."""
+        return self.births_in_flight * start + len(self.cells)
+
     def placings(self, dot: Body) -> list[tuple[Array, Array, int]]:
         """Each matrix, shift and delay that turn this reaction's dot into `dot`."""
         matrices = symmetry_matrices(self.hit.world.rule.lattice)
@@ -74,6 +83,10 @@ class Dot:
         """Those of all its phases."""
         return Pattern.union(self.body.phases).cells
 
+    @cached_property
+    def side(self) -> int:
+        return int(np.ptp(self.sites, axis=0).max()) + 1
+
     def erasers_job(self) -> Job[list[Reaction]]:
         if self._erasers is None:
             hits = yield from colliding(self.glider, self.body.phases[0], World(self.species.rule), *_SEARCH)
@@ -82,6 +95,10 @@ class Dot:
                 phases = tuple(map(hit.entrants[1].at, range(self.body.period)))
                 self._erasers.append(Reaction(hit, Body(phases, (0, 0, 0))))
         return self._erasers
+
+
+def _birth_rate(body: Body) -> float:
+    return sum(len(body.at(time + 1) - body.at(time)) for time in range(body.period)) / body.period
 
 
 def timed_cells(patterns: list[Pattern], first: int) -> Array:
@@ -100,7 +117,7 @@ def dots_job(rule: Rule) -> Job[list[Dot]]:
         raise LifeError(f"No glider is known under rule {rule}, so there is nothing to build with. Try 5766 or 4555")
     for glider in gliders:
         if not _dots_by_rule.get(rule):
-            hits = yield from subtask(colliding(glider, glider, World(rule), *_SEARCH), 0, 1)
+            hits = yield from colliding(glider, glider, World(rule), *_SEARCH)
             _dots_by_rule[rule] = _dots_made_by(hits, glider)
     if not _dots_by_rule[rule]:
         raise LifeError(

@@ -12,7 +12,9 @@ ORDERS = {
     "random": "Here and there, until the shape is whole",
     "together": "As nearly all at once as the gliders have room for",
 }
-_CHOICE = 8  # recipes that a dot should have to choose from. One with fewer waits for its neighbours, if it can
+# In generations. Taking dots strictly by their turns made a solid ball three times as slow to build.
+_FOLLOWING = 20  # how long a dot waits after one that was in its way
+_LAST_RESORT = 300  # and how much longer if it has only one recipe to choose from
 
 
 def turns_of(points: Array, order: str, random: np.random.Generator) -> Array:
@@ -28,11 +30,12 @@ def turns_of(points: Array, order: str, random: np.random.Generator) -> Array:
     return scaled
 
 
-def peeling_job(places: Array, turns: Array, recipes: Recipes) -> Job[list[int] | None]:
+def peeling_job(places: Array, wanted: Array, recipes: Recipes) -> Job[list[int] | None]:
     """An order in which to take a shape's dots away, so that each has a recipe that clears those that remain.
 
-    It keeps as near to `turns` as it can. Backwards, it is an order in which to build. Taking a dot away never hinders
-    another, so if this gets stuck there is no such order, and it returns None.
+    Backwards, it is an order in which to build. Each dot goes as near to the generation that is `wanted` as a rough
+    clock allows, so a thick shape comes off in layers. Taking a dot away never hinders another, so if this gets stuck
+    there is no such order, and it returns None.
     """
     dot_at = np.full(len(recipes.neighbours), -1, np.int64)
     dot_at[places] = np.arange(len(places), dtype=np.int64)
@@ -49,20 +52,22 @@ def peeling_job(places: Array, turns: Array, recipes: Recipes) -> Job[list[int] 
     hinderers, hindered, rows = np.concatenate(pairs, axis=1)
     by_hinderer = np.split(np.argsort(hinderers), np.bincount(hinderers, minlength=len(places)).cumsum(dtype=np.int64))
 
-    def ranks_of(dots: Array) -> Array:
+    def waits(dots: Array) -> Array:
         choices = np.count_nonzero(obstacles[dots] == 0, axis=1)
-        return np.where(choices, turns[dots] + (choices < _CHOICE), np.inf)
+        return np.where(choices, _FOLLOWING + _LAST_RESORT / np.sqrt(choices.clip(1)), np.inf)
 
-    ranks, remains, order = ranks_of(dot_at[places]), np.ones(len(places), bool), []
+    due = np.maximum(wanted, waits(dot_at[places]) - _FOLLOWING)
+    remains, order = np.ones(len(places), bool), []
     for done in range(len(places)):
-        dot = int(ranks.argmin())
-        if ranks[dot] == np.inf:
+        dot = int(due.argmin())
+        if due[dot] == np.inf:
             return None
         order.append(dot)
-        ranks[dot], remains[dot] = np.inf, False
+        now, due[dot], remains[dot] = due[dot], np.inf, False
         freed = by_hinderer[dot][remains[hindered[by_hinderer[dot]]]]
         obstacles[hindered[freed]] -= clashes[rows[freed]]
-        ranks[hindered[freed]] = ranks_of(hindered[freed])
+        dots = hindered[freed]
+        due[dots] = np.minimum(due[dots], np.maximum(wanted[dots], now + waits(dots)))
         if done % 128 == 127:
             yield done / len(places)
     return order

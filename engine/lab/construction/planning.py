@@ -1,37 +1,38 @@
-"""From shapes to a construction that has been seen to work."""
+"""From shapes to a construction that has been seen to work.
+
+Dots and pitches are tried from the boldest down, until one has room for its gliders. Its plan is then fitted to the
+wanted duration, and simulated.
+"""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
+from contextlib import closing, suppress
+from math import inf
 
-import numpy as np
-
-from ...errors import LifeError, is_whole
-from ...jobs import Job, finish, subtask
-from ...lattices import Array, vector
-from ...pattern import Pattern
+from ...errors import BudgetError, LifeError, is_whole
+from ...jobs import Job, T, finish, subtask
+from ...lattices import Array
+from ...rules import Rule
 from ...spaces import UNBOUNDED
-from ...world import World
+from ...world import CELL_BUDGET, World
 from .clashes import can_stand
 from .dots import Dot, dots_job
-from .ordering import ORDERS, peeling_job, turns_of
-from .recipes import Recipes, recipes_job
+from .drafting import HANDOVER, HOLD, RUN_UP, CrowdedError, Design, Draft, Plan, Request, StuckError
+from .ordering import ORDERS
+from .proving import proven_job
+from .recipes import recipes_job
 from .result import Construction
 from .shapes import checked_shapes
-from .timetable import Event, Timetable
 
+MAX_GENERATIONS = 5000  # for one shape
+MAX_SEED = 2**63 - 1
 MAX_PITCH = 16
-MAX_GENERATIONS = 5000
-RUN_UP = 16
-HOLD = 32
-FORCE = None
-
-
-class Plan(NamedTuple):
-    dot: Dot
-    pitch: int
-    events: list[tuple[int, Event]]
-    standing: list[tuple[int, int]]
+_SPREAD = 72  # generations over which impacts are wanted, if no duration is given
+_SPREAD_TOGETHER = 24  # for which they wait, if they are wanted all at once
+_TAIL = 12  # from the last impact until it has settled, as a rule
+_PATIENCE = 300  # generations that a dot may be late before a wider pitch is tried. Each wider one may take longer
+_MORE_PATIENCE = 1.5
+_CUTS = (1, 2, 4, 100)  # times the overrun, by which each refit brings the impacts forward
+_MARGIN = 4  # generations that are added to the overrun
 
 
 def construct(
@@ -43,6 +44,11 @@ def construct(
     seed: int = 0,
     erase: bool = False,
 ) -> Construction:
+    """Gliders whose collisions leave one dot for each of the (n, 3) `points`, as closely packed as they can be built.
+
+    `order` is one of `ORDERS`, and `generations` is how long building should take. With `erase`, more gliders then
+    remove every dot.
+    """
     return finish(construction_job([points], world, order=order, generations=generations, seed=seed, erase=erase))
 
 
@@ -55,75 +61,119 @@ def construction_job(
     seed: int = 0,
     erase: bool = False,
 ) -> Job[Construction]:
-    rule = world.rule
-    shapes = checked_shapes(shapes, rule.lattice)
-    dots = yield from subtask(dots_job(rule), 0, 0.1)
-    places, inverse = np.unique(np.concatenate(shapes), axis=0, return_inverse=True)
-    numbers = np.split(inverse.ravel(), np.cumsum([len(s) for s in shapes])[:-1])
-    most = max(len(d.makers) for d in dots)
-    designs = sorted(
-        ((d, p) for d in dots if len(d.makers) * 4 >= most for p in range(4, MAX_PITCH + 1, 1 + rule.lattice.is_fcc)),
-        key=lambda x: (x[0].body.period > 1, -x[0].area / x[1] ** 2),
-    )
-    for dot, pitch in FORCE or designs:
-        if not can_stand(dot.body, pitch, rule):
+    """`construct` as a job, for several shapes. Each stands for a while, and is erased as the next one comes."""
+    _check_options(world, order, generations, seed)
+    request = Request(checked_shapes(shapes, world.rule.lattice), order, int(seed), erase)
+    dots = yield from subtask(dots_job(world.rule), 0, 0.05)
+    plan = yield from subtask(_never_falling(_plan_job(request, dots, world.rule, generations)), 0.05, 0.75)
+    note = ""
+    if generations is not None and plan.duration > generations:
+        note = (
+            f"Building takes {plan.duration:,} generations, not {generations:,}: the gliders have no room to be quicker"
+        )
+    return (yield from subtask(proven_job(request, plan, world, note), 0.75, 1))
+
+
+def _check_options(world: World, order: str, generations: int | None, seed: int) -> None:
+    if world.space != UNBOUNDED:
+        raise LifeError(f"Gliders come from far away, so they build in unbounded space, not {world.space}")
+    if order not in ORDERS:
+        raise LifeError(f'There is no order "{order}". Choose from {", ".join(ORDERS)}')
+    if generations is not None and not is_whole(generations, 1, MAX_GENERATIONS):
+        raise LifeError(
+            f"Building takes a whole number of generations from 1 to {MAX_GENERATIONS:,}, not {generations}"
+        )
+    if not is_whole(seed, 0, MAX_SEED):
+        raise LifeError(f"The random seed is a whole number from 0 to 2^63 - 1, not {seed}")
+
+
+def _plan_job(request: Request, dots: list[Dot], rule: Rule, generations: int | None) -> Job[Plan]:
+    usual = _SPREAD_TOGETHER if request.order == "together" else _SPREAD
+    spread = usual if generations is None else max(int(generations) - RUN_UP - _TAIL, 0)
+    if _least_lifetimes(request, dots[0], spread) > CELL_BUDGET:
+        raise _over_budget()
+    least_gap, patience = 1, float(_PATIENCE)
+    for dot, pitch in _boldest_first(dots, rule):
+        if pitch - dot.side < least_gap or not can_stand(dot.body, pitch, rule):
             continue
-        random = np.random.default_rng(seed)
-        makers = yield from subtask(recipes_job(dot.makers, dot.body, pitch, places), 0.1, 0.1)
-        erasers = None
-        if erase or len(shapes) > 1:
-            erasers = yield from subtask(
-                recipes_job((yield from subtask(dot.erasers_job(), 0.1, 0.1)), dot.body, pitch, places), 0.1, 0.1
-            )
-        table, events, standing, now, base = Timetable(places, pitch, 2 * len(inverse), random), [], [], RUN_UP, 0
-        span = 0 if order == "together" else (generations or 100) - 30
-        for k, (points, at) in enumerate(zip(shapes, numbers)):
-            turns = turns_of(points, order, random)
-            peel = yield from subtask(peeling_job(at, 1 - turns, makers), 0.1, 0.1)
-            if peel is None:
-                break
-            wanted = (now + turns * span).astype(np.int64)
-            table.expect(at, wanted)
-            for i in peel[::-1]:
-                events.append((base + i, table.make(at[i], makers, wanted[i])))
-                yield 0.1 + 0.8 * len(events) / 2 / len(inverse)
-            built = max(e.end for _, e in events)
-            if k + 1 < len(shapes) or erase:
-                peel = yield from subtask(peeling_job(at, turns, erasers), 0.1, 0.1)
-                if peel is None:
-                    break
-                for i in peel:
-                    events.append((base + i, table.erase(at[i], erasers, int(built + HOLD + turns[i] * span))))
-                    yield 0.1 + 0.8 * len(events) / 2 / len(inverse)
-                standing.append((built, built + HOLD - 1))
-            else:
-                standing.append((built, built))
-            now, base = built + HOLD + 24, base + len(at)
-        else:
+        try:
+            design = yield from subtask(_design_job(request, dot, pitch), 0, 0)
+            plan = yield from Draft(request, design, spread, patience).plan_job()
+        except StuckError:
+            continue
+        except CrowdedError as crowded:
+            least_gap = pitch - dot.side + (1 if crowded.done > 0.75 else 2)
+            patience *= _MORE_PATIENCE
+            continue
+        return plan if generations is None else (yield from _shortened_job(request, plan, spread, generations))
+    if least_gap > 1:
+        raise _over_budget()
+    verb = "build and erase" if request.erased else "build"
+    raise LifeError(f"Under rule {rule}, gliders cannot reach every dot of this shape to {verb} it. Try 5766")
+
+
+def _boldest_first(dots: list[Dot], rule: Rule) -> list[tuple[Dot, int]]:
+    """Dots with pitches. A dot with few recipes is slow to build, and an oscillator flickers, so those go last."""
+    most = max(len(dot.makers) for dot in dots)
+
+    def rank(choice: tuple[Dot, int]) -> tuple[bool, bool, float]:
+        dot, pitch = choice
+        # Of two that cover the same share of the shape, the larger dot looks bolder.
+        return 4 * len(dot.makers) < most, dot.body.period > 1, -(dot.area**1.2) / pitch**2
+
+    pitches = range(2, MAX_PITCH + 1, 2 if rule.lattice.is_fcc else 1)
+    return sorted(((dot, pitch) for dot in dots for pitch in pitches), key=rank)
+
+
+def _design_job(request: Request, dot: Dot, pitch: int) -> Job[Design]:
+    erasers = None
+    if request.erased:
+        if not (reactions := (yield from dot.erasers_job())):
+            raise StuckError
+        erasers = yield from recipes_job(reactions, dot.body, pitch, request.places)
+    return Design(dot, pitch, (yield from recipes_job(dot.makers, dot.body, pitch, request.places)), erasers)
+
+
+def _shortened_job(request: Request, plan: Plan, spread: int, generations: int) -> Job[Plan]:
+    """Gliders that wait for room make a plan overrun, so their impacts are asked for earlier until it fits."""
+    for cut in _CUTS:
+        if plan.duration <= generations or not spread:
             break
-    else:
-        raise LifeError("These dots cannot be built")
-    cells = [[] for _ in inverse]
-    for i, e in events:
-        cells[i].append(e.recipe.glider_cells(-e.start) + places[e.place] * pitch)
-    settled = max(e.end for _, e in events)
-    result = Pattern() if erase else Pattern((shapes[-1][:, None] * pitch + dot.body.at(settled).cells).reshape(-1, 3))
-    built = Construction(
-        world=world,
-        dot=dot.species,
-        pitch=pitch,
-        settled=settled,
-        result=result,
-        bounds=(
-            vector(places.min(axis=0) * pitch + dot.sites.min(axis=0)),
-            vector(places.max(axis=0) * pitch + dot.sites.max(axis=0)),
-        ),
-        standing=tuple(standing),
-        gliders=sum(len(e.recipe.reaction.gliders) for _, e in events),
-        note="",
-        shapes=tuple(shapes),
-        cells_by_dot=tuple(map(np.concatenate, cells)),
+        spread = max(spread - cut * (plan.duration - generations + _MARGIN), 0)
+        with suppress(CrowdedError):
+            again = yield from Draft(request, plan.design, spread, inf).plan_job()
+            plan = min(plan, again, key=lambda each: each.duration)
+    return plan
+
+
+def _least_lifetimes(request: Request, dot: Dot, spread: int) -> float:
+    """About how many the run would have if no glider had to wait."""
+    flown, begun = 0.0, 0
+    for number, points in enumerate(request.shapes):
+        whole = begun + RUN_UP + spread + _TAIL
+        flown += 2 * len(points) * (begun + RUN_UP + spread / 2)
+        flown += len(points) * (whole + HOLD) if number < len(request.erased) else 0
+        begun = whole + HOLD + HANDOVER - RUN_UP
+    return flown * dot.makers[0].births_in_flight / 2
+
+
+def _over_budget() -> BudgetError:
+    return BudgetError(
+        f"These gliders would fly for so long that the run would pass its budget of {CELL_BUDGET:,} cell lifetimes. "
+        "Use fewer dots, fewer shapes or fewer generations"
     )
-    if (yield from subtask(world.advancing(built.start, settled), 0.9, 1)) != result:
-        raise LifeError("The plan failed its simulation")
-    return built
+
+
+def _never_falling(job: Job[T]) -> Job[T]:
+    """For a job that may start again from 0. Each start takes what is left of the progress bar."""
+    base = shown = last = 0.0
+    with closing(job):
+        while True:
+            try:
+                done = next(job)
+            except StopIteration as stop:
+                result: T = stop.value
+                return result
+            base = shown if done < last else base
+            shown, last = base + (1 - base) * 0.7 * done, done
+            yield shown

@@ -62,7 +62,8 @@ def recipes_job(reactions: list[Reaction], dot: Body, pitch: int, places: Array)
     """`places` are the distinct points of all the shapes, in sorted order."""
     spans = np.ptp(places, axis=0)
     strides = np.array([(2 * spans[1] + 1) * (2 * spans[2] + 1), 2 * spans[2] + 1, 1], np.int64)
-    each, boxes, clashes = [], [], []
+    each: list[Recipe] = []
+    boxes, clashes = [], []
     for reaction in reactions:
         placings = reaction.placings(dot)
         matrices, shifts, _ = (np.array(column, np.int64) for column in zip(*placings, strict=True))
@@ -80,7 +81,10 @@ def recipes_job(reactions: list[Reaction], dot: Body, pitch: int, places: Array)
     entries = used.searchsorted(keys[kept]), numbers[kept]
     first_clashes[entries], last_clashes[entries] = first[kept], last[kept]
     times = np.array([(one.delay, one.reaction.hit.impact, one.reaction.hit.settled) for one in each], np.int64)
-    return Recipes(each, dot.period, *times.T, np.concatenate(boxes), neighbours, first_clashes, last_clashes)
+    delays, impacts, ends = times.T
+    return Recipes(
+        each, dot.period, delays, impacts, ends, np.concatenate(boxes), neighbours, first_clashes, last_clashes
+    )
 
 
 def _neighbours_job(places: Array, steps: Array) -> Job[tuple[list[Neighbours], Array]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from ...scenario import Part, Scenario
 from ...world import World
 
 BANDS = 8
+MAX_GROUPS = 4096
 RESULT_SHOWN = 24  # generations to look at the last shape
 EMPTINESS_SHOWN = 4  # or at nothing, if it was erased
 
@@ -32,6 +32,7 @@ class Construction:
     world: World = field(repr=False)
     dot: Species = field(repr=False)
     pitch: int
+    start: Pattern
     settled: int
     result: Pattern
     bounds: Bounds
@@ -40,10 +41,6 @@ class Construction:
     note: str
     shapes: tuple[Array, ...] = field(repr=False)  # the points, as they lie on the lattice
     cells_by_dot: tuple[Array, ...] = field(repr=False)  # of the gliders that make and erase each
-
-    @cached_property
-    def start(self) -> Pattern:
-        return Pattern(np.concatenate(self.cells_by_dot))
 
     def scenario(self, title: str = "Built by gliders", groups: Sequence[int] | Array | None = None) -> Scenario:
         """The construction as a film, with a part for each group of dots, by default for bands from left to right.
@@ -74,6 +71,10 @@ class Construction:
 
     def _checked(self, groups: Sequence[int] | Array) -> Array:
         numbers, dots = np.asarray(groups, dtype=None), len(self.cells_by_dot)
-        if numbers.shape != (dots,) or numbers.dtype.kind not in "iu" or not 0 <= numbers.min() <= numbers.max() < 4096:
-            raise LifeError(f"The groups are {dots:,} whole numbers from 0 to 4,095: one for each dot")
+        if (
+            numbers.shape != (dots,)
+            or numbers.dtype.kind not in "iu"
+            or not 0 <= numbers.min() <= numbers.max() < MAX_GROUPS
+        ):
+            raise LifeError(f"The groups are {dots:,} whole numbers from 0 to {MAX_GROUPS - 1:,}: one for each dot")
         return numbers.astype(np.int64)

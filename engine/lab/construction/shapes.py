@@ -8,7 +8,7 @@ from ...errors import LifeError
 from ...lattices import Array, Lattice, vector
 from ...pattern import Pattern
 
-MAX_DOTS = 4000  # in all the shapes together
+MAX_DOTS = 3000  # in all the shapes together
 MAX_SIDES = (1000, 250, 250)  # of the box around them, in dots, the longest first
 MAX_DISTANCE = 1_000_000  # of a point from the origin, on any axis
 

@@ -8,8 +8,11 @@ from ...lattices import Array
 from .recipes import NEVER, Recipe, Recipes
 from .traffic import Traffic
 
-_TRIES = (4, 16)  # recipes that are tried at first, and then if none of those is on time
+_TRIES = (4, 20)  # the best so many recipes are tried, and more if none is on time. 68 saved only 5% of the duration
 _ON_TIME = 4  # generations
+_VARIETY = 8  # generations by which chance may favour a recipe, so that gliders come from all sides
+_COURTESY = 0.5  # what a generation of another dot's waiting counts for, against one of this dot's
+_LONGEST_WAIT = 30  # that is counted
 
 
 class Event(NamedTuple):
@@ -28,7 +31,8 @@ class Timetable:
     """An event can always be fitted in by waiting, since gliders that come later are further out at every moment."""
 
     def __init__(self, places: Array, pitch: int, events: int, random: np.random.Generator) -> None:
-        self._offsets = np.hstack([places * pitch, places * pitch, np.zeros((len(places), 5))])
+        sites = (places - places.min(axis=0)) * pitch  # near the origin, where floats are fine enough
+        self._offsets = np.hstack([sites, sites, np.zeros((len(places), 5))])  # to add to a box
         self._traffic, self._random = Traffic(3 * events), random
         self._taken_until = np.full(len(places), -NEVER, np.int32)  # by a dot; `NEVER` while it has no eraser
         self._clear_from = np.full(len(places), -NEVER, np.int32)  # of gliders and collisions that pass by
@@ -52,23 +56,16 @@ class Timetable:
         return event
 
     def _fit(self, place: int, recipes: Recipes, earliest: Array) -> Event:
+        """`earliest` has a start for each recipe."""
         others, rows = recipes.neighbours[place]
-        taken = self._taken_until[others] > -NEVER
-        first_clashes = recipes.first_clashes[rows[taken]]
-        waits = np.where(first_clashes < NEVER, self._taken_until[others[taken], None] - first_clashes, 0)
-        earliest = np.maximum(earliest, waits.max(axis=0, initial=0))
+        earliest = np.maximum(earliest, self._once_erased(place, recipes))
         usable = np.flatnonzero(earliest < NEVER // 2)
         earliest = earliest[usable] + (recipes.delays[usable] - earliest[usable]) % recipes.period
+        costs = recipes.ends[usable] + self._hindrance(place, recipes, usable, earliest)
+        costs += _VARIETY * self._random.random(len(usable))
 
-        coming = self._wanted_at[others] < NEVER
-        slack = recipes.last_clashes[rows[coming]][:, usable] - self._wanted_at[others[coming], None]
-        hindrance = HIND * (slack + earliest + SL).clip(0, CAP).sum(axis=0, dtype=np.int64)
-        costs = recipes.ends[usable] + hindrance + NOISE * self._random.random(len(usable))
-        ranked = np.argsort(earliest + costs)
-
-        best, tried = (np.inf, 0, 0), 0
-        for count in _TRIES:
-            some, tried = ranked[tried : tried + count], tried + count
+        best = np.inf, 0, 0
+        for some in np.split(np.argsort(earliest + costs), _TRIES)[:-1]:
             if not len(some) or best[0] <= earliest[some[0]] + costs[some[0]] + _ON_TIME:
                 break
             boxes = recipes.boxes[usable[some]] + self._offsets[place]
@@ -79,5 +76,19 @@ class Timetable:
         self._clear_from[others] = np.maximum(self._clear_from[others], start + recipes.last_clashes[rows, number] + 1)
         return Event(recipes.each[number], place, start)
 
+    def _once_erased(self, place: int, recipes: Recipes) -> Array:
+        """For each recipe, the first start by which the dots in its way are gone; about `NEVER` if one stays."""
+        others, rows = recipes.neighbours[place]
+        taken = self._taken_until[others] > -NEVER
+        first_clashes = recipes.first_clashes[rows[taken]]
+        waits = np.where(first_clashes < NEVER, self._taken_until[others[taken], None] - first_clashes, 0)
+        starts: Array = waits.max(axis=0, initial=0)
+        return starts
 
-HIND, SL, CAP, NOISE = 0.25, 0, 30, 8
+    def _hindrance(self, place: int, recipes: Recipes, usable: Array, starts: Array) -> Array:
+        """What each usable recipe would cost the dots that are yet to be made, by keeping them waiting."""
+        others, rows = recipes.neighbours[place]
+        coming = self._wanted_at[others] < NEVER
+        waits = starts + recipes.last_clashes[rows[coming]][:, usable] - self._wanted_at[others[coming], None]
+        costs: Array = _COURTESY * waits.clip(0, _LONGEST_WAIT).sum(axis=0, dtype=np.int64)
+        return costs

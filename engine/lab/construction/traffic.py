@@ -16,6 +16,7 @@ LOW, HIGH, VELOCITY, FIRST, LAST = slice(0, 3), slice(3, 6), slice(6, 9), 9, 10
 LONG_AGO = -100_000
 _NEAR = SHARING + 0.05  # the excess outweighs rounding, and `_CREEP` over any run
 _CREEP = 1e-7  # sites a generation, in place of no relative motion, so that it can be divided by
+_PAIRS_OF_CONDITIONS = np.triu_indices(5, 1)
 
 # The 13 directions to a cube's faces, edges and corners. Two gliders' paths that do not cross are apart along one.
 _DIRECTIONS = np.array([step for step in product((-1, 0, 1), repeat=3) if step > (0, 0, 0)], float).T
@@ -88,11 +89,8 @@ def _meeting_delays(ours: Array, theirs: Array) -> tuple[Array, Array]:
     lower = np.vstack([np.minimum(one, other), ours[FIRST] - 0.01, theirs[FIRST] - 0.01])
     upper = np.vstack([np.maximum(one, other), ours[LAST] + 0.01, theirs[LAST] + 0.01])
     slopes = np.vstack([theirs[VELOCITY] / closing, np.zeros(ours.shape[1]), -np.ones(ours.shape[1])])
-    i, j = _PAIRS
+    i, j = _PAIRS_OF_CONDITIONS
     rates = slopes[i] - slopes[j]
     rates[rates == 0] = _CREEP**2
     one, other = (lower[j] - upper[i]) / rates, (upper[j] - lower[i]) / rates
     return np.minimum(one, other).max(axis=0), np.maximum(one, other).min(axis=0)
-
-
-_PAIRS = np.triu_indices(5, 1)
