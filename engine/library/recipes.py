@@ -11,13 +11,15 @@ from ..analysis.species import named, pattern_from_table
 from ..barriers import lift, sandwich
 from ..errors import LifeError
 from ..lattices import vector
-from ..pattern import MAX_COORDINATE
+from ..pattern import MAX_COORDINATE, Pattern
+from ..rules import Rule
 from ..scenario import Part
 from ..seeds.soups import soup
 from ..spaces import BARRIER_RULE, CONWAY
 from ..world import World
 
 MAX_PHASE = 10_000
+MAX_COPIED_CELLS = 5_000_000
 
 
 class Check(NamedTuple):
@@ -56,7 +58,9 @@ _PART = _SOURCES | {
     ),
     "at": Check("[x, y, z] in whole numbers", _is_vector),
     "barrier": FLAG,
+    "copies": Check("a list of tables", lambda copies: isinstance(copies, list) and all(map(TABLE.passes, copies))),
 }
+_COPY = {key: _PART[key] for key in ("phase", "turn", "at")}
 _SOUP = dict.fromkeys(("size", "density", "seed", "symmetry", "stirring"), _CHECKED_LATER)
 _BARRIERS = dict.fromkeys(("width", "height", "gap", "layers"), whole(1, 1_000_000))
 
@@ -83,10 +87,16 @@ def check_recipe(recipe: Mapping[str, Any]) -> None:
         check_table(recipe["soup"], _SOUP, "parts.soup.", ["size"])
     if "barriers" in recipe:
         check_table(recipe["barriers"], _BARRIERS, "parts.barriers.", ["width", "height"])
+    for copy in recipe.get("copies", ()):
+        check_table(copy, _COPY, "parts.copies.")
+    if "copies" in recipe and recipe.keys() & _COPY.keys():
+        raise LifeError("With parts.copies, each copy has its own phase, turn and at, and the part has none")
 
 
 def leaves_the_plane(recipe: Mapping[str, Any]) -> bool:
     """Whether a checked recipe gives cells outside the plane z = 0, whatever the rule."""
+    if "copies" in recipe:
+        return any(map(leaves_the_plane, _copies(recipe)))
     if "barriers" in recipe or recipe.get("lift"):
         return True
     if "cells" not in recipe or "turn" in recipe:
@@ -95,8 +105,14 @@ def leaves_the_plane(recipe: Mapping[str, Any]) -> bool:
     return any(isinstance(cell, list) and cell[2:] != [level] for cell in recipe["cells"])
 
 
+def _copies(recipe: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """A recipe for each copy, or the recipe itself if it lists none."""
+    common = {key: value for key, value in recipe.items() if key != "copies"}
+    return [common | copy for copy in recipe.get("copies", [{}])]
+
+
 def build_part(recipe: Mapping[str, Any], world: World) -> Part:
-    """The part that a checked recipe describes: its cells, then its phase, lift, turn and place."""
+    """The part that a checked recipe describes: its cells, and then each copy's phase, lift, turn and place."""
     lifted, name = recipe.get("lift", False), recipe.get("name", recipe.get("species", "Part"))
     rule = CONWAY if lifted else world.rule
     try:
@@ -108,16 +124,27 @@ def build_part(recipe: Mapping[str, Any], world: World) -> Part:
             pattern = sandwich(**recipe["barriers"])
         else:
             pattern = named(recipe["species"], rule) if "species" in recipe else pattern_from_table(recipe)
-        if "phase" in recipe:
-            pattern = World(rule).advance(pattern, recipe["phase"])
-        if lifted:
-            pattern = lift(pattern)
-        if "turn" in recipe:
-            x, y, z = (np.eye(3)["xyz".index(axis[-1])] * (-1) ** (axis[0] == "-") for axis in recipe["turn"].split())
-            pattern = pattern.transform((vector(x), vector(y), vector(z)))
-        if "at" in recipe:
-            pattern = pattern.shift(recipe["at"])
+        pattern = _together(pattern, _copies(recipe), rule)
         world.check(pattern)
     except LifeError as error:
         raise LifeError(f'Part "{name}": {error}') from None
     return Part(name, pattern, recipe.get("barrier", "barriers" in recipe))
+
+
+def _together(pattern: Pattern, copies: list[Mapping[str, Any]], rule: Rule) -> Pattern:
+    phases = {copy.get("phase", 0) for copy in copies}
+    advanced = {phase: World(rule).advance(pattern, phase) if phase else pattern for phase in phases}
+    if len(copies) == 1:
+        return _placed(advanced[phases.pop()], copies[0])
+    if (cells := sum(len(advanced[copy.get("phase", 0)]) for copy in copies)) > MAX_COPIED_CELLS:
+        raise LifeError(f"Its copies may have up to {MAX_COPIED_CELLS:,} cells, not {cells:,}")
+    return Pattern.union(_placed(advanced[copy.get("phase", 0)], copy) for copy in copies)
+
+
+def _placed(pattern: Pattern, recipe: Mapping[str, Any]) -> Pattern:
+    if recipe.get("lift"):
+        pattern = lift(pattern)
+    if "turn" in recipe:
+        x, y, z = (np.eye(3)["xyz".index(axis[-1])] * (-1) ** (axis[0] == "-") for axis in recipe["turn"].split())
+        pattern = pattern.transform((vector(x), vector(y), vector(z)))
+    return pattern.shift(recipe["at"]) if "at" in recipe else pattern

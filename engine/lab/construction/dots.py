@@ -48,7 +48,7 @@ class Reaction:
     @cached_property
     def births_in_flight(self) -> float:
         """Of its gliders together, in a generation."""
-        return sum(map(_birth_rate, self.gliders))
+        return sum(map(birth_rate, self.gliders))
 
     def lifetimes(self, start: int) -> float:
         """About how many cells live in it and its gliders' flight, if it starts at this generation."""
@@ -97,7 +97,8 @@ class Dot:
         return self._erasers
 
 
-def _birth_rate(body: Body) -> float:
+def birth_rate(body: Body) -> float:
+    """Cells born in a generation, on average."""
     return sum(len(body.at(time + 1) - body.at(time)) for time in range(body.period)) / body.period
 
 

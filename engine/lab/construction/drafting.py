@@ -12,7 +12,7 @@ from ...jobs import Job, subtask
 from ...lattices import Array
 from ...pattern import Pattern
 from ...world import CELL_BUDGET
-from .dots import Dot
+from .dots import Dot, birth_rate
 from .ordering import peeling_job, turns_of
 from .recipes import Recipes
 from .timetable import Event, Timetable
@@ -20,6 +20,7 @@ from .timetable import Event, Timetable
 RUN_UP = 16  # generations before the first impact
 HOLD = 32  # for which a shape stands before its first dot is erased
 HANDOVER = 32  # from then until the first dot of the next shape
+RESULT_SHOWN = 24  # generations to look at the last shape
 _RECENT = 100  # events by which the lifetimes of those to come are guessed
 
 
@@ -77,10 +78,7 @@ class StuckError(Exception):
 
 
 class CrowdedError(Exception):
-    """Gliders wait too long for their turn. `done` is the share of them that had been given one."""
-
-    def __init__(self, done: float) -> None:
-        self.done = done
+    """Gliders wait too long for their turn."""
 
 
 class Draft:
@@ -107,7 +105,17 @@ class Draft:
                 yield from self._erase_job(stage, places, waits, self._design.erasers)
             stages.append(stage)
             begun = stage.whole + HOLD + HANDOVER - RUN_UP
+        if self._lifetimes[-1] + birth_rate(self._design.dot.body) * self._time_standing(stages) > CELL_BUDGET:
+            raise CrowdedError
         return Plan(self._design, stages)
+
+    def _time_standing(self, stages: list[Stage]) -> int:
+        """Generations, summed over all dots. An oscillator adds lifetimes in each."""
+        return sum(
+            (stage.erased[dot].end if stage.erased else self._last_end + RESULT_SHOWN) - made.end
+            for stage in stages
+            for dot, made in stage.made.items()
+        )
 
     def _make_job(self, stage: Stage, places: Array, first: int, waits: Array) -> Job[None]:
         impacts, makers = first + waits.astype(np.int64), self._design.makers
@@ -142,5 +150,5 @@ class Draft:
         recent = totals[-_RECENT:]
         to_come = (recent[-1] - recent[0]) / (len(recent) - 1) * (self._total + 1 - len(totals))
         if event.end - wanted > self._patience or totals[-1] + to_come > CELL_BUDGET:
-            raise CrowdedError(self._done)
+            raise CrowdedError
         return self._done

@@ -30,8 +30,8 @@ _SPREAD = 72  # generations over which impacts are wanted, if no duration is giv
 _SPREAD_TOGETHER = 24  # for which they wait, if they are wanted all at once
 _TAIL = 12  # from the last impact until it has settled, as a rule
 _PATIENCE = 300  # generations that a dot may be late before a wider pitch is tried. Each wider one may take longer
-_MORE_PATIENCE = 1.5
-_CUTS = (1, 2, 4, 100)  # times the overrun, by which each refit brings the impacts forward
+_MORE_PATIENCE = 1.25
+_CUTS = (1, 1, 2, 3, 100)  # times the overrun, by which each refit brings the impacts forward
 _MARGIN = 4  # generations that are added to the overrun
 
 
@@ -101,9 +101,8 @@ def _plan_job(request: Request, dots: list[Dot], rule: Rule, generations: int | 
             plan = yield from Draft(request, design, spread, patience).plan_job()
         except StuckError:
             continue
-        except CrowdedError as crowded:
-            least_gap = pitch - dot.side + (1 if crowded.done > 0.75 else 2)
-            patience *= _MORE_PATIENCE
+        except CrowdedError:
+            least_gap, patience = pitch - dot.side + 1, patience * _MORE_PATIENCE
             continue
         return plan if generations is None else (yield from _shortened_job(request, plan, spread, generations))
     if least_gap > 1:

@@ -13,11 +13,11 @@ from ...packing import group_numbers
 from ...pattern import Pattern
 from ...scenario import Part, Scenario
 from ...world import World
+from .drafting import RESULT_SHOWN
 
 BANDS = 8
 MAX_GROUPS = 4096
-RESULT_SHOWN = 24  # generations to look at the last shape
-EMPTINESS_SHOWN = 4  # or at nothing, if it was erased
+EMPTINESS_SHOWN = 4  # generations to look at nothing, if the last shape was erased
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

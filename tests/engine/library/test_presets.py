@@ -65,6 +65,15 @@ def test_recipes_apply_in_order():
     assert part == ("Part", Pattern((x, 19, z) for x in (10, 11) for z in (29, 30, 31)), True)
 
 
+def test_copies_make_one_part():
+    places = ['phase = 1, turn = "z -x y", at = [10, 20, 30]', "at = [0, 9, 0]", ""]
+    apart = "".join(PART + place.replace(", turn", "\nturn").replace(", at", "\nat") + "\n" for place in places)
+    copies = ", ".join(f"{{ {place} }}" for place in places)
+    (part,) = presets.parse(f"{HEAD}{PART}copies = [{copies}]", "mine").scenario.parts
+    assert part.pattern == presets.parse(HEAD + apart, "mine").pattern
+    assert len(part.pattern) == 30
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -84,6 +93,10 @@ def test_recipes_apply_in_order():
         (HEAD + PART + "cells = []", "exactly one of"),
         (HEAD + PART + "at = [1, 2]", "parts.at must be"),
         (HEAD + PART + 'turn = "x x z"', "parts.turn must be"),
+        (HEAD + PART + "copies = [1]", "parts.copies must be a list of tables"),
+        (HEAD + PART + "copies = [{ at = 1 }]", "parts.copies.at must be"),
+        (HEAD + PART + "phase = 1\ncopies = [{}]", "each copy has its own phase"),
+        (HEAD + "[[parts]]\nsoup = { size = 40 }\ncopies = [" + "{}," * 999 + "]", "up to 5,000,000 cells"),
         (HEAD + PART + "turn = 5", "parts.turn must be"),
         (HEAD + PART + "states = [1]", "with parts.cells only"),
         (HEAD + PART.replace("Glider", "Walrus"), 'no object called "Walrus"'),
