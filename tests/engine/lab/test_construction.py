@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import oracle
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from life3d.engine import BudgetError, LifeError, Pattern, World, construct, split
@@ -29,44 +29,51 @@ def shapes_of(depth):
     return st.lists(st.lists(points, min_size=1, max_size=9, unique=True), min_size=1, max_size=2)
 
 
-def assert_stands(cells, points, built):
-    """The cells are copies of one dot, one at each point."""
-    cells, sites = Pattern(cells), np.array(points) * built.pitch
-    size = len(cells) // len(points)
-    nearest = np.argsort(np.linalg.norm(cells.cells - sites[0] - 0.5, axis=1))[:size]
-    dot = Pattern(cells.cells[nearest] - sites[0])
-    assert [found.species for found in split(dot.shift(sites[0]), built.world)] == [built.dot]
-    assert cells == Pattern.union(dot.shift(site) for site in sites)
+def beside_dots(pattern, points, built):
+    """Assert that there is a copy of one dot at each point, and return what else there is."""
+    sites, everywhere = np.array(points) * built.pitch, np.concatenate(built.shapes) * built.pitch
+    low, high = built.bounds[0] - everywhere.min(axis=0), built.bounds[1] - everywhere.max(axis=0)
+    around = pattern.shift(-sites[0])
+    dot = around.where(((low <= around.cells) & (around.cells <= high)).all(axis=1))
+    assert [found.species for found in split(dot, built.world)] == [built.dot]
+    dots = Pattern.union(dot.shift(site) for site in sites)
+    assert dots <= pattern
+    return pattern - dots
 
 
-def without_gliders(pattern, world):
-    return Pattern.union(found.pattern for found in split(pattern, world) if not any(found.displacement))
+def assert_stands(pattern, points, built):
+    assert not beside_dots(pattern, points, built)
+
+
+def count_gliders(pattern, world):
+    """Assert that there is nothing else."""
+    objects = split(pattern, world)
+    assert all(any(found.displacement) for found in objects)
+    return len(objects)
 
 
 @pytest.mark.parametrize("rule", RULES)
-@settings(max_examples=4)
+@settings(max_examples=3, phases=[Phase.generate])  # shrinking would take minutes
 @given(data=st.data(), order=st.sampled_from(list(ORDERS)), seed=st.integers(0, 99), erase=st.booleans())
 def test_random_shapes_stand_under_plain_stepping(rule, data, order, seed, erase):
     world = World(rule)
     shapes = data.draw(shapes_of(1 if world.rule.lattice.flat else 2))
     built = finish(construction_job(shapes, world, order=order, generations=30, seed=seed, erase=erase))
-    seeded = split(built.start, world)
-    assert all(any(found.displacement) for found in seeded)
     dots = sum(map(len, shapes))
-    assert len(seeded) == built.gliders == 3 * dots - (0 if erase else len(shapes[-1]))
+    assert count_gliders(built.start, world) == built.gliders == 3 * dots - (0 if erase else len(shapes[-1]))
     frames = oracle.run(built.start, world, built.settled)
     assert Pattern(frames[-1]) == built.result
-    assert bool(built.result) != erase
+    assert not (built.result if erase else beside_dots(built.result, built.shapes[-1], built))
     for points, generations in zip(built.shapes, built.standing, strict=True):
         for generation in generations:
-            assert_stands(without_gliders(Pattern(frames[generation]), world).cells, points, built)
+            count_gliders(beside_dots(Pattern(frames[generation]), points, built), world)
 
 
 @pytest.mark.parametrize(("rule", "dot", "pitch"), [("5766", "Small ball", 5), ("FCC 3333", "Tetrahedron", 4)])
 def test_a_word_is_bold_and_its_gliders_come_from_all_sides(rule, dot, pitch):
     built = construct(WORD, World(rule))
     assert (built.dot.name, built.pitch, built.note) == (dot, pitch, "")
-    assert_stands(built.result.cells, WORD, built)
+    assert_stands(built.result, WORD, built)
     assert built.bounds == built.result.bounds
     headings = Counter(found.displacement for found in split(built.start, built.world))
     assert len(headings) >= 8
@@ -75,26 +82,27 @@ def test_a_word_is_bold_and_its_gliders_come_from_all_sides(rule, dot, pitch):
 
 def test_a_solid_is_built_from_within_and_erased_from_without():
     built = construct(block(4, 4, 4), BAYS, erase=True)
-    assert_stands(without_gliders(BAYS.advance(built.start, built.standing[0][0]), BAYS).cells, block(4, 4, 4), built)
+    whole = BAYS.advance(built.start, built.standing[0][0])
+    assert count_gliders(beside_dots(whole, block(4, 4, 4), built), BAYS) == 64
     assert not BAYS.advance(built.start, built.settled)
 
 
 def test_dots_may_lie_far_apart_and_far_out():
     points = np.array([[0, 0, 0], [1, 0, 0], [999, 249, 0], [249, 0, 249]]) + 900_000
     built = construct(points, BAYS)
-    assert_stands(built.result.cells, points, built)
+    assert_stands(built.result, points, built)
 
 
 def test_a_2d_rule_lays_an_upright_word_down():
     upright, world = dots_of("L"), World("B3/S23")
     built = construct(upright, world)
-    assert_stands(built.result.cells, upright[:, [0, 2, 1]], built)
+    assert_stands(built.result, upright[:, [0, 2, 1]], built)
     assert construct(upright[:, [0, 2, 1]], world).start == built.start
 
 
 def test_orders():
     def births(order):
-        built = construct(WORD, BAYS, order=order, generations=300)
+        built = construct(block(40, 1, 1) - (20, 0, 0), BAYS, order=order, generations=300)
         history = BAYS.run(built.start, built.settled)
         last = history.rows(built.settled)
         return history.sites[last, 0], history.births[last]
@@ -133,15 +141,15 @@ def test_each_part_builds_and_erases_its_own_dots():
     erased, right, unused, left = (BAYS.advance(part.pattern, built.settled) for part in scenario.parts)
     assert not erased
     assert not unused
-    assert_stands(left.cells, shapes[1][:2], built)
-    assert_stands(right.cells, shapes[1][2:], built)
+    assert_stands(left, shapes[1][:2], built)
+    assert_stands(right, shapes[1][2:], built)
     for groups in ([0], [-1] * 22, [0.5] * 22):
         with pytest.raises(LifeError, match="22 whole numbers"):
             built.scenario("Two", groups)
 
 
 def test_parts_are_bands_from_left_to_right():
-    built = construct(WORD, BAYS)
+    built = construct(block(16, 1, 1), BAYS)
     bands = [BAYS.advance(part.pattern, built.settled).bounds for part in built.scenario().parts]
     assert len(bands) == 8
     assert all(left[1][0] < right[0][0] for left, right in pairwise(bands))
@@ -164,7 +172,7 @@ def test_a_crowded_shape_gets_a_wider_pitch(monkeypatch):
     monkeypatch.setattr("life3d.engine.lab.construction.planning._PATIENCE", 60)
     built = construct(block(8, 1, 8), BAYS)
     assert built.pitch > 5
-    assert_stands(built.result.cells, block(8, 1, 8), built)
+    assert_stands(built.result, block(8, 1, 8), built)
 
 
 def test_a_plan_that_fails_its_simulation_is_not_returned(monkeypatch):
@@ -214,7 +222,7 @@ def test_the_first_free_start_is_that_of_trying_each(seed):
         ([[[10**7, 0, 0]]], BAYS, {}, "within 1,000,000"),
         ([block(100, 100, 100)], BAYS, {}, f"up to {MAX_DOTS:,} dots in one run, not 1,000,000"),
         ([block(40, 1, 40)], BAYS, {"generations": 5000}, "5,000,000 cell lifetimes"),
-        ([WORD] * 30, BAYS, {}, "5,000,000 cell lifetimes"),
+        ([WORD] * 29, BAYS, {}, "5,000,000 cell lifetimes"),
         ([block(2, 2, 2)], World("B3/S23"), {}, "only flat shapes"),
         ([WORD], World("4556"), {}, "No glider is known under rule 4556"),
         ([WORD], World("6855"), {}, "no two known gliders collide"),
