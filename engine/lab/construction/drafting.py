@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...errors import BudgetError
 from ...jobs import Job, subtask
 from ...lattices import Array
 from ...pattern import Pattern
@@ -81,6 +82,13 @@ class CrowdedError(Exception):
     """Gliders wait too long for their turn."""
 
 
+def over_budget() -> BudgetError:
+    return BudgetError(
+        f"These gliders would fly for so long that the run would pass its budget of {CELL_BUDGET:,} cell lifetimes. "
+        "Use fewer dots, fewer shapes or fewer generations"
+    )
+
+
 class Draft:
     """Impacts are wanted over `spread` generations for each shape, and may come `patience` generations late."""
 
@@ -93,7 +101,7 @@ class Draft:
         self._last_end = 0
 
     def plan_job(self) -> Job[Plan]:
-        """Raises `StuckError` or `CrowdedError`."""
+        """Raises `StuckError`, `CrowdedError` or `BudgetError`."""
         request, stages, begun = self._request, [], 0
         for number, (points, places) in enumerate(zip(request.shapes, request.places_by_shape, strict=True)):
             stage, turns = Stage(begun), turns_of(points, request.order, self._random)
@@ -106,7 +114,7 @@ class Draft:
             stages.append(stage)
             begun = stage.whole + HOLD + HANDOVER - RUN_UP
         if self._lifetimes[-1] + birth_rate(self._design.dot.body) * self._time_standing(stages) > CELL_BUDGET:
-            raise CrowdedError
+            raise over_budget()
         return Plan(self._design, stages)
 
     def _time_standing(self, stages: list[Stage]) -> int:
@@ -149,6 +157,8 @@ class Draft:
         self._last_end = max(self._last_end, event.end)
         recent = totals[-_RECENT:]
         to_come = (recent[-1] - recent[0]) / (len(recent) - 1) * (self._total + 1 - len(totals))
-        if event.end - wanted > self._patience or totals[-1] + to_come > CELL_BUDGET:
+        if totals[-1] + to_come > CELL_BUDGET:
+            raise over_budget()
+        if event.end - wanted > self._patience:
             raise CrowdedError
         return self._done

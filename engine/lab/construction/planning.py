@@ -16,7 +16,7 @@ from ...spaces import UNBOUNDED
 from ...world import CELL_BUDGET, World
 from .clashes import can_stand
 from .dots import Dot, dots_job
-from .drafting import HANDOVER, HOLD, RUN_UP, CrowdedError, Design, Draft, Plan, Request, StuckError
+from .drafting import HANDOVER, HOLD, RUN_UP, CrowdedError, Design, Draft, Plan, Request, StuckError, over_budget
 from .ordering import ORDERS
 from .proving import proven_job
 from .recipes import recipes_job
@@ -91,8 +91,8 @@ def _plan_job(request: Request, dots: list[Dot], rule: Rule, generations: int | 
     usual = _SPREAD_TOGETHER if request.order == "together" else _SPREAD
     spread = usual if generations is None else max(int(generations) - RUN_UP - _TAIL, 0)
     if _least_lifetimes(request, dots[0], spread) > CELL_BUDGET:
-        raise _over_budget()
-    least_gap, patience = 1, float(_PATIENCE)
+        raise over_budget()
+    least_gap, patience, overdrafts = 1, float(_PATIENCE), 0
     for dot, pitch in _boldest_first(dots, rule):
         if pitch - dot.side < least_gap or not can_stand(dot.body, pitch, rule):
             continue
@@ -104,9 +104,13 @@ def _plan_job(request: Request, dots: list[Dot], rule: Rule, generations: int | 
         except CrowdedError:
             least_gap, patience = pitch - dot.side + 1, patience * _MORE_PATIENCE
             continue
+        except BudgetError:
+            overdrafts += 1  # ever longer strides, so that a hopeless shape is soon refused
+            least_gap = pitch - dot.side + overdrafts
+            continue
         return plan if generations is None else (yield from _shortened_job(request, plan, spread, generations))
-    if least_gap > 1:
-        raise _over_budget()
+    if overdrafts:
+        raise over_budget()
     verb = "build and erase" if request.erased else "build"
     raise LifeError(f"Under rule {rule}, gliders cannot reach every dot of this shape to {verb} it. Try 5766")
 
@@ -139,7 +143,7 @@ def _shortened_job(request: Request, plan: Plan, spread: int, generations: int) 
         if plan.duration <= generations or not spread:
             break
         spread = max(spread - cut * (plan.duration - generations + _MARGIN), 0)
-        with suppress(CrowdedError):
+        with suppress(BudgetError):
             again = yield from Draft(request, plan.design, spread, inf).plan_job()
             plan = min(plan, again, key=lambda each: each.duration)
     return plan
@@ -154,13 +158,6 @@ def _least_lifetimes(request: Request, dot: Dot, spread: int) -> float:
         flown += len(points) * (whole + HOLD) if number < len(request.erased) else 0
         begun = whole + HOLD + HANDOVER - RUN_UP
     return flown * dot.makers[0].births_in_flight / 2
-
-
-def _over_budget() -> BudgetError:
-    return BudgetError(
-        f"These gliders would fly for so long that the run would pass its budget of {CELL_BUDGET:,} cell lifetimes. "
-        "Use fewer dots, fewer shapes or fewer generations"
-    )
 
 
 def _never_falling(job: Job[T]) -> Job[T]:
