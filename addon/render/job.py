@@ -161,6 +161,9 @@ class RenderJob:
     def missing(self, plan: Plan) -> list[int]:
         return [number for number in plan.frames if not is_whole(self.frame(number))]
 
+    def incomplete(self) -> LifeError:
+        return LifeError(f"Some frames of {self.output.name} are missing. Resume the render to make them")
+
     def is_rendered(self) -> bool:
         plan = self.plan()
         return plan is not None and not self.missing(plan)
@@ -182,7 +185,7 @@ class RenderJob:
     def _clear_for_delivery(self) -> None:
         self.check()
         if not self.is_rendered() or (self.suffix in VIDEOS and not self.video.exists()):
-            raise LifeError(f"Some frames of {self.output.name} are missing. Resume the render to make them")
+            raise self.incomplete()
         if not self.suffix:
             self._refuse_replacing(self._would_replace())
             self.output.mkdir(exist_ok=True)

@@ -27,7 +27,7 @@ def can_encode() -> bool:
 def encode(render_job: RenderJob) -> None:
     plan = render_job.plan()
     if not plan or render_job.missing(plan):
-        raise LifeError(f"Some frames of {render_job.output.name} are missing. Resume the render to make them")
+        raise render_job.incomplete()
     scene = _slide_show([render_job.frame(number) for number in plan.frames])
     render = scene.render
     render.fps, render.fps_base = plan.fps, plan.fps_base

@@ -33,7 +33,7 @@ class BuildSettings(Settings):
     order: choice("Order", "The order in which the dots are made", ORDERS)
     generations: IntProperty(
         name="Generations",
-        description="How long building takes, at the least. 0 chooses",
+        description="How long building should take, if the gliders can be so quick. 0 chooses",
         min=0,
         max=5000,
         soft_max=400,

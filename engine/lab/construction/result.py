@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -14,13 +13,14 @@ from ...packing import group_numbers
 from ...pattern import Pattern
 from ...scenario import Part, Scenario
 from ...world import World
+from .drafting import RESULT_SHOWN
 
 BANDS = 8
-RESULT_SHOWN = 24  # generations to look at the last shape
-EMPTINESS_SHOWN = 4  # or at nothing, if it was erased
-
-
-_VIEW = ViewHints(colour="part", frames=3, camera="front", guide="none", motion="bud", ribbons=12, flash=True)
+MAX_GROUPS = 4096
+EMPTINESS_SHOWN = 4  # generations to look at nothing, if the last shape was erased
+_VIEW = ViewHints(colour="part", frames=3, camera="front", guide="none", motion="bud")
+_RIBBONS = 12  # generations
+_MOST_RIBBONS = 500  # gliders; the paths of more are too small to see, and take seconds to find
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -35,6 +35,7 @@ class Construction:
     world: World = field(repr=False)
     dot: Species = field(repr=False)
     pitch: int
+    start: Pattern
     settled: int
     result: Pattern
     bounds: Bounds
@@ -43,10 +44,6 @@ class Construction:
     note: str
     shapes: tuple[Array, ...] = field(repr=False)  # the points, as they lie on the lattice
     cells_by_dot: tuple[Array, ...] = field(repr=False)  # of the gliders that make and erase each
-
-    @cached_property
-    def start(self) -> Pattern:
-        return Pattern(np.concatenate(self.cells_by_dot))
 
     def scenario(self, title: str = "Built by gliders", groups: Sequence[int] | Array | None = None) -> Scenario:
         """The construction as a film, with a part for each group of dots, by default for bands from left to right.
@@ -60,6 +57,7 @@ class Construction:
         by_group = np.split(cells[np.argsort(of_cells)], np.bincount(of_cells).cumsum(dtype=np.int64)[:-1])
         dots = f"{len(numbers):,} dot{'s' if len(numbers) > 1 else ''}"
         ending = "" if self.result else ", and erase all that they built"
+        view = replace(_VIEW, subject=[list(corner) for corner in self.bounds], loop=not self.result)
         return Scenario(
             parts=tuple(Part(f"Gliders {number}", Pattern(some)) for number, some in enumerate(by_group, 1)),
             world=self.world,
@@ -67,7 +65,7 @@ class Construction:
             title=title,
             story=f"{self.gliders:,} gliders build {dots}{ending}. The seed holds nothing else.",
             credit="Planned by Life3D from its collision search",
-            view=replace(_VIEW, subject=[list(corner) for corner in self.bounds], loop=not self.result),
+            view=replace(view, ribbons=_RIBBONS, flash=True) if self.gliders <= _MOST_RIBBONS else view,
         )
 
     def _bands(self) -> Array:
@@ -77,6 +75,10 @@ class Construction:
 
     def _checked(self, groups: Sequence[int] | Array) -> Array:
         numbers, dots = np.asarray(groups, dtype=None), len(self.cells_by_dot)
-        if numbers.shape != (dots,) or numbers.dtype.kind not in "iu" or not 0 <= numbers.min() <= numbers.max() < 4096:
-            raise LifeError(f"The groups are {dots:,} whole numbers from 0 to 4,095: one for each dot")
+        if (
+            numbers.shape != (dots,)
+            or numbers.dtype.kind not in "iu"
+            or not 0 <= numbers.min() <= numbers.max() < MAX_GROUPS
+        ):
+            raise LifeError(f"The groups are {dots:,} whole numbers from 0 to {MAX_GROUPS - 1:,}: one for each dot")
         return numbers.astype(np.int64)
