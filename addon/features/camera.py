@@ -42,6 +42,8 @@ def _choose_projection(scene: Scene) -> None:
 def _choose_move(scene: Scene) -> None:
     if run := staged_run(scene):
         staging.refresh(run, camera_too=True)
+        if scene_settings(scene).camera == "front":
+            staging.apply_look(scene)
 
 
 def _get_aspect(settings: PropertyGroup) -> int:

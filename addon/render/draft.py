@@ -16,6 +16,7 @@ from ..run import Run
 from ..run.materials import surface
 from ..run.styling import most_cells
 from ..scene import guide, lighting, roles
+from ..scene.settings import scene_settings
 from ..scene.staging import staged_run
 from . import draft_colours
 
@@ -27,6 +28,7 @@ _LIGHTS = (
     ((0.85, -0.1, 0.5), (0.13, 0.13, 0.17), 0.02, 0.5),
     ((0.85, 0.25, -0.45), (0.3, 0.35, 0.45), 0.25, 0.0),
 )
+_FRONT_FILL = (-0.25, 0.1, 0.96), (0.68, 0.67, 0.65), 0.04, 0.2
 
 
 def prepare(scene: Scene) -> None:
@@ -35,7 +37,8 @@ def prepare(scene: Scene) -> None:
     display = required(scene.display)
     shading = required(display.shading)
     shading.light, shading.color_type, shading.shadow_intensity = "STUDIO", "TEXTURE", 0.3
-    _light(bpy.context.preferences)
+    is_square_on = staged_run(scene) and scene_settings(scene).camera == "front"
+    _light(bpy.context.preferences, (_LIGHTS[0], _FRONT_FILL, *_LIGHTS[2:]) if is_square_on else _LIGHTS)
     runs = Run.among(scene.objects)
     cells = sum(map(_prepare_run, runs))
     has_sheets = any(run.input("Sheets") and run.input("Sheet") for run in runs)  # they would shade all beneath them
@@ -63,11 +66,11 @@ def _prepare_run(run: Run) -> int:
         return len(run.mesh.vertices)
 
 
-def _light(preferences: Any) -> None:
+def _light(preferences: Any, lights: Sequence[tuple[Any, ...]]) -> None:
     """Custom studio lights are a preference, which this Blender must therefore never save."""
     preferences.use_preferences_save, preferences.system.use_studio_light_edit = False, True
     preferences.system.light_ambient = (0.11, 0.11, 0.13)
-    for light, (direction, diffuse, specular, wrap) in zip(preferences.system.solid_lights, _LIGHTS, strict=True):
+    for light, (direction, diffuse, specular, wrap) in zip(preferences.system.solid_lights, lights, strict=True):
         light.use, light.direction, light.smooth = True, direction, wrap
         light.diffuse_color, light.specular_color = diffuse, (specular,) * 3
 

@@ -84,7 +84,7 @@ def apply_look(scene: Scene) -> None:
     if run := staged_run(scene):
         look = LOOKS[run.settings.look]
         lighting.add_bloom(scene, look)
-        lighting.apply(scene, look)
+        lighting.apply(scene, look.lit_from_the_front() if scene_settings(scene).camera == "front" else look)
         guide.apply(scene, look)
         update_captions(scene)
 

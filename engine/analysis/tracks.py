@@ -94,7 +94,7 @@ class _CellIndex:
 
     def flight(self, last_period: Array, step: Array) -> Array:
         """The rows that repeat those of a period, `step` after `step`, up to the first generation that lacks one."""
-        found = []
+        found: list[Array] = []
         while True:
             wanted = self._points[:, last_period] + step[:, None]
             places = self._keys.searchsorted(self._packing.pack(np.minimum(wanted, self._high)))

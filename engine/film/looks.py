@@ -1,9 +1,10 @@
 """The stage of each look, as data. Colours are sRGB, written as on the web."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 CLAY, CLAY_SHARE = "dcd9d4", 0.92  # and how much of a cell's own colour it covers
+_FRONT_LIGHT = 3.6  # times the usual fill, for what is seen square on: the key barely reaches that
 SHEET = "9cc2ea"
 
 
@@ -27,6 +28,10 @@ class Look:
     suns: tuple[Sun, Sun, Sun]  # key, fill and rim
     view_transform: str = "Khronos PBR Neutral"
     bloom: bool = False
+
+    def lit_from_the_front(self) -> "Look":
+        key, fill, rim = self.suns
+        return replace(self, suns=(key, fill._replace(strength=fill.strength * _FRONT_LIGHT), rim))
 
 
 def slanting_suns(key: float, fill: float, rim: float) -> tuple[Sun, Sun, Sun]:
