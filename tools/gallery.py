@@ -23,24 +23,14 @@ def pictures(program: str, blender: str, everything: bool) -> None:
         if everything or not (ROOT / "docs" / image).exists():
             arguments = shlex.split(command)
             moving = arguments[-1].endswith(".mp4")
-            size = ["--size", "512x288" if moving else "640x360"]
+            # A draft's edges are rough, so it is rendered large and scaled down.
+            size = "1024x576" if "--quality" not in arguments else "512x288" if moving else "640x360"
             with TemporaryDirectory() as folder:
-                render = [program, "-m", "life3d", *arguments, *size]
+                render = [program, "-m", "life3d", *arguments, "--size", size]
                 subprocess.run(render, cwd=folder, env=with_blender(blender), check=True)
-                encode = [
-                    "ffmpeg",
-                    "-v",
-                    "error",
-                    "-y",
-                    "-i",
-                    Path(folder, arguments[-1]),
-                    "-c:v",
-                    "libwebp",
-                    "-loop",
-                    "0",
-                    "-quality",
-                ]
-                subprocess.run([*encode, "80" if moving else "88", ROOT / "docs" / image], check=True)
+                source = ["-i", Path(folder, arguments[-1]), *(["-vf", "scale=512:-1"] if moving else [])]
+                encoding = ["-c:v", "libwebp", "-loop", "0", "-quality", "80" if moving else "88"]
+                subprocess.run(["ffmpeg", "-v", "error", "-y", *source, *encoding, ROOT / "docs" / image], check=True)
 
 
 def screenshot(program: str, blender: str, everything: bool) -> None:
