@@ -35,6 +35,10 @@ _SWITCHES = {
     "sheets": "show barriers as sheets, and not as cells",
     "realize": "make the cells real mesh, for modifiers of your own",
     "orthographic": "film without perspective",
+    "rule_card": "show the rule in words and as a picture of counts",
+    "labels": "name each object, with a label that travels with it",
+    "legend": "say what the colours mean",
+    "graph": "draw the population as it grows",
 }
 _NUMBERS = {
     "frames": (float, "frames per generation"),
@@ -92,7 +96,7 @@ def add_film_options(parser: ArgumentParser) -> None:
         group.add_argument(f"--{name}", metavar="TEXT", help=meaning)
     group.add_argument("--font", metavar="FILE", help="a font for the captions, such as a .ttf or .otf")
     for name, meaning in _SWITCHES.items():
-        group.add_argument(f"--{name}", action=BooleanOptionalAction, help=meaning)
+        group.add_argument(f"--{name.replace('_', '-')}", action=BooleanOptionalAction, help=meaning)
 
 
 def with_film_options(scenario: Scenario, args: Namespace) -> Scenario:

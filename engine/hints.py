@@ -135,6 +135,10 @@ class ViewHints:
     counter: str | None = None  # the word before the generation
     caption_size: float | None = None
     font: str | None = None  # a file
+    rule_card: bool | None = None
+    labels: bool | None = None
+    legend: bool | None = None
+    graph: bool | None = None
     heavy: bool | None = None  # a remark that the run is slow to simulate; it changes nothing that is shown
     # No hint: it lets a file be written back with its hints in their own order. `replace` passes it on.
     _order: InitVar[tuple[str, ...]] = ()

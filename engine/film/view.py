@@ -58,6 +58,10 @@ class View:
     counter: str = "Generation"
     caption_size: float = 1.0
     font: str = ""
+    rule_card: bool = False
+    labels: bool = False
+    legend: bool = False
+    graph: bool = False
 
     @staticmethod
     def of(scenario: Scenario, generations: int | None = None, peak: int = 0, is_small: bool = True) -> View:
