@@ -20,6 +20,7 @@ from ..engine import LifeError, archive
 from ..engine.formats.saving import would_overwrite
 from ..engine.hints import CHOICES, ViewHints
 from ..engine.scenario import Scenario
+from ..engine.seeds.phases import figure_job, parse_generations
 from . import blender
 from .console import with_progress
 from .output import HOW_TO_OVERWRITE
@@ -35,6 +36,7 @@ _SWITCHES = {
     "sheets": "show barriers as sheets, and not as cells",
     "realize": "make the cells real mesh, for modifiers of your own",
     "orthographic": "film without perspective",
+    "counts": "write each cell's number of neighbours on it",
     "rule_card": "show the rule in words and as a picture of counts",
     "labels": "name each object, with a label that travels with it",
     "legend": "say what the colours mean",
@@ -51,6 +53,7 @@ _NUMBERS = {
     "hold_end": (int, "frames for which it waits at its end"),
     "duration": (int, "fit the run to this many frames"),
     "depth_of_field": (float, "how much to blur what is nearer or further than the action, from 0 to 1"),
+    "explode": (float, "pull the layers apart, by this many sites"),
     "caption_size": (float, "the captions' size; 1 is usual"),
 }
 _TEXTS = {
@@ -79,6 +82,13 @@ def named_path(text: str) -> Path:
     return Path(text)
 
 
+def _site(text: str) -> list[int]:
+    """For argparse. Two numbers are a site in the plane z = 0."""
+    if not re.fullmatch(r"[(\[]?\s*[-+]?\d{1,18}([\s,]+[-+]?\d{1,18}){1,2}\s*[)\]]?", text.strip()):
+        raise ArgumentTypeError(f"a site is whole numbers such as 0,2,-1, not {text[:40]}")
+    return [*map(int, re.findall(r"[-+]?\d+", text)), 0][:3]
+
+
 def add_film_options(parser: ArgumentParser) -> None:
     """The command itself adds `-o` as `output`, and `--force`."""
     group = parser.add_argument_group("film")
@@ -94,6 +104,21 @@ def add_film_options(parser: ArgumentParser) -> None:
         group.add_argument(f"--{name.replace('_', '-')}", type=number_type, metavar="N", help=meaning)
     for name, meaning in _TEXTS.items():
         group.add_argument(f"--{name}", metavar="TEXT", help=meaning)
+    group.add_argument(
+        "--explain",
+        nargs="?",
+        const=True,
+        type=_site,
+        metavar="X,Y,Z",
+        help="show why one site lives or dies; alone, it chooses one. Write --explain=-1,0,2 before a minus",
+    )
+    group.add_argument(
+        "--phases",
+        nargs="?",
+        const="",
+        metavar="LIST",
+        help='a figure of generations, such as "0-4"; alone, one period',
+    )
     group.add_argument("--font", metavar="FILE", help="a font for the captions, such as a .ttf or .otf")
     for name, meaning in _SWITCHES.items():
         group.add_argument(f"--{name.replace('_', '-')}", action=BooleanOptionalAction, help=meaning)
@@ -101,7 +126,7 @@ def add_film_options(parser: ArgumentParser) -> None:
 
 def with_film_options(scenario: Scenario, args: Namespace) -> Scenario:
     """The scenario with the view options that were given, such as `--look`, over its own."""
-    options = {name: getattr(args, name) for name in (*CHOICES, *_NUMBERS, *_TEXTS, *_SWITCHES)}
+    options = {name: getattr(args, name) for name in (*CHOICES, *_NUMBERS, *_TEXTS, *_SWITCHES, "explain")}
     given = {name: value for name, value in options.items() if value is not None}
     if args.brand:
         given.setdefault("palette", "brand")
@@ -127,14 +152,20 @@ def _checked_font(path: Path) -> Path:
 
 def film(scenario: Scenario, args: Namespace) -> list[Path]:
     """Write `args.output` and `args.blend`, if set. The same command resumes an interrupted film."""
-    scenario = with_film_options(scenario, args)
-    scenario.world.check(scenario.pattern)
     output, blend = (Path(path).absolute() if path else None for path in (args.output, args.blend))
+    width, height = _parse_size(args.size, output)
+    scenario.world.check(scenario.pattern)
+    if args.phases is not None:
+        laying_out = figure_job(
+            with_film_options(scenario, args), parse_generations(args.phases), int(width) / int(height)
+        )
+        scenario = with_progress("Laying out", laying_out)
+    scenario = with_film_options(scenario, args)
     if output and output == blend:
         raise LifeError("-o and --blend name the same file")
     if args.resume and not output:
         raise LifeError("--resume needs -o, the film to finish")
-    settings = (*_parse_size(args.size, output), _generation_to_show(scenario, args.at, output))
+    settings = (width, height, _generation_to_show(scenario, args.at, output))
     staging = _Staging(archive.pack(scenario), blender.find(), settings)
     if output:
         font = Path(scenario.view.font).read_bytes() if scenario.view.font else b""

@@ -29,6 +29,7 @@ CHOICES = {
         "part": "Which part of the seed a cell descends from",
         "distance": "How far a cell is from the run's centre, compared with the others",
         "glider": "A colour for each glider and each part of the seed. They mix where they meet",
+        "fate": "Whether a cell is about to survive, or to die lonely or crowded. Ghosts show those about to be born",
     },
     "palette": {
         "ember": "Gold through rose to indigo",
@@ -66,12 +67,18 @@ CHOICES = {
         "collision": "Watch the paths cross the frame, move in on the impact, and draw back to show all of them",
         "rise": "Open edge-on, and rise to look down, which suits barriers",
         "front": "Open among the gliders, and end square on what they build",
+        "figure": "Stand still, where a row of phases reads from left to right",
     },
     "guide": {
         "floor": "A floor that marks the lattice and catches shadows",
         "lattice": "Lattice points all around, which show motion in any direction",
         "cage": "A floor, and a frame around the space or the run",
         "none": "Only the cells",
+    },
+    "slicer": {
+        "box": "A box that takes away a corner",
+        "plane": "A plane that takes away the upper half",
+        "sweep": "A plane that sinks through the cells as the film plays",
     },
 }
 MAX_TRAILS = 200
@@ -88,6 +95,7 @@ RANGES = {
     "duration": (0, 1_000_000),
     "depth_of_field": (0, 1),
     "caption_size": (0.25, 3),
+    "explode": (0, 100),
 }
 _WHOLE = ("trails", "impact", "ribbons", "hold_start", "hold_end", "duration")
 _TEXTS = ("heading", "subheading", "counter", "font", "brand", "colours")
@@ -135,6 +143,11 @@ class ViewHints:
     counter: str | None = None  # the word before the generation
     caption_size: float | None = None
     font: str | None = None  # a file
+    explain: bool | Sequence[int] | None = None  # a site, or true for one that is worth explaining
+    counts: bool | None = None
+    slicer: str | None = None
+    names_at: Sequence[Sequence[int]] | None = None  # for each part, the site at which its name is written
+    explode: float | None = None  # sites between layers
     rule_card: bool | None = None
     labels: bool | None = None
     legend: bool | None = None
@@ -179,6 +192,10 @@ def _is_list(value: object, length: int, holds: Callable[[object], bool]) -> boo
     return isinstance(value, list | tuple) and len(value) == length and all(map(holds, value))
 
 
+def _is_site(value: object) -> bool:
+    return _is_list(value, 3, lambda number: is_whole(number, -(10**18), 10**18))
+
+
 def _check(name: str, value: object) -> None:
     if name in CHOICES:
         if not isinstance(value, str) or value not in CHOICES[name]:
@@ -193,10 +210,14 @@ def _check(name: str, value: object) -> None:
             raise LifeError(f"The view's {name} is text in quotes, not {value}")
         if name in _MOST_COLOURS and not 1 <= len(web_colours(value)) <= _MOST_COLOURS[name]:
             raise LifeError(f"The view's {name} has 1 to {_MOST_COLOURS[name]} colours, not {len(web_colours(value))}")
+    elif name == "explain":
+        if not isinstance(value, bool) and not _is_site(value):
+            raise LifeError(f"The view's explain is true, or a site such as [0, 2, -1], not {value!r:.40}")
+    elif name == "names_at":
+        if not isinstance(value, list | tuple) or not all(map(_is_site, value)):
+            raise LifeError(f"The view's names_at is a site for each part, as in [[0, 0, -4]], not {value!r:.40}")
     elif name == "subject":
-        if not _is_list(
-            value, 2, lambda corner: _is_list(corner, 3, lambda number: is_whole(number, -(10**18), 10**18))
-        ):
+        if not _is_list(value, 2, _is_site):
             raise LifeError(f"The view's subject is two corners, as in [[0, 0, 0], [40, 1, 9]], not {value!r:.40}")
     elif not isinstance(value, bool):
         raise LifeError(f"The view's {name} is true or false, not {value}")

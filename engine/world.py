@@ -1,5 +1,6 @@
 """A rule in a space, in which patterns are advanced and runs recorded."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf, prod
 from numbers import Integral
@@ -7,6 +8,7 @@ from numbers import Integral
 import numpy as np
 
 from .errors import BudgetError, LifeError
+from .fates import Explanation, explain
 from .history import History
 from .jobs import Job, finish, subtask
 from .pattern import MAX_COORDINATE, Pattern, check_coordinates, check_pattern
@@ -63,6 +65,11 @@ class World:
     def run(self, pattern: Pattern, generations: int, budget: int = CELL_BUDGET) -> History:
         """Every generation. The run ends early, not `complete`, once `budget` cells have lived."""
         return finish(self.running(pattern, generations, budget))
+
+    def explain(self, pattern: Pattern, site: Sequence[int]) -> Explanation:
+        """A site's live neighbours, and what the rule makes of it in the next generation."""
+        self.check(pattern)
+        return explain(pattern, site, self.rule, self.space)
 
     def advancing(self, pattern: Pattern, generations: int, budget: int = POPULATION_BUDGET) -> Job[Pattern]:
         """`advance` as a job."""

@@ -190,6 +190,13 @@ def use_voxel_size(points_to_volume: Any) -> None:
         points_to_volume.resolution_mode = "VOXEL_SIZE"
 
 
+def centre_text(string_to_curves: Any) -> None:
+    if "Align X" in string_to_curves.inputs:
+        string_to_curves.inputs["Align X"].default_value = "Center"
+    else:
+        string_to_curves.align_x = "CENTER"
+
+
 def set_font(string_to_curves: Any, font: VectorFont) -> None:
     if "Font" in string_to_curves.inputs:
         string_to_curves.inputs["Font"].default_value = font

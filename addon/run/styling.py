@@ -11,7 +11,7 @@ from ...engine.film.view import View
 from ...engine.hints import CHOICES, ViewHints, web_colours
 from ...engine.scenario import Scenario
 from ..blender.updates import without_updates
-from . import Run, timing
+from . import Run, lessons, timing
 from .instancing.modifier import is_outdated, renew_modifier
 from .instancing.skin import voxel_for
 from .materials import ramps, surface
@@ -77,6 +77,7 @@ def as_shown(run: Run) -> Scenario:
     view["skin_detail"] = round(run.input("Skin Detail"), 3) if settings.shape == "skin" else None
     gradient = ramps.find(settings.surface, ramps.GRADIENT)
     view["colours"] = " ".join("#" + colour for colour in ramps.steps(gradient)) or None if gradient else None
+    view |= lessons.as_hints(run)
     view["brand"] = run.brand if settings.palette == "brand" else None
     return replace(scenario, view=ViewHints.of(scenario.view.stated() | view))
 
@@ -97,8 +98,11 @@ def restyle(run: Run) -> None:
     run.check_changeable()
     if _NEED_NEWEST.intersection(getattr(run.settings, name) for name in (*_MENUS, "look")):
         renew_modifier(run.object)
+    if run.settings.colour == "fate":
+        lessons.begin(run)
     follow_menus(run)
     surface.ensure_materials(run)
+    lessons.paint_ghosts(run)
 
 
 def follow_menus(run: Run, chosen: str = "") -> None:
@@ -113,6 +117,7 @@ def follow_table(run: Run) -> None:
     update_stack(run)
     run.set_owned_inputs({"Skin Detail": run.scenario.view.skin_detail or voxel_for(most_cells(run))})
     surface.ensure_sheet(run)
+    lessons.follow_world(run)
 
 
 def most_cells(run: Run) -> int:
@@ -129,3 +134,4 @@ def apply_palette(run: Run) -> None:
     restyle(run)
     surface.apply_palette(run)
     surface.match_swatches(run)
+    lessons.paint_ghosts(run)

@@ -53,7 +53,7 @@ def _area(tree: Tree, chosen: Socket) -> _Area:
     return _Area(start, start["Y"], extent, extent["Y"], portrait)
 
 
-def _filled(letters: Socket) -> Socket:
+def filled(letters: Socket) -> Socket:
     """Each letter is filled alone, or two that overlap would cut holes in one another."""
     faces = letters.tree.add("GeometryNodeFillCurve", letters)
     compat.fill_overlaps(faces.node)
@@ -66,7 +66,7 @@ def _far_corner(geometry: Socket) -> Socket:
 
 def _capital_height(tree: Tree) -> Socket:
     """Of the font at size 1. Blender scales a font by its tallest glyph, so that some come out half as large."""
-    height = _far_corner(_filled(tree.add("GeometryNodeStringToCurves", "H", 1.0)))["Y"]
+    height = _far_corner(filled(tree.add("GeometryNodeStringToCurves", "H", 1.0)))["Y"]
     return (height > 0.0).pick(0.7, height)
 
 
@@ -81,9 +81,9 @@ def _paragraph(text: Socket, capital: Socket, unit: Socket, width: Socket, wrapp
         Text_Box_Width=width if wrapped else 0.0,
     )
     lines = tree.add("GeometryNodeAttributeStatistic", letters, None, letters["Line"], domain="INSTANCE")["Max"]
-    filled = _filled(letters)
-    fit = (width / _far_corner(filled)).min(1)
-    hung = tree.add("GeometryNodeTransform", filled, Translation=tree.xyz(y=capital * fit * -1), Scale=fit)
+    faces = filled(letters)
+    fit = (width / _far_corner(faces)).min(1)
+    hung = tree.add("GeometryNodeTransform", faces, Translation=tree.xyz(y=capital * fit * -1), Scale=fit)
     return _Paragraph(hung, (lines * _LEADING + 1) * capital * fit)
 
 

@@ -13,15 +13,17 @@ from ..blender.objects import collection_for_new, select_only
 from ..blender.updates import without_updates
 from ..run import Run, hidden_objects, timing
 from ..run.instancing.modifier import ensure_modifier
+from ..run.lessons import copy_empties
 from ..run.scenarios import PENDING_SETTINGS, keep_original
 from ..run.styling import follow_table, restyle, take_colours, take_view
 from ..run.timing import record_tempo
-from . import staging
+from . import lessons, notes, staging
 
 
 def create_run(bake: Bake, collection: Collection, start: int = 1) -> Run:
     """A new run, with generation 0 on frame `start`. Nothing else changes."""
     pace(0, bake.table.generations, start, bake.view, bake.view.impact)  # refuse before anything is made
+    lessons.check_view(bake)
     run = Run(bpy.data.objects.new(bake.scenario.title, bpy.data.meshes.new(bake.scenario.title)))
     collection.objects.link(run.object)
     with without_updates():
@@ -41,6 +43,9 @@ def copy_run(run: Run, collection: Collection) -> Run:
     collection.objects.link(block)
     ensure_modifier(block)
     restyle(copy := Run(block))
+    copy_empties(copy, run)
+    if copy.input("Notes"):
+        notes.ensure(copy)
     return copy
 
 
@@ -94,3 +99,5 @@ def update_run(run: Run, bake: Bake, restyled: bool = False, keeping: Container[
     follow_table(run)
     staging.refresh(run, timing_too=remade and not timing.curve(run))
     record_tempo(run)
+    if restyled:
+        lessons.take_view(run, bake.view)

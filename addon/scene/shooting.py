@@ -5,20 +5,23 @@ from itertools import product
 
 import numpy as np
 from bpy.types import Camera, Scene
+from mathutils import Matrix
 
 from ...engine import LifeError
 from ...engine.film import framing, front_shot, shots, viewpoints
+from ...engine.film.lessons import steps_to_neighbours
 from ...engine.film.marks import Sort, of_sort
 from ...engine.film.viewpoints import Direction, Lens
 from ...engine.lattices import Array
 from ...engine.spaces import UNBOUNDED
-from ..run import Run, placement, timing
-from . import camera, optics, roles
+from ..run import Run, lessons, placement, timing
+from . import camera, figure, optics, roles
 from .settings import scene_settings
 
 _SLIVER = 1e-3  # of a frame, so that the moments of even a still differ
 _USUAL_LENS = Lens(0.36, 0.2)  # for a scene whose camera was deleted
 _GLIDER_RADIUS = 4  # sites
+_AROUND_SITE = np.array(list(product((-0.9, 0.9), repeat=3)), float)
 
 
 def filmed_runs(scene: Scene, staged: Run) -> list[Run]:
@@ -82,15 +85,20 @@ def bounds(runs: list[Run]) -> Array:
     corners = []
     for run in runs:
         low_and_high = framing.extent(run.table, run.scenario.world.space, _shown(run))
-        corners.append(placement.moved(np.array(list(product(*low_and_high.T)), float), run.to_world))
+        corners.append(placement.moved(np.array(list(product(*low_and_high.T)), float), _to_scene(run)))
     return np.array([np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)], float)
 
 
 def _brief(scene: Scene, run: Run, loop_travel: Array | None, direction: Direction | None) -> shots.Brief:
+    move = "follow" if loop_travel is not None and loop_travel.any() else scene_settings(scene).camera
+    paths = framing.paths(run.table)
+    if (site := lessons.explained_site(run)) and move != "figure":
+        move, loop_travel = shots.CLOSE_UP, None if loop_travel is None else np.zeros(3)
+        paths = steps_to_neighbours(run.table, run.scenario.world, site)
     return shots.Brief(
-        move="follow" if loop_travel is not None and loop_travel.any() else scene_settings(scene).camera,
+        move=move,
         lens=_lens(scene),
-        paths=framing.paths(run.table) @ placement.as_array(run.to_world)[:3, :3].T,
+        paths=paths @ placement.as_array(run.to_world)[:3, :3].T,
         loop=loop_travel,
         corner=run.input("Cutaway") > 0,
         direction=direction,
@@ -109,8 +117,19 @@ def _shown(run: Run) -> framing.Shown:
 
 
 def _moments(run: Run, generations: Array, move: str) -> list[Array]:
-    matrix = run.to_world
-    return [placement.moved(cells, matrix) for cells in framing.moments(run.table, generations, move, _shown(run))]
+    if site := lessons.explained_site(run):
+        moments = [np.subtract(site, run.origin, dtype=float) + _AROUND_SITE] * len(generations)
+    else:
+        moments = framing.moments(run.table, generations, move, _shown(run))
+    if len(numbers := figure.places(run)):
+        moments = [np.vstack([cells, numbers]) for cells in moments]
+    matrix = _to_scene(run)
+    return [placement.moved(cells, matrix) for cells in moments]
+
+
+def _to_scene(run: Run) -> Matrix:
+    """From sites, less the origin, with the layers as far apart as they ever are."""
+    return run.to_world @ lessons.exploding(run, widest=True)
 
 
 def _sample_frames(scene: Scene, loops: bool) -> Array:

@@ -15,8 +15,8 @@ from ...engine.film.shots import Shot
 from ...engine.film.viewpoints import Direction
 from ...engine.lattices import Array
 from ..blender import ownership
-from ..run import Run, placement, timing
-from . import camera, captions, guide, lighting, optics, roles, shooting
+from ..run import Run, lessons, placement, timing
+from . import camera, captions, figure, guide, lighting, optics, roles, shooting
 from .settings import scene_settings
 
 _RUN_ROLE, _PLACE = "Run", "place"
@@ -51,6 +51,7 @@ def build(scene: Scene, run: Run) -> None:
     _place_run(scene, run)
     lighting.build(scene, focus)
     guide.build(scene)
+    figure.write_numbers(scene, run)
     scene_settings(scene).staged = True
     refresh(run, camera_too=True)
     apply_look(scene)
@@ -86,6 +87,7 @@ def apply_look(scene: Scene) -> None:
         lighting.add_bloom(scene, look)
         lighting.apply(scene, look.lit_from_the_front() if scene_settings(scene).camera == "front" else look)
         guide.apply(scene, look)
+        figure.apply(scene, look)
         update_captions(scene)
 
 
@@ -143,7 +145,7 @@ def find_loop(scene: Scene, run: Run, direction: Direction | None) -> tuple[Loop
         return None, str(error)
     before, after = (table.site[table.rows(generation)].min(axis=0) for generation in (first, table.generations))
     travel = after - before if run.settings.direction == "forward" else before - after
-    return Loop(first, placement.as_array(run.to_world)[:3, :3] @ travel), ""
+    return Loop(first, placement.as_array(run.to_world @ lessons.exploding(run))[:3, :3] @ travel), ""
 
 
 def _fit_range(scene: Scene, run: Run, loop: Loop | None, always: bool) -> None:

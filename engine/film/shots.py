@@ -11,14 +11,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ..lattices import Array
+from ..seeds.phases import ALONG_ROWS, ELEVATION
 from . import viewpoints
 from .viewpoints import Direction, Lens, best_focus, camera_axes, fitting_distance
 
 MOMENTS = 61
+CLOSE_UP = "close-up"  # a move that no hint names: on an explained site. Its paths lead to the live neighbours
 _KEYFRAME_EVERY = 6  # moments
 _MOST_STRAYING = 2.5  # sites from a straight line, for the action to be followed along it
 _CORNER = Direction(*np.radians([42, 27]))
 _RISEN = Direction(*np.radians([14, 30]))
+_CLOSER = 0.8  # of the usual distance, which keeps a few sites around even one cell
 _EDGE_ON, _RISING = 0.1, 0.6  # shares of the shot
 _GAIN, _MOST_GAIN = 0.45, 2.6  # the power of its growth by which a subject gains on the frame, and the limit to that
 
@@ -52,7 +55,8 @@ def compose(frames: Array, moments: list[Array], brief: Brief) -> Shot:
     along = np.linspace(0, 1, len(frames))  # the share of the shot that has passed
     keyframed = np.arange(0, len(frames), _KEYFRAME_EVERY, dtype=np.int64)
     drift = _drift(moments, along, brief)
-    steady = brief.move == "still" or brief.loop is not None or bool(drift.any())
+    stands = brief.move in ("still", "figure")
+    steady = stands or brief.loop is not None or bool(drift.any())
 
     everything = np.concatenate([cells - drift * at for cells, at in zip(moments, along, strict=True)])
     direction = brief.direction or _best_direction(moments, everything, drift, brief)
@@ -69,9 +73,9 @@ def compose(frames: Array, moments: list[Array], brief: Brief) -> Shot:
     focus = np.transpose([np.interp(along, along[keyframed], column[keyframed]) for column in focus.T])
 
     fitting = [fitting_distance(cells - at, view, lens) for cells, at, view in zip(moments, focus, axes, strict=True)]
-    needed = np.array(fitting, dtype=float)
+    needed = np.array(fitting, dtype=float) * (_CLOSER if brief.move == CLOSE_UP else 1)
     distance = _eased_distances(_with_room_to_grow(needed) if brief.move == "orbit" else needed, keyframed, steady)
-    if brief.move == "still":
+    if stands:
         keyframed, distance = keyframed[:1], distance[:1]
     places = frames[keyframed], focus[keyframed], azimuths[keyframed], distance, elevations[keyframed]
     return Shot(*places, smooth=not steady, direction=direction)
@@ -83,6 +87,11 @@ def is_in_frame(shot: Shot, lens: Lens, points: Array, margin: float) -> Array:
     inward = -np.sign((points - shot.focus[0]) @ axes[:2].T) @ axes[:2] * margin
     inside: Array = np.abs(viewpoints.picture(points + inward - shot.focus[0], axes, distance, lens)).max(axis=1) < 1
     return inside
+
+
+def figure_direction(is_flat: bool) -> Direction:
+    """From which the rows of `seeds.phases` are level."""
+    return Direction(0, np.pi / 2) if is_flat else Direction(np.arctan2(ALONG_ROWS[1], ALONG_ROWS[0]), ELEVATION)
 
 
 def outermost(cells: Array) -> Array:
@@ -109,6 +118,10 @@ def _drift(moments: list[Array], along: Array, brief: Brief) -> Array:
 
 
 def _best_direction(moments: list[Array], cells: Array, drift: Array, brief: Brief) -> Direction:
+    if brief.move == CLOSE_UP:
+        return viewpoints.clearest_direction(brief.paths)
+    if brief.move == "figure":
+        return figure_direction(not np.ptp(cells[:, 2]))
     if brief.move == "rise":
         width, depth, _ = np.ptp(cells, axis=0)
         turned_to_fit = (depth > 1.2 * width) if brief.lens.width >= brief.lens.height else (width > 1.2 * depth)
@@ -138,7 +151,15 @@ def _with_room_to_grow(needed: Array) -> Array:
 
 def _sweep(along: Array, brief: Brief, flat: bool, frames: float) -> Array:
     """The turn about the chosen direction at each moment."""
-    sweeps = {"still": 0, "follow": 36, "collision": 16, "rise": 24, "orbit": 44 if brief.corner else 76}
+    sweeps = {
+        "still": 0,
+        "figure": 0,
+        CLOSE_UP: 8,
+        "follow": 36,
+        "collision": 16,
+        "rise": 24,
+        "orbit": 44 if brief.corner else 76,
+    }
     degrees = sweeps[brief.move] * (0.4 if flat and brief.move != "rise" else 1) * min(1, frames / 150)
     turn: Array = degrees * (along - 0.5)
     if brief.loop is not None:

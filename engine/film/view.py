@@ -58,6 +58,11 @@ class View:
     counter: str = "Generation"
     caption_size: float = 1.0
     font: str = ""
+    explain: bool | Sequence[int] = False
+    counts: bool = False
+    slicer: str = ""
+    names_at: Sequence[Sequence[int]] = ()
+    explode: float = 0.0
     rule_card: bool = False
     labels: bool = False
     legend: bool = False
@@ -89,7 +94,10 @@ class View:
             defaults["palette"] = "brand"
         if hints.heading or hints.subheading or hints.counter or hints.caption_size or hints.font:
             defaults["captions"] = True
-        return View(**defaults | replace(hints, heavy=None).stated())
+        stated = replace(hints, heavy=None).stated()
+        if hints.explain or hints.counts or hints.colour == "fate":  # they speak of one generation, not of a pile
+            stated["stack"] = False
+        return View(**defaults | stated)
 
 
 def _frames_per_generation(generations: int) -> float:

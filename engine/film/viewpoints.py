@@ -15,6 +15,7 @@ _USUAL = tuple(product([quarter + angle for quarter in range(0, 360, 90) for ang
 _ACROSS = tuple(
     product([quarter + angle for quarter in range(0, 360, 90) for angle in (16, 34, 56, 74)], (16, 27, 40, 54))
 )
+_CLEAR = tuple(product([quarter + angle for quarter in range(0, 360, 90) for angle in (20, 28, 62, 70)], (16, 24)))
 _FLAT_ELEVATION = 54
 # The turns of a run that put each of its axes upright.
 UPRIGHTS = tuple(np.roll(np.eye(3), shift, axis=0) for shift in range(3))
@@ -148,3 +149,18 @@ def _angles(ways: Array) -> Array:
     """Between each pair of the first few unit vectors."""
     angles: Array = np.arccos(np.clip(ways[:4] @ ways[:4].T, -1, 1))
     return angles
+
+
+def clearest_direction(steps: Array) -> Direction:
+    """From which a site and its neighbours, at those steps from it, hide one another least. The site counts most."""
+    places, weights = np.unique(steps.round(3), axis=0, return_counts=True)
+    places, weights = np.vstack([np.zeros(3), places]), np.append(3 * weights.max(initial=1), weights)
+
+    def hidden(direction: Direction) -> float:
+        local = places @ camera_axes(*direction).T
+        apart = np.linalg.norm(local[:, None, :2] - local[:, :2], axis=2) / (np.abs(places).max() or 1)
+        return float(weights @ (np.clip(0.7 - apart, 0, None) * (local[:, None, 2] > local[:, 2])) @ weights)
+
+    is_flat = len(places) > 1 and not places[:, 2].any()
+    angles = [(14, _FLAT_ELEVATION)] if is_flat else _CLEAR
+    return min((Direction(*np.radians(each)) for each in angles), key=hidden)

@@ -11,8 +11,10 @@ import numpy as np
 from ..lattices import Array, Lattice, Vector, vector
 from ..pattern import Pattern
 from ..scenario import Part, Scenario
+from ..world import World
 
 REACH = 10_000  # sites; a ray that meets a plane further off than this only grazes it
+TIE_BREAK = (3e-4, 2e-4, 1e-4)  # settles which site is nearest to a place midway between two
 
 
 class Hit(NamedTuple):
@@ -55,12 +57,24 @@ class Ray(NamedTuple):
             return None
         point = self.start + self.direction * gap / self.direction[axis]
         point[axis] = level
-        site = np.round(point)
-        if lattice.is_fcc and site.sum(dtype=float) % 2:
-            errors = np.abs(point - site)
-            errors[axis] = -1
-            site[errors.argmax()] += np.copysign(1, (point - site)[errors.argmax()])
-        return vector(site)
+        return _rounded(point, lattice, axis)
+
+
+def nearest_site(place: Array, world: World) -> Vector:
+    """Of the world's lattice. On a torus it wraps round; walls do not count."""
+    lattice = world.rule.lattice
+    site = np.array(_rounded(place * (1, 1, not lattice.flat), lattice), np.int64)
+    return vector(site % np.array(world.space.sides, np.int64) if world.space.wraps else site)
+
+
+def _rounded(point: Array, lattice: Lattice, fixed_axis: int | None = None) -> Vector:
+    """On FCC, an odd site gives way along the axis on which it fits worst."""
+    site = np.floor(point + 0.5)
+    if lattice.is_fcc and site.sum(dtype=float) % 2:
+        errors = point - site + TIE_BREAK
+        worst = np.where(np.arange(3, dtype=np.int64) == fixed_axis, -1, np.abs(errors)).argmax()
+        site[worst] += np.copysign(1, errors[worst])
+    return vector(site)
 
 
 def mirrored(sites: Iterable[Vector], mirrors: Mapping[int, int]) -> Pattern:

@@ -43,6 +43,8 @@ def arguments(name, random, folder):
         case "edit_cells":
             cells = [tuple(random.randrange(4) * pick((0, 1, 2)) for _ in range(3)) for _ in range(4)]
             return {"cells": str(cells), "erase": coin}
+        case "add_slicer":
+            return {"kind": pick(list(CHOICES["slicer"]))}
         case "draw":
             return {"blank": coin}
         case "import_pattern":
@@ -220,13 +222,24 @@ def _facts(block):
     place = (
         None if keys or (block.type == "LIGHT" and block.animation_data) else np.round(block.matrix_basis, 3).tolist()
     )
-    return stored.stamp, stored.rule, stored.generations, crc32(places), place, keys, block.hide_render
+    lesson = [run.input(name) for name in ("Explain", "Counts", "Explode")] if (run := Run.of(block)) else None
+    return (
+        stored.stamp,
+        stored.colour,
+        lesson,
+        stored.rule,
+        stored.generations,
+        crc32(places),
+        place,
+        keys,
+        block.hide_render,
+    )
 
 
 def assert_shows_the_engines_cells(run, random):
     """With everything turned off that shows more cells or fewer."""
     run.life3d.stack = False
-    Run(run).set_inputs({"Sheets": False})
+    Run(run).set_inputs({"Sheets": False, "Slice": False, "Explode": 0.0})
     if run.life3d.shape in ("points", "skin"):  # which are no instances
         run.life3d.shape = "cube"
     Run(run).set_inputs({"Trails": 0, "Bonds": False, "Cutaway": 0.0, "Viewport Limit": 10**8})

@@ -15,7 +15,7 @@ from bl_ext.user_default.life3d.addon.run.parts import parts_of
 from bl_ext.user_default.life3d.addon.scene import camera, roles
 
 # They need a mouse, a viewport, a clipboard or an interrupted render: tests/window/test_interruptions.py has them.
-IN_THE_WINDOW = {"stroke", "frame_object", "paste", "render", "resume", "discard_render"}
+IN_THE_WINDOW = {"stroke", "pick_site", "frame_object", "paste", "render", "resume", "discard_render"}
 
 
 def run():
@@ -94,6 +94,10 @@ TOURS = {
         ("import_pattern", {"flat": "flat", "generations": 4}),
         *("export_pattern", "export_table", "lift", ("add", {**GLIDER, "generations": 1})),
         *("export_stl", "export_gltf", "export_alembic", "export_usd", "make_solid", ("add", GLIDER), "make_mesh"),
+    ],
+    "taught": [
+        ("add", GLIDER),
+        *("explain_cell", "stop_explaining", "colour_by_fate", "count_neighbours", "add_slicer", "explode", "phases"),
     ],
     "aimed": [
         ("add", {"preset": "figure-10"}),

@@ -109,3 +109,22 @@ def test_a_reveal_is_adjusted_afterwards(window, screenshots):
     window.move(300, 300)
     window.key("ctrl+z")
     window.until(f"not {runs} and bpy.data.objects['Cube'].visible_get()", 20)
+
+
+def test_picking_a_site_to_explain(window, screenshots):
+    def pick(point, site, *keys):
+        window.ask("invoke(bpy.ops.life3d.pick_site)")
+        window.move(*window.ask(f"pixel({point})"))
+        window.xdotool(*keys)
+        window.until(f"(Run(active()).input('Marker', None) or active()).location[:] == {site}", 20)
+
+    window.ask(HELPERS)
+    window.ask("bpy.data.objects['Cube'].hide_set(True)")
+    window.ask("bpy.ops.life3d.add(preset='5766-ball', generations=2)")
+    top = max(window.ask("[list(map(int, site)) for site in Run(active()).table.site]"), key=lambda site: site[2])
+    x, y, z = top
+    pick((x, y, z + 0.5), (x, y, z), "click", 1)
+    pick((x, y, z + 0.5), (x, y, z + 1), "keydown", "ctrl", "click", 1, "keyup", "ctrl")
+    window.screenshot(screenshots / "explained.png")
+    window.key("ctrl+z")
+    window.until(f"Run(active()).input('Marker').location[:] == {(x, y, z)}", 20)

@@ -123,8 +123,15 @@ def _at_usual_size(dots: Dots) -> Dots:
 
 def _build_job(shapes_job: Job[list[Dots]], request: Request) -> Job[Built]:
     shapes = yield from subtask(shapes_job, 0, 0.05)
-    options = {"order": request.order, "generations": request.generations, "seed": request.seed, "erase": request.erase}
-    plan = yield from subtask(construction_job([dots.points for dots in shapes], request.world, **options), 0.05, 0.6)
+    planning = construction_job(
+        [dots.points for dots in shapes],
+        request.world,
+        order=request.order,
+        generations=request.generations,
+        seed=request.seed,
+        erase=request.erase,
+    )
+    plan = yield from subtask(planning, 0.05, 0.6)
     if request.own_colours and shapes[0].colours is not None:
         groups, colours = colour_groups(shapes[0].colours)
         scenario = plan.scenario(request.title, groups)

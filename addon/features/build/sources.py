@@ -1,7 +1,7 @@
 """The dots of the user's objects and images. Those are only read."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Depsgraph, Image, Material, NodeSocketColor, Object
@@ -53,8 +53,9 @@ def solid_dots_job(faces: Faces, across: int, part: str) -> Job[Dots]:
         found = yield from dots.from_solid_job(faces.triangles, _across_for(len(found.points), power), part)
     if faces.colours is None:
         return found
-    tree = BVHTree.FromPolygons(faces.triangles.reshape(-1, 3).tolist(), _corners(len(faces.triangles)))
-    inward = Vector(found.axes[:, 1]).normalized()
+    make_tree: Callable[..., Any] = BVHTree.FromPolygons  # its stubs say that it returns nothing
+    tree = make_tree(faces.triangles.reshape(-1, 3).tolist(), _corners(len(faces.triangles)))
+    inward = Vector(found.axes[:, 1].tolist()).normalized()
     reach = float(np.ptp(faces.triangles)) * 2 if part in ("silhouette", "outline") else 0
     numbers = [_seen_face(tree, Vector(place), inward, reach) for place in found.places]
     return found._replace(colours=to_srgb(faces.colours[numbers]))

@@ -6,7 +6,6 @@ from typing import Any
 
 import gpu
 import numpy as np
-from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
 from gpu_extras.batch import batch_for_shader
 
 from ....engine import Pattern
@@ -14,6 +13,7 @@ from ....engine.lattices import Array, Vector
 from ....engine.seeds.drawing import Ray, mirrored
 from ...blender.context import Context, required
 from ...run import Run
+from ...ui.pointing import ray_through
 from .brush import BrushSettings
 
 _STEP = 3  # pixels between two looks along a drag
@@ -30,11 +30,11 @@ class Stroke:
     def __init__(self, run: Run, context: Context, erase: bool) -> None:
         scenario, brush, origin = run.scenario, BrushSettings.of(context.window_manager), run.origin
         self.erase, self.sites = erase, set[Vector]()
-        self._region, self._view, self._world = required(context.region), required(context.region_data), scenario.world
+        self._region, self._world = required(context.region), scenario.world
         self._lattice = lattice = scenario.world.rule.lattice
         living = scenario.living_parts
         self._seed = scenario.pattern if living == scenario.parts else Pattern.union(part.pattern for part in living)
-        self._origin, self._matrix = np.array(origin, dtype=np.int64), run.to_world
+        self._origin, self._matrix = origin, run.to_world
         axis = ("side", "front", "floor").index(brush.plane)
         self._plane: tuple[int, int] = (2, 0) if lattice.flat else (axis, origin[axis] + brush.level)
         between = brush.between and not lattice.is_fcc
@@ -46,16 +46,9 @@ class Stroke:
         mouse = np.array([x - self._region.x, y - self._region.y], float)
         last = mouse if self._mouse is None else self._mouse
         for point in np.linspace(mouse, last, 1 + int(np.abs(mouse - last).max() // _STEP), endpoint=False)[::-1]:
-            if site := self._site(self._ray(point)):
+            if site := self._site(ray_through(self._region, point.tolist(), self._matrix, self._origin)):
                 self.sites.add(site)
         self._mouse = mouse
-
-    def _ray(self, point: Array) -> Ray:
-        inverse, view = self._matrix.inverted_safe(), (self._region, self._view, point.tolist())
-        start, direction = region_2d_to_origin_3d(*view), region_2d_to_vector_3d(*view)
-        return Ray(
-            np.array(inverse @ start, dtype=float) + self._origin, np.array(inverse.to_3x3() @ direction, dtype=float)
-        )
 
     def _site(self, ray: Ray) -> Vector | None:
         """A drag that adds keeps to the plane in which it began, or it would pile cells towards the viewer."""
@@ -84,7 +77,7 @@ class Stroke:
         self._lines((self.cells.cells - self._origin)[:, None, None] + _EDGES, _ERASE if self.erase else _ADD, 2)
 
     def _lines(self, ends: Array, colour: tuple[float, ...], width: float) -> None:
-        matrix, region = np.array(self._view.perspective_matrix @ self._matrix, dtype=float), self._region
+        matrix, region = np.array(required(self._region.data).perspective_matrix @ self._matrix, float), self._region
         clip = ends.reshape(-1, 2, 3) @ matrix[:, :3].T + matrix[:, 3]
         clip = clip[(clip[..., 3] > 1e-6).all(axis=1)].reshape(-1, 4)
         pixels = (clip[:, :2] / clip[:, 3:] + 1) / 2 * (region.width, region.height) + (region.x, region.y)

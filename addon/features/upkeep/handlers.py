@@ -5,7 +5,7 @@ from bpy.types import Depsgraph, Object, Scene
 
 from ...blender.context import current_context
 from ...blender.updates import updates_are_off
-from ...run import Run, hidden_objects, placement, storage
+from ...run import Run, hidden_objects, lessons, placement, storage
 from ...run.materials import surface
 from ...scene import roles
 from ...ui.active_run import active_run
@@ -22,6 +22,7 @@ def _put_in_order(*_: object) -> None:
     migration.upgrade_all()
     roles.clear_copies()
     hidden_objects.show_abandoned()
+    lessons.forget_deleted()
 
 
 def _on_update(scene: Scene, depsgraph: Depsgraph) -> None:

@@ -8,12 +8,13 @@ from ....engine.hints import CHOICES, MAX_TRAILS, RANGES
 from ...blender.nodes import Socket, Tree, shared
 from . import effects, marks
 from .colouring import KINDS, colouring, is_chosen
+from .lesson import Lesson, Moment, Plain
 from .neighbours import bonds, neighbours
 from .reading import header, moment, placed, stack
 from .shapes import SWATCHES, TONES, shape, swatched, swatches
 from .skin import skin, voxel_for
 
-NAME = "Life3D Cells"
+NAME, TEACHING = "Life3D Cells", "Life3D Cells for Teaching"
 NEWEST = 3  # revision
 OLD_AGE = 8
 _SHARE: dict[str, Any] = {"min_value": 0, "max_value": 1, "subtype": "FACTOR"}
@@ -102,6 +103,16 @@ def _inputs(tree: Tree) -> _Inputs:
 @shared(NAME, revision=NEWEST)
 def cells(tree: Tree) -> None:
     """Shows the cells that are alive at a generation of a Life 3D run."""
+    _show_cells(tree, Plain)
+
+
+@shared(TEACHING, revision=NEWEST)
+def teaching_cells(tree: Tree) -> None:
+    """Shows the cells of a Life 3D run, and can explain, slice and explode them."""
+    _show_cells(tree, Lesson)
+
+
+def _show_cells(tree: Tree, lesson_type: type[Plain]) -> None:
     tree.raw.is_modifier = True
     given = _inputs(tree)
     table, stacked, present = given.table, given.layers > 0, 1 - given.fade
@@ -115,9 +126,10 @@ def cells(tree: Tree) -> None:
         points = stacked.pick(now, tree.group(stack(), table, time, given.layers))
         trailing = given.trails > stacked * MAX_TRAILS  # there are trails, unless the generations are stacked
         points = is_chosen(given.colour, "colour", "neighbours").pick(points, tree.group(neighbours(), points, table))
+    lesson = lesson_type(Moment(table, time, early_rows, stacked, given.colour, given.cutaway))
     with tree.frame("Cut away and colour"):
         points = tree.group(effects.cutaway(), points, table, given.cutaway)
-        points = tree.group(colouring(), points, table, given.colour, given.old_age, stacked, time)
+        points = lesson.coloured(tree.group(colouring(), points, table, given.colour, given.old_age, stacked, time))
         left = tree.attribute("life_left")
         alive = trailing.pick(points, points.where(left > 0.0))
     with tree.frame("Flashes and sheets"):
@@ -134,6 +146,7 @@ def cells(tree: Tree) -> None:
         full = barrier.pick(given.bonds.pick(given.size, given.size * 0.58), given.barrier_size * (1 - covered))
         scale = grown.min(left.clamp()) * (full * present)
         moving = buds.pick(alive, tree.group(effects.budding(), alive, table))
+        moving, scale = lesson.opened(*lesson.focused(moving, scale))
         swatch = barrier.pick((tree.attribute("life_tone") * TONES).rounded("FLOOR").min(TONES - 1), TONES)
 
     def instance(on: Socket, mesh: Socket, scale: Socket, rotation: Socket | None = None) -> Socket:
@@ -155,7 +168,7 @@ def cells(tree: Tree) -> None:
         as_dots = is_chosen(given.shape, "shape", "points").max(too_many) > 0
         cells = given.realize.pick(as_dots.pick(shown, dots), tree.group(effects.realized(), shown))
     with tree.frame("Skin"):
-        by_kind = is_chosen(given.colour, "colour", "kind")
+        by_kind = lesson.is_stepped(is_chosen(given.colour, "colour", "kind"))
         surface = tree.group(skin(), moving.where(barrier)["Inverted"], scale * pitch, given.voxel, time, by_kind)
         surface = tree.group(swatched(), surface, swatch, *given.swatches)
         is_made = tree.add("GeometryNodeAttributeDomainSize", surface) > 0  # not by a Blender that lacks OpenVDB
@@ -164,7 +177,8 @@ def cells(tree: Tree) -> None:
     # All but the cells is real mesh, so that every instance of a run is a live cell.
     with tree.frame("Trails"):
         dying = tree.group(effects.trails(), points, given.trails)
-        beads = instance(dying, dying["Bead"], dying["Scale"] * present)
+        places, size = lesson.opened(dying, dying["Scale"] * present)
+        beads = instance(places, dying["Bead"], size)
         beads = trailing.pick(None, tree.add("GeometryNodeRealizeInstances", beads))
     with tree.frame("Bonds"):
         pairs = tree.group(bonds(), alive.where(barrier)["Inverted"], table)
@@ -172,17 +186,18 @@ def cells(tree: Tree) -> None:
             "GeometryNodeSetShadeSmooth",
             tree.add("GeometryNodeMeshCylinder", 10, Radius=0.075, Depth=1.0, fill_type="NONE"),
         )
-        rods = instance(pairs, rod, pairs["Scale"] * present, pairs["Rotation"])
+        places, size = lesson.opened(pairs, pairs["Scale"] * present)
+        rods = instance(places, rod, size, pairs["Rotation"])
         rods = given.bonds.pick(None, tree.add("GeometryNodeRealizeInstances", rods))
     with tree.frame("Ribbons"):
         paths = tree.group(marks.ribbons(), table, even_time, given.ribbons, present, given.colour)
-        ribbons = tree.add(
-            "GeometryNodeRealizeInstances", instance(paths, paths["Mesh"], paths["Scale"], paths["Rotation"])
-        )
+        ribbons = instance(lesson.exploded(paths), paths["Mesh"], paths["Scale"], paths["Rotation"])
+        ribbons = tree.add("GeometryNodeRealizeInstances", ribbons)
         ribbons = (given.ribbons > stacked * RANGES["ribbons"][1]).pick(None, ribbons)
     with tree.frame("Other mesh"):
         flashes = flashing.pick(None, flashes.with_material(given.swatches[0]))
         panes = sheets.with_material(given.sheet_material), sheets["Lines"].with_material(given.swatches[TONES])
         vertex = given.clock.pick(None, tree.add("GeometryNodeMeshLine", 1).store(life_generation=time))
-        others = beads, rods, ribbons, flashes, has_sheets.pick(None, tree.join(*panes))
+        others = lesson.extras(beads, rods, ribbons, flashes, has_sheets.pick(None, tree.join(*panes)))
+    others += lesson.ghosts(mesh, given.size * present)
     tree.output("Geometry", tree.group(placed(), tree.join(vertex, cells, *others), table))

@@ -9,7 +9,7 @@ from bpy.types import ColorRamp, Material, NodeTree, ShaderNodeGroup, ShaderNode
 
 from ....engine.analysis.kinds import Behaviour
 from ....engine.film import palettes
-from ....engine.film.looks import CLAY, CLAY_SHARE
+from ....engine.film.looks import CLAY, CLAY_SHARE, SHEET
 from ....engine.film.marks import Sort, of_sort
 from ....engine.film.palettes import BARRIER, Palette, linear
 from ...blender import compat
@@ -21,16 +21,18 @@ from ..settings import run_settings
 from ..storage import FORMAT
 from . import ramps
 from .finishes import FINISHES, blend, cell_attribute
-from .sheet import sheet_material
+from .tints import tint_material
 
 _EARLIER = "Is Earlier"
 _ATTRIBUTES = ("tone", "earlier_tone", "fading", "kind")
+_SHEET_OPACITY = 0.028
+_STEPPED = ("kind", "fate")  # the colourings that use the ramp of kinds
 _NEWBORN_TONES = 3  # swatches that cells take before they are a generation old
 
 
 def ramp_node(run: Run) -> ShaderNodeValToRGB | None:
     """The one that colours the run, or None if it was deleted."""
-    return ramps.find(run.settings.surface, ramps.KINDS if run.settings.colour == "kind" else ramps.GRADIENT)
+    return ramps.find(run.settings.surface, ramps.KINDS if run.settings.colour in _STEPPED else ramps.GRADIENT)
 
 
 def ramp(run: Run) -> ColorRamp | None:
@@ -49,7 +51,7 @@ def ensure_materials(run: Run) -> None:
     group = required(settings.surface)
     ramps.restore(group, palette)
     if choice := group.nodes.get("Choice"):
-        Tree(group).feed(choice.inputs[0], settings.colour == "kind")
+        Tree(group).feed(choice.inputs[0], settings.colour in _STEPPED)
     _ensure_finish(group, settings.look)
     _ensure_swatches(run, group)
     # A material that the user put on the modifier stays.
@@ -60,7 +62,7 @@ def ensure_materials(run: Run) -> None:
 
 def ensure_sheet(run: Run) -> None:
     if of_sort(run.table.marks, Sort.SHEET) and run.has_input("Sheet") and not run.input("Sheet"):
-        run.set_inputs({"Sheet": sheet_material()})
+        run.set_inputs({"Sheet": tint_material("Sheet", linear(SHEET), _SHEET_OPACITY)})
 
 
 def can_fade(run: Run) -> bool:
@@ -101,7 +103,7 @@ def stale_swatches(run: Run) -> list[tuple[Material, tuple[float, ...]]]:
     if not (colours := ramp(run)):
         return []
     steps = np.array([colours.evaluate((tone + 0.5) / TONES) for tone in range(TONES)], float)
-    if run.settings.look == "clay":
+    if run.settings.look == "clay" and run.settings.colour != "fate":
         neutral = steps[_NEWBORN_TONES if run.settings.colour == "age" else 0 :]
         neutral += (linear(CLAY) - neutral) * CLAY_SHARE
     wanted = [*map(tuple, steps.tolist()), linear(BARRIER)]

@@ -1,0 +1,201 @@
+"""Switching on what explains a run: fates, one site, the slicer and the exploded view.
+
+All of it is held in the modifier's inputs and in two empties, so that the user can key it.
+"""
+
+from collections.abc import Sequence
+
+import bpy
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix, Vector
+
+from ...engine import Pattern, Region
+from ...engine.fates import Fate, checked_site
+from ...engine.film import lessons
+from ...engine.film.looks import LOOKS
+from ...engine.film.palettes import linear
+from ...engine.film.table import MAX_REACH, Header
+from ...engine.lattices import Vector as Site
+from ...engine.seeds.drawing import nearest_site
+from ..blender import arrays, compat, keyframes
+from ..blender.context import required
+from ..blender.nodes import TAG, tag_of
+from ..blender.objects import is_shared, world_matrix
+from . import Run, placement
+from .instancing.cells import TEACHING
+from .instancing.modifier import can_teach, make_teaching
+from .instancing.opening import CUTS
+from .materials import ramps
+from .materials.tints import paint_tint, tint_material
+
+_SWITCHES = {"Marker": "Explain", "Slicer": "Slice"}  # for each empty, the input that puts it to use
+_OPACITIES = {"Ghost": 0.3, "Empty Site": 0.08, "Outline": 0.5}
+
+
+def begin(run: Run) -> None:
+    """Give the modifier the inputs of a lesson, all switched off."""
+    if not can_teach(run.object):
+        run.check_readable()
+        make_teaching(run.object)
+        upward = np.abs(np.array(run.to_world, float)[2, :3]).argmax()
+        is_layer = run.scenario.world.rule.lattice.flat and not run.settings.stack
+        run.set_inputs({"Axis": 0 if is_layer else int(upward)})
+        follow_world(run)
+        paint_ghosts(run)
+
+
+def follow_world(run: Run) -> None:
+    """Tell the nodes the rule and the walls."""
+    if not can_teach(run.object):
+        return
+    world, origin, far = run.scenario.world, np.array(run.origin, np.int64), 2 * MAX_REACH
+    walled = np.array([bool(side) for side in world.space.sides], bool)
+    sides = np.array([side or 0 for side in world.space.sides], np.int64)
+    run.set_inputs(
+        {
+            "Survival": sum(1 << count for count in world.rule.survive),
+            "Birth": sum(1 << count for count in world.rule.birth),
+            "Lowest Site": np.where(walled, -origin, -far).astype(float).tolist(),
+            "Highest Site": np.where(walled, sides - 1 - origin, far).astype(float).tolist(),
+        }
+    )
+    old = run.input("Walls", None)
+    run.set_inputs({"Walls": _walls(world.space, run.origin) if isinstance(world.space, Region) else None})
+    if old and tag_of(old) and not old.users:
+        bpy.data.meshes.remove(old.data)
+
+
+def _walls(region: Region, origin: Site) -> Object:
+    """An object that is in no scene."""
+    sites, mesh = lessons.sites_beyond(region) - origin, bpy.data.meshes.new("Life3D Walls")
+    mesh.vertices.add(len(sites))
+    arrays.write_attribute(mesh, "position", "FLOAT_VECTOR", sites)
+    block = bpy.data.objects.new(mesh.name, mesh)
+    block[TAG] = True
+    return block
+
+
+def paint_ghosts(run: Run) -> None:
+    """In the ramp's colour for a birth, and the look's ink. A material of the user's stays."""
+    if not can_teach(run.object) or not (kinds := ramps.find(run.settings.surface, ramps.KINDS)):
+        return
+    ink = linear(LOOKS[run.settings.look].ink)
+    born = np.array(required(kinds.color_ramp).evaluate(lessons.tone_of(Fate.BORN)), float)
+    born[:3] /= max(born[:3].max(), 1e-3)  # or it would be muddy over a dark stage
+    for name, opacity in _OPACITIES.items():
+        colour, material = tuple(born.tolist()) if name == "Ghost" else ink, run.input(name, None)
+        if not material:
+            material = tint_material(name, colour, opacity)
+            material[TAG] = True
+        elif tag_of(material):
+            material = material.copy() if is_shared(material) else material
+            paint_tint(material, colour, opacity)
+        run.set_inputs({name: material})
+
+
+def explain(run: Run, site: Sequence[int]) -> Object:
+    """Put the marker on a site, and return it."""
+    world = run.scenario.world
+    place = checked_site(site, world.rule, world.space) - run.origin
+    begin(run)
+    marker = _empty(run, "Marker")
+    marker.empty_display_size = 0.3 * run.to_local.median_scale
+    shown = run.to_world @ exploding(run) @ Vector(place.tolist())
+    marker.location = (world_matrix(marker) @ marker.matrix_basis.inverted_safe()).inverted_safe() @ shown
+    return marker
+
+
+def explained_site(run: Run) -> Site | None:
+    """The one nearest to the marker as it stands now, if Explain is on."""
+    if not run.input("Explain") or not (marker := run.input("Marker", None)):
+        return None
+    place = (run.to_world @ exploding(run)).inverted_safe() @ world_matrix(marker).translation
+    return nearest_site(np.array(place, float) + run.origin, run.scenario.world)
+
+
+def add_slicer(run: Run, is_box: bool) -> Object:
+    """A box over the corner that faces the front, the right and the top; or a level plane through the middle."""
+    begin(run)
+    slicer = _empty(run, "Slicer")
+    slicer.empty_display_type = "CUBE" if is_box else "CIRCLE"
+    low, high = (Vector(run.table.index[at : at + 3].tolist()) for at in (Header.LOW, Header.HIGH))
+    high.z += run.table.generations * run.settings.stack
+    middle = Vector([(start + end) // 2 + 0.5 for start, end in zip(low[:], high[:], strict=True)])
+    low, middle, high = (exploding(run) @ corner for corner in (low, middle, high))
+    reach = (high - low) / 2 + Vector((2, 2, 2))
+    if is_box:
+        place = Matrix.Translation(middle + reach * Vector((1, -1, 1)) * 0.75) @ Matrix.Diagonal(reach * 0.75).to_4x4()
+    else:
+        place = Matrix.Translation(middle) @ Matrix.Scale(max(reach.xy.length, 2), 4)
+    slicer.parent, slicer.matrix_basis = run.object, run.to_local @ place
+    run.set_inputs({"Cut": CUTS.index("Inside Box" if is_box else "Above Plane")})
+    return slicer
+
+
+def left_by_slicer(run: Run, cells: Pattern) -> Pattern:
+    """Those whose centres the slicer does not take away."""
+    if not run.input("Slice") or not (slicer := run.input("Slicer", None)):
+        return cells
+    to_slicer = world_matrix(slicer).inverted_safe() @ run.to_world @ exploding(run)
+    places = placement.moved((cells.cells - run.origin).astype(float), to_slicer)
+    outside = np.abs(places).max(axis=1, initial=0) > 1
+    return cells.where((outside, ~outside, places[:, 2] < 0)[run.input("Cut")])
+
+
+def _empty(run: Run, name: str) -> Object:
+    """The one in an input, made if there is none or another run uses it. It is put to use."""
+    block: Object | None = run.input(name, None)
+    if not block or not block.users_scene or (tag_of(block) and block.parent not in (run.object, None)):
+        block = bpy.data.objects.new(f"{run.name} {name}", None)
+        block[TAG], block.parent = True, run.object
+        for collection in run.object.users_collection:
+            collection.objects.link(block)
+    run.set_inputs({name: block, _SWITCHES[name]: True})
+    return block
+
+
+def copy_empties(copy: Run, original: Run) -> None:
+    """Give the copy of a run its own marker and slicer, where the original has them."""
+    for name in _SWITCHES:
+        if block := copy.input(name, None):
+            own = block.copy()
+            if block.parent != original.object:
+                own.animation_data_clear()
+                own.matrix_parent_inverse.identity()
+                own.matrix_basis = world_matrix(original.object).inverted_safe() @ world_matrix(block)
+            own.parent = copy.object
+            copy.object.users_collection[0].objects.link(own)
+            copy.set_inputs({name: own})
+
+
+def forget_deleted() -> None:
+    """A slicer that the user has deleted must cut no more, and a marker explain no more."""
+    if not any(tag_of(group) == TEACHING for group in bpy.data.node_groups):
+        return
+    for run in Run.among(block for block in bpy.data.objects if can_teach(block) and block.is_editable):
+        for name, switch in _SWITCHES.items():
+            block = run.input(name, None)
+            if (block or run.input(switch)) and not (block and block.users_scene) and run.object.users_scene:
+                run.set_inputs({name: None, switch: False})
+
+
+def exploding(run: Run, widest: bool = False) -> Matrix:
+    """From sites, less the origin, to where they are shown: now, or at the `widest` that its keys make the gaps."""
+    if not can_teach(run.object):
+        return Matrix.Identity(4)
+    keys = keyframes.curve(run.object, compat.input_path(required(run.modifier), "Explode")) if widest else None
+    gap = max([run.input("Explode"), *(point.co.y for point in (keys.keyframe_points if keys else ()))])
+    return Matrix(lessons.exploding(run.table, run.input("Axis"), gap).tolist())
+
+
+def as_hints(run: Run) -> dict[str, object]:
+    """What a preset can say of it. It holds a slicer only as it was first placed."""
+    site, explode = explained_site(run), round(run.input("Explode"), 3)
+    slicer = run.scenario.view.slicer if run.input("Slice") else None
+    return {
+        "explain": site and list(site),
+        "counts": run.input("Counts") or None,
+        "explode": explode or None,
+        "slicer": slicer,
+    }

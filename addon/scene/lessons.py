@@ -1,0 +1,76 @@
+"""A run's lesson in its scenes: what a view asks for, and the text that goes with it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from bpy.types import Object
+
+from ...engine.fates import checked_site
+from ...engine.film.bake import Bake
+from ...engine.film.lessons import telling_site
+from ...engine.film.table import Header
+from ...engine.film.view import View
+from ..blender import keyframes
+from ..run import Run, lessons, placement, timing
+from . import notes
+
+_SWEEP, _LEAST_SWEEP = "sweep", 48  # frames
+_EXPLODED_GAP = 2.0  # sites
+
+
+def check_view(bake: Bake) -> None:
+    if not isinstance(site := bake.view.explain, bool):
+        checked_site(site, bake.scenario.world.rule, bake.scenario.world.space)
+
+
+def take_view(run: Run, view: View) -> None:
+    """For a run that has its keyframes."""
+    if view.explode:
+        explode(run, view.explode)
+    if view.slicer:
+        add_slicer(run, view.slicer)
+    if view.counts:
+        show_counts(run, True)
+    if view.explain:
+        explain(run, telling_site(run.table, 0) if view.explain is True else view.explain)
+
+
+def explain(run: Run, site: Sequence[int]) -> Object:
+    marker = lessons.explain(run, site)
+    notes.ensure(run)
+    return marker
+
+
+def show_counts(run: Run, shown: bool) -> None:
+    if shown:
+        lessons.begin(run)
+        notes.ensure(run)
+    run.set_inputs({"Counts": shown})
+
+
+def explode(run: Run, gap: float = _EXPLODED_GAP) -> None:
+    lessons.begin(run)
+    run.set_inputs({"Explode": float(gap)})
+
+
+def add_slicer(run: Run, kind: str) -> Object:
+    """`kind` is one of the choices for the hint `slicer`. Keyframes of the user's stay."""
+    slicer = lessons.add_slicer(run, kind == "box")
+    if all(keyframes.are_ours(slicer, f"{_SWEEP}{axis}", "location", axis) for axis in range(3)):
+        for axis in range(3):
+            keyframes.remove(slicer, f"{_SWEEP}{axis}", "location", axis)
+        if kind == _SWEEP:
+            _sweep(run, slicer)
+    return slicer
+
+
+def _sweep(run: Run, slicer: Object) -> None:
+    """From above the cells to just above their lowest layer, as the run plays."""
+    first, last = timing.keyframe_range(run) or (1, 1)
+    frames = np.array([first, max(last, first + _LEAST_SWEEP)], float)
+    to_parent = run.to_local @ lessons.exploding(run)
+    ends = np.array([to_parent.inverted_safe() @ slicer.location] * 2, float)
+    low, high = (run.table.index[corner + 2] for corner in (Header.LOW, Header.HIGH))
+    ends[:, 2] = high + run.table.generations * run.settings.stack + 1, low + 0.5
+    for axis, values in enumerate(placement.moved(ends, to_parent).T):
+        keyframes.write(slicer, f"{_SWEEP}{axis}", "location", frames, values, axis)
