@@ -11,9 +11,8 @@ from bpy.types import Object
 from mathutils import Matrix, Vector
 
 from ...engine import Pattern, Region
-from ...engine.fates import Fate, checked_site
+from ...engine.fates import Explanation, Fate, checked_site
 from ...engine.film import lessons
-from ...engine.film.looks import LOOKS
 from ...engine.film.palettes import linear
 from ...engine.film.table import MAX_REACH, Header
 from ...engine.lattices import Vector as Site
@@ -30,6 +29,7 @@ from .materials import ramps
 from .materials.tints import paint_tint, tint_material
 
 _SWITCHES = {"Marker": "Explain", "Slicer": "Slice"}  # for each empty, the input that puts it to use
+_COLOURS = {"Empty Site": "b4bccb", "Outline": "5fd4e8"}  # they show on a pale stage and on a dark one
 _OPACITIES = {"Ghost": 0.3, "Empty Site": 0.08, "Outline": 0.5}
 
 
@@ -77,14 +77,13 @@ def _walls(region: Region, origin: Site) -> Object:
 
 
 def paint_ghosts(run: Run) -> None:
-    """In the ramp's colour for a birth, and the look's ink. A material of the user's stays."""
+    """Those of births take the ramp's colour. A material of the user's stays."""
     if not can_teach(run.object) or not (kinds := ramps.find(run.settings.surface, ramps.KINDS)):
         return
-    ink = linear(LOOKS[run.settings.look].ink)
     born = np.array(required(kinds.color_ramp).evaluate(lessons.tone_of(Fate.BORN)), float)
     born[:3] /= max(born[:3].max(), 1e-3)  # or it would be muddy over a dark stage
     for name, opacity in _OPACITIES.items():
-        colour, material = tuple(born.tolist()) if name == "Ghost" else ink, run.input(name, None)
+        colour, material = linear(_COLOURS[name]) if name in _COLOURS else tuple(born.tolist()), run.input(name, None)
         if not material:
             material = tint_material(name, colour, opacity)
             material[TAG] = True
@@ -112,6 +111,16 @@ def explained_site(run: Run) -> Site | None:
         return None
     place = (run.to_world @ exploding(run)).inverted_safe() @ world_matrix(marker).translation
     return nearest_site(np.array(place, float) + run.origin, run.scenario.world)
+
+
+def explanation(run: Run, site: Site, generation: int) -> Explanation:
+    """It reads only the cells near the site, so that a panel can afford it."""
+    table, world = run.table, run.scenario.world
+    rows = table.rows(generation)
+    if not world.space.wraps:
+        rows = rows[(np.abs(table.site[rows] - np.subtract(site, run.origin, dtype=np.int64)) <= 1).all(axis=1)]
+    states = np.maximum(generation + 2 - table.death[rows], 1)
+    return world.explain(Pattern(table.site[rows].astype(np.int64) + run.origin, states), site)
 
 
 def add_slicer(run: Run, is_box: bool) -> Object:

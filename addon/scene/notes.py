@@ -102,11 +102,11 @@ def _label(tree: Tree) -> None:
         )
         label = tree.join(letters.with_material(ink), behind.with_material(plate))
     with tree.frame("Place in the picture"):
-        eye, site = lens.Lens(tree), point.sample(position, 0)
+        eye, site, pitch = lens.Lens(tree), point.sample(position, 0), point.sample(tree.attribute("life_pitch"), 0)
         upward = tree.add(
             "FunctionNodeRotateVector", (0, 1, 0), tree.add("FunctionNodeSeparateTransform", eye.matrix)["Rotation"]
         )
-        middle, distance = eye.seen(site - upward * (point.sample(tree.attribute("life_pitch"), 0) * _BENEATH))
+        middle, distance = eye.seen(site - upward * (pitch * _BENEATH))
         sides = eye.frame["Sides"] - (lens.MARGIN / 2, lens.MARGIN / 2, 0)
         scale = size.min(tree.add("ShaderNodeSeparateXYZ", sides) / (half_width + 2 * _PADDING))
         half = tree.xyz(half_width + 2 * _PADDING, _LABEL / 2 + _PADDING) * scale
@@ -116,6 +116,9 @@ def _label(tree: Tree) -> None:
         is_in_sight = (seen.min(seen["Y"]) > 0.0) & (distance > 0.0)
     with tree.frame("Distance"):
         depth = lens.distance_for(eye, label, flat, run, tree.input("Guide", "Object"), "FACES")
+        # A viewport seldom looks through the camera, so there the label stays by its site.
+        beside = (distance - pitch * (_BENEATH + 1)).max(depth)
+        depth = tree.add("GeometryNodeIsViewport").pick(depth, beside)
         layer = tree.add("ShaderNodeSeparateXYZ", position)["Z"] * lens.layer_step(eye, depth)
         held = tree.add("GeometryNodeSetPosition", label, Position=eye.place(flat, depth + layer))
     tree.output("Mesh", is_in_sight.pick(None, held))

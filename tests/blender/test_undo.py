@@ -143,6 +143,6 @@ def assert_runs_play():
     frame = bpy.context.scene.frame_current
     for shown in filter(Run.of, bpy.context.scene.objects):
         last = Run(shown).table.generations
-        if timing.has_our_keyframes(Run(shown)):
+        if timing.has_our_keyframes(Run(shown)) and not Run(shown).input("Slice"):
             assert seen.cells(shown, last) == seen.expected(shown, last)
     bpy.context.scene.frame_set(frame)

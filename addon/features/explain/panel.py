@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from bpy.props import StringProperty
 from bpy.types import Object, PropertyGroup, UILayout, WindowManager
 
+from ....engine import LifeError
 from ....engine.hints import CHOICES
 from ...blender import compat, ownership
 from ...blender.context import Context, required
@@ -93,9 +94,12 @@ def _draw_cell(context: Context, layout: UILayout, run: Run) -> None:
         row.operator("life3d.explain_cell", icon="QUESTION")
     row.operator("life3d.pick_site", text="", icon="EYEDROPPER")
     if site:
-        paragraph(
-            context, layout, f"Site {', '.join(map(str, site))}. Move the marker to choose another"
-        ).active = False
+        try:
+            words = str(lessons.explanation(run, site, timing.nearest_generation(run, context.scene)))
+        except LifeError:
+            words = "Beyond the walls"
+        paragraph(context, layout, f"{words}, at {', '.join(map(str, site))}")
+        paragraph(context, layout, "Move the marker to choose another site").active = False
 
 
 def _draw_opening(layout: UILayout, run: Run) -> None:
