@@ -7,21 +7,22 @@ from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor
 from importlib import import_module
 from io import TextIOWrapper
-from pkgutil import iter_modules
+from pathlib import Path
 
-from ..engine import LifeError
-from ..engine.errors import OUT_OF_MEMORY
+from ..engine.errors import OUT_OF_MEMORY, LifeError
 from . import commands
 
 
 def parser(wanted: str = "") -> argparse.ArgumentParser:
-    """If `wanted` is a subcommand, the others are not even imported."""
+    """Only the subcommand that is `wanted` is imported. For any other word, each is listed by its file's first line."""
     top = argparse.ArgumentParser(prog="life3d", description="The Game of Life in three dimensions.")
     subparsers = top.add_subparsers(required=True, metavar="COMMAND")
-    names = [found.name for found in iter_modules(commands.__path__)]
-    for name in [wanted] if wanted in names else names:
-        command = import_module(f"{commands.__name__}.{name}")
-        subparser = subparsers.add_parser(name, help=command.__doc__, description=command.__doc__)
+    for path in sorted(Path(commands.__file__).parent.glob("[a-z]*.py")):
+        if path.stem != wanted:
+            subparsers.add_parser(path.stem, help=path.read_text("utf-8").partition("\n")[0].strip('"'))
+            continue
+        command = import_module(f"{commands.__name__}.{wanted}")
+        subparser = subparsers.add_parser(wanted, description=command.__doc__)
         command.configure(subparser)
         subparser.add_argument("--json", action="store_true", help="print the result as JSON")
         subparser.set_defaults(execute=command.execute)

@@ -13,10 +13,9 @@ from ..harness import Row, command, limit, timed
 
 def bench_starting() -> Iterator[Row]:
     bare = timed(lambda: subprocess.run([sys.executable, "-c", "import numpy"], check=True)).seconds
-    for words in ("--help", "presets", "run 4555-collision"):
-        yield Row(
-            f"`life3d {words}`", timed(partial(command, *words.split())).seconds, "importing numpy", bare, within=3
-        )
+    for words, within in (("--help", 1), ("presets", 2), ("run 4555-collision", 3)):
+        ours = timed(partial(command, *words.split())).seconds
+        yield Row(f"`life3d {words}`", ours, "importing numpy", bare, within=within)
 
 
 def bench_running() -> Iterator[Row]:

@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ...engine import Rule, presets
+from ... import engine
+from ...engine.library.index import summaries
 from ..console import Report, table
 
 
@@ -12,12 +13,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(args: Namespace) -> Report:
-    rule = Rule.parse(args.rule) if args.rule else None
-    chosen = [preset for preset in presets.search(" ".join(args.words)) if rule in (None, preset.rule)]
-    data = [
-        {"name": preset.name, "rule": str(preset.rule), "generations": preset.generations}
-        | {field: getattr(preset, field) for field in ("title", "group", "story", "credit")}
-        for preset in chosen
-    ]
+    rule = str(engine.Rule.parse(args.rule)) if args.rule else None
+    data = [preset._asdict() for preset in summaries(" ".join(args.words)) if rule in (None, preset.rule)]
     columns = ("name", "group", "rule", "generations", "story")
     return Report(table([name.title() for name in columns], ([row[c] for c in columns] for row in data)), data)

@@ -18,10 +18,12 @@ from ..rules import Rule
 from ..scenario import Scenario
 from ..spaces import BARRIER_RULE, Space
 from ..world import MAX_GENERATIONS, World
+from .index import FOLDER as FOLDER
+from .index import names as names
+from .index import summaries
 from .recipes import TABLE, TEXT, Check, build_part, check_recipe, check_table, leaves_the_plane, whole
 
 FORMAT = 1
-FOLDER = Path(__file__).parents[2] / "presets"
 
 _TOP_LEVEL = dict.fromkeys(("title", "group", "story", "credit", "space"), TEXT) | {
     "rule": Check(TEXT.wanted, lambda rule: type(rule) in (str, int)),
@@ -75,11 +77,6 @@ class Preset:
 
 
 @cache
-def names() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
-
-
-@cache
 def load(name: str) -> Preset:
     if name not in names():
         close = get_close_matches(name.lower(), names(), 3, 0.5)
@@ -90,11 +87,7 @@ def load(name: str) -> Preset:
 def search(words: str = "") -> list[Preset]:
     """The presets that mention each of the words, in any case, by group."""
 
-    def text(preset: Preset) -> str:
-        return f"{preset.name} {preset.title} {preset.group} {preset.rule} {preset.story} {preset.credit}".casefold()
-
-    found = (preset for preset in map(load, names()) if all(map(text(preset).__contains__, words.casefold().split())))
-    return sorted(found, key=lambda preset: preset.group)
+    return [load(summary.name) for summary in summaries(words)]
 
 
 def parse(text: str, name: str, folder: Path = Path()) -> Preset:

@@ -1,6 +1,7 @@
 """Few cells, anywhere: sort every cell's neighbours, and count the repeats."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,12 @@ from .base import COMMON_PERIOD, Stepper, Workload
 MAX_CELLS = 4_000_000  # each takes about a kilobyte while it is stepped
 _WORK_PER_STEP = 1e6  # work in one call of `step`
 _ONE = np.array(1, np.int64)  # numpy takes twice as long to start on a plain integer
+
+
+class _Checkpoint(NamedTuple):
+    live: Array
+    decaying: Array
+    decay_states: Array
 
 
 class Keys(Stepper):
@@ -38,7 +45,7 @@ class Keys(Stepper):
         self._live, self._decaying, self._decay_states = keys[alive], keys[~alive], pattern.states[~alive]
         self._offsets, self._lives = _tables(self.rule)
         self._steps = np.append(self._offsets @ self._packing.strides * 2, 1)[:, None]
-        self._checkpoints = [self._live[:0], self._live]
+        self._checkpoints = [self._checkpoint()._replace(live=self._live[:0]), self._checkpoint()]
         self._started = self.generation
 
     def _neighbours(self) -> Array:
@@ -59,7 +66,7 @@ class Keys(Stepper):
         while self.generation < stop and work < _WORK_PER_STEP and self._compute_next(flips):
             self.generation += 1
             if (self.generation - self._started) % COMMON_PERIOD == 0:
-                self._checkpoints = [self._checkpoints[1], self._live]
+                self._checkpoints = [self._checkpoints[1], self._checkpoint()]
             self.cost = _cost(len(self._live), self.rule, self.space)
             work += self.cost
         if self.recorder and flips:
@@ -106,10 +113,14 @@ class Keys(Stepper):
         order = np.argsort(keys, kind="stable")
         self._decaying, self._decay_states = keys[order], states[order]
 
+    def _checkpoint(self) -> _Checkpoint:
+        return _Checkpoint(self._live, self._decaying, self._decay_states)
+
     def workload(self) -> Workload:
         before, after = self._checkpoints
-        changed = len(before) + len(after) - 2 * int(np.count_nonzero(among(after, before)))
-        return Workload.of(self.pattern())._replace(busy=max(changed, self.rule.states - 2))  # decay was not compared
+        changed = len(before.live) + len(after.live) - 2 * int(np.count_nonzero(among(after.live, before.live)))
+        decays_alike = all(map(np.array_equal, before[1:], after[1:]))
+        return Workload.of(self.pattern())._replace(busy=max(changed, not decays_alike))
 
     def pattern(self) -> Pattern:
         if not len(self._decaying):

@@ -67,10 +67,10 @@ def check_command(line, capsys):
         options = re.findall(r"(?<!\S)--?[a-z-]+", printed_help(words[:1], capsys))
         assert {word for word in words if word.startswith("-")} <= set(options), line
     elif words[0] == "render":  # films take minutes, so this stops short of Blender
-        arguments = parser().parse_args(words)
+        arguments = parser(words[0]).parse_args(words)
         with_film_options(scenario_of(arguments), arguments)
     elif ".mp4" in line:
-        assert parser().parse_args(words)
+        assert parser(words[0]).parse_args(words)
     else:
         assert main(words) == 0, line
 

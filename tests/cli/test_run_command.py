@@ -111,3 +111,9 @@ def test_running_out_of_memory_is_a_plain_error(run, monkeypatch):
 @pytest.mark.parametrize("space", ["torus 64", "box 20x20x20"])
 def test_a_flat_pattern_stays_in_its_plane_in_a_deep_space(run, space):
     assert run("glider.rle", "--space", space, "-g", 4)["population"] == 5
+
+
+@pytest.mark.parametrize("word", ["--help", "presets"])
+def test_listing_commands_and_presets_does_not_load_numpy(word):
+    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "life3d", word], capture_output=True, text=True)
+    assert "glider" in done.stdout and "life3d.cli" in done.stderr and "numpy" not in done.stderr

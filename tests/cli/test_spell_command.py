@@ -1,8 +1,6 @@
 """`life3d spell`."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -54,8 +52,3 @@ def test_help_names_the_orders(capsys):
         main(["spell", "--help"])
     printed = capsys.readouterr().out
     assert all(order in printed for order in ORDERS)
-
-
-def test_listing_the_commands_does_not_load_the_planner():
-    code = "import sys, life3d.cli; life3d.cli.parser(); print([m for m in sys.modules if 'construction' in m])"
-    assert subprocess.run([sys.executable, "-c", code], check=True, capture_output=True).stdout.strip() == b"[]"

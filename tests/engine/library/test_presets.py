@@ -6,6 +6,7 @@ import pytest
 
 from life3d.engine import LifeError, Pattern, presets
 from life3d.engine.analysis.objects import split
+from life3d.engine.library.index import summaries
 
 HEAD = 'format = 1\nrule = "5766"\ngenerations = 8\n'
 PART = '[[parts]]\nspecies = "Glider"\n'
@@ -114,3 +115,9 @@ def test_copies_make_one_part():
 def test_a_faulty_file_is_refused_by_name(text, message):
     with pytest.raises(LifeError, match=f'Preset "mine".*{message}'):
         _ = presets.parse(text, "mine").scenario
+
+
+def test_the_index_says_what_each_whole_file_says():
+    for summary in summaries():
+        preset = presets.load(summary.name)
+        assert summary == (preset.name, str(preset.rule), *(getattr(preset, field) for field in summary._fields[2:]))

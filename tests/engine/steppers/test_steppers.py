@@ -123,6 +123,14 @@ def test_a_settled_pattern_skips_to_the_end_in_the_right_phase(steppers, generat
     assert using(steppers, world.advance, blinker, generations) == world.advance(blinker, generations % 2)
 
 
+@pytest.mark.parametrize("steppers", [(Keys,), (Dense,), (Tiles,)], ids=str)
+def test_a_multi_state_pattern_skips_too_but_only_once_its_decay_is_over(steppers):
+    world, block = World("7/12/250/M"), Pattern(np.argwhere(np.ones((2, 2, 2))))
+    seed = block | Pattern([(9, 9, 9)])
+    assert using(steppers, world.advance, seed, 10_000_000) == block
+    assert using(steppers, world.advance, seed, 248) == block | Pattern([(9, 9, 9)], [249])
+
+
 @pytest.mark.parametrize("steppers", [(Keys,), (Dense,), (Tiles,), scheduler.STEPPERS], ids=str)
 @settings(max_examples=30)
 @given(scenes(spaces=(None, Box)), st.integers(0, 150))
