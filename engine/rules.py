@@ -119,6 +119,20 @@ class Rule:
                 texts["Golly 3D"] = f"3D{survive}/{birth}{letter}".replace("-", "..")
         return {name: self._unmistakable(text, _prefix(lattice)) for name, text in texts.items()}
 
+    @property
+    def clauses(self) -> tuple[str, str]:
+        """What a live cell does and what an empty site does, such as "survives on 4-5" and "born on 5"."""
+        lists = (_ranges(counts).replace(",", ", ") for counts in (self.survive, self.birth))
+        survive, birth = (" or ".join(text.rsplit(", ", 1)) for text in lists)
+        return f"survives on {survive}" if survive else "never survives", f"born on {birth}" if birth else "never born"
+
+    @property
+    def words(self) -> str:
+        """Such as "Survives on 4-5, born on 5"."""
+        steps = self.states - 2
+        clauses = [*self.clauses, f"fades for {steps} generation{'s' * (steps > 1)}"][: 3 if steps else 2]
+        return ("; " if any(" or " in clause for clause in clauses) else ", ").join(clauses).capitalize()
+
     def _unmistakable(self, text: str, prefix: str) -> str:
         """With the prefix if need be, and with a lone count as a range, such as 23-23, if it looks like two."""
         dash = ".." if text.startswith("3D") else "-"

@@ -10,7 +10,7 @@ from ..blender.context import Context, is_playing
 from ..blender.settings import Settings
 from ..run import Run, scenarios, timing
 from ..ui.active_run import active_run, changeable_run, updater
-from ..ui.panels import RunPanel, paragraph
+from ..ui.panels import RunPanel, paragraph, rule_in_words
 from ..ui.properties import rule_field
 from ..ui.tasks import Task
 
@@ -72,6 +72,7 @@ class LIFE3D_PT_run(RunPanel):
         settings, playing = run.settings, is_playing(context)
         column = layout.column()
         column.prop(settings, "rule")
+        rule_in_words(context, column, settings.rule, lambda _: scenarios.typed_rule(run))
         column.prop(settings, "generations")
         if timing.has_our_keyframes(run) or not run.modifier:
             row = column.row()

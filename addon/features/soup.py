@@ -19,7 +19,7 @@ from ..blender.context import Context
 from ..blender.settings import Settings
 from ..scene.new_scene import present_bake
 from ..ui.operators import check_object_mode
-from ..ui.panels import Sidebar
+from ..ui.panels import Sidebar, rule_in_words
 from ..ui.properties import choice, rule_field
 from ..ui.tasks import Task
 
@@ -134,8 +134,9 @@ class LIFE3D_PT_soup(Sidebar):
 
     def fill(self, context: Context, layout: UILayout) -> None:
         chosen, column = SoupSettings.of(context.window_manager), layout.column()
-        for name in ("rule", "size"):
-            column.prop(chosen, name)
+        column.prop(chosen, "rule")
+        rule_in_words(context, column, chosen.rule)
+        column.prop(chosen, "size")
         column.column(heading="Density").prop(chosen, "automatic")
         if not chosen.automatic:
             column.prop(chosen, "density", text=" ")

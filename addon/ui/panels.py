@@ -1,11 +1,13 @@
 """The bases of our panels."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from bpy.types import Panel, UILayout, UIList
 
-from ...engine import LifeError
+from ...engine import LifeError, Rule
 from ..blender.context import Context, required
 from ..run import Run, storage
 from .active_run import active_run, required_run
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from bpy.stub_internal.rna_enums import IconItems as Icon
 
 _CHARACTER = 5.9  # pixels, on average
+_DIALOG = 260  # pixels across a dialog, or the options of a file browser
 
 
 class Sidebar(Panel):
@@ -100,8 +103,16 @@ class List(UIList):
 
 
 def characters_across(context: Context, margin: int) -> int:
-    """How many fit in the sidebar's width, less a margin in pixels."""
-    return int((required(context.region).width / context.preferences.system.ui_scale - margin) / _CHARACTER)
+    """How many fit in the width of the sidebar or a dialog, less a margin in pixels."""
+    region = context.region
+    width = region.width / context.preferences.system.ui_scale if region and region.type == "UI" else _DIALOG
+    return int((width - margin) / _CHARACTER)
+
+
+def rule_in_words(context: Context, layout: UILayout, text: str, parse: Callable[[str], Rule] = Rule.parse) -> None:
+    """For under a Rule field. It says nothing of text that is no rule, which is for the panel to refuse."""
+    with suppress(LifeError):
+        paragraph(context, layout, parse(text).words).active = False
 
 
 def paragraph(context: Context, layout: UILayout, text: str, icon: "Icon" = "NONE") -> UILayout:

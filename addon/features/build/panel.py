@@ -3,7 +3,7 @@
 from bpy.types import UILayout
 
 from ...blender.context import Context
-from ...ui.panels import Sidebar
+from ...ui.panels import Sidebar, rule_in_words
 from ...ui.tasks import draw_progress
 from .operators import chosen_objects
 from .settings import BuildSettings
@@ -25,7 +25,9 @@ class LIFE3D_PT_build(Sidebar):
         for name in of_source.get(chosen.source, ("across", "own_colours")):
             column.prop(chosen, name)
         column.separator()
-        for name in ("rule", "order", "generations", "seed", "erase"):
+        column.prop(chosen, "rule")
+        rule_in_words(context, column, chosen.rule)
+        for name in ("order", "generations", "seed", "erase"):
             column.prop(chosen, name)
         if chosen.source == "object":
             chosen_objects(context)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
@@ -19,6 +20,7 @@ from ...blender.context import Context, required
 from ...scene.new_scene import present_bake
 from ...ui.file_dialogs import chosen_path
 from ...ui.operators import Status, check_object_mode
+from ...ui.panels import rule_in_words
 from ...ui.properties import choice, file_filter, rule_field
 from ...ui.tasks import Task
 
@@ -58,9 +60,10 @@ class _Importing(Task[Bake]):
     def ready(cls, context: Context) -> None:
         check_object_mode(context)
 
-    def draw(self, _context: object) -> None:
+    def draw(self, context: Any) -> None:
         layout = self.form()
         layout.prop(self, "rule", placeholder="The pattern's own")
+        rule_in_words(context, layout, self.rule)
         for name in ("generations", "flat", "staged"):
             layout.prop(self, name)
 

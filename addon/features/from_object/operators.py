@@ -1,6 +1,7 @@
 """Seed from Object, and Bound by Object."""
 
 from collections.abc import Callable
+from typing import Any
 
 from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Event, UILayout
@@ -14,7 +15,7 @@ from ...blender.triangles import triangles
 from ...run import Run, hidden_objects
 from ...ui.active_run import changeable_run, updater
 from ...ui.operators import Status, check_object_mode
-from ...ui.panels import Section
+from ...ui.panels import Section, rule_in_words
 from ...ui.properties import rule_field
 from ...ui.tasks import Task
 from . import filling
@@ -74,10 +75,12 @@ class LIFE3D_OT_seed_from_object(Task[tuple[Bake, Voxels]]):
     def click(self, context: Context, event: Event) -> Status:
         return context.window_manager.invoke_props_dialog(self, confirm_text="Fill")
 
-    def draw(self, _context: object) -> None:
+    def draw(self, context: Any) -> None:
         layout = self.form()
+        layout.prop(self, "rule")
+        rule_in_words(context, layout, self.rule, lambda text: Rule.parse(text, solid=True))
         for names in (
-            ("rule", "generations"),
+            ("generations",),
             ("resolution", "thickness", "density", "seed"),
             ("shell", "bounded", "in_place"),
         ):

@@ -9,7 +9,7 @@ from ...blender.context import Context, required
 from ...scene.staging import staged_run
 from ...ui.endings import EndingRows, draw_list, draw_summary
 from ...ui.entrants import OWN, is_preview
-from ...ui.panels import Sidebar, paragraph
+from ...ui.panels import Sidebar, paragraph, rule_in_words
 from ...ui.pictures import draw_entrants, entrant_icon, forget_pictures
 from ...ui.tasks import draw_progress, running
 from .settings import Findings, Lab, lab_settings
@@ -56,6 +56,7 @@ class LIFE3D_PT_lab(Sidebar):
     def fill(self, context: Context, layout: UILayout) -> None:
         settings = lab_settings(context)
         layout.prop(settings, "rule")
+        rule_in_words(context, layout, settings.rule)
         self._entrants(layout, settings)
         row = layout.row(align=True)
         row.scale_y = 1.3

@@ -20,7 +20,8 @@ class LIFE3D_PT_presets(Sidebar):
         row.operator("life3d.find_preset", text="", icon="VIEWZOOM")
         if chosen.rule == picker.TYPED:
             layout.prop(chosen, "typed", text="")
-        picker.chosen_rule(chosen)
+        if rule := picker.chosen_rule(chosen):
+            paragraph(context, layout, rule.words).active = False
         if preset := picker.chosen_preset(chosen):
             layout.template_icon_view(chosen, "preset", show_labels=True, scale=5, scale_popup=4)
             paragraph(context, layout, preset.title)

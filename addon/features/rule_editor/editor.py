@@ -11,7 +11,7 @@ from ....engine.lattices import MAX_STATES
 from ...blender.context import Context, current_context
 from ...blender.settings import Settings
 from ...ui.active_run import active_run
-from ...ui.panels import Sidebar, paragraph
+from ...ui.panels import Sidebar, paragraph, rule_in_words
 from ...ui.properties import props, rule_field
 from ...ui.rule_draft import RuleDraft, current_rule
 
@@ -109,6 +109,7 @@ class LIFE3D_PT_rule_editor(Sidebar):
     def fill(self, context: Context, layout: UILayout) -> None:
         editor = RuleEditor.of(context.window_manager)
         layout.prop(editor, "text", text="")
+        rule_in_words(context, layout, editor.text, lambda _: current_rule(context))
         rule, column = current_rule(context), layout.column()
         column.prop(editor, "lattice")
         column.prop(editor, "states")
