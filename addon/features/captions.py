@@ -9,6 +9,7 @@ from ...engine.hints import RANGES
 from ..blender.context import Context, required
 from ..blender.settings import Settings
 from ..scene import captions, staging
+from ..scene.overlays import upkeep
 from ..scene.settings import scene_settings
 from ..scene.staging import staged_run
 from ..ui.panels import RunPanel
@@ -22,6 +23,7 @@ def _switch(scene: Scene) -> None:
 def _choose_font(scene: Scene) -> None:
     if run := staged_run(scene):
         captions.use_font(scene, run)
+    upkeep.follow(scene)
 
 
 def _in_modifier(name: str) -> dict[str, Any]:

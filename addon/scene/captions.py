@@ -19,7 +19,7 @@ from ..run import Run
 from . import lens, lettering, roles
 from .guide import GUIDE
 from .materials import flat_material, paint_flat
-from .settings import scene_settings
+from .settings import needs_clock, scene_settings
 
 CAPTIONS = "Captions"
 GROUP, NEWEST = lettering.GROUP, 2  # the newest revision to which an old group can be amended
@@ -31,7 +31,7 @@ def show(scene: Scene, run: Run, scenario: Scenario, look: Look, wanted: bool, a
     captions = roles.find(scene, CAPTIONS) or (_create(scene) if wanted else None)
     had_group = roles.modifier_of(captions) is not None
     if not captions or not (modifier := roles.mended_modifier_of(captions, lettering.group)):
-        run.set_owned_inputs({"Clock": wanted}, always)
+        run.set_owned_inputs({"Clock": wanted or needs_clock(scene)}, always)
         return
     objects: dict[str, Object | None] = {"Run": run.object}
     if "Camera" in compat.input_names(modifier):
@@ -51,8 +51,7 @@ def _create(scene: Scene) -> Object | None:
     if not scene.camera:
         return None
     captions = roles.create_with_nodes(scene, CAPTIONS, lettering.group())
-    captions.visible_shadow = captions.visible_diffuse = captions.visible_glossy = False
-    captions.visible_transmission = False
+    roles.show_only_to_camera(captions)
     _set_font(required(roles.modifier_of(captions)), scene_settings(scene).caption_font)
     return captions
 
@@ -62,7 +61,7 @@ def usual_words(scenario: Scenario) -> dict[str, str]:
 
 
 def follow_settings(captions: Object, run: Run, look: Look, wanted: bool, always: bool = False) -> None:
-    run.set_owned_inputs({"Clock": wanted}, always)
+    run.set_owned_inputs({"Clock": wanted or any(map(needs_clock, captions.users_scene))}, always)
     ownership.write(captions, {"hide_render": not wanted, "hide_viewport": not wanted}, always=always)
     if captions.parent and isinstance(viewer := captions.parent.data, Camera):
         depth = 1.5 * viewer.clip_start

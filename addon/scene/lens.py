@@ -45,7 +45,7 @@ def picture(tree: Tree) -> None:
     tree.output("Sides", sides)
 
 
-class _Lens:
+class Lens:
     """The scene's camera, as sockets."""
 
     def __init__(self, tree: Tree) -> None:
@@ -74,6 +74,13 @@ class _Lens:
         ahead = ((flat / self.units + self.shift) * self.span(depth) - self.tree.xyz(z=depth)) / self.eye["Scale"]
         return self.tree.add("FunctionNodeTransformPoint", ahead, self.matrix)
 
+    def seen(self, place: Socket) -> tuple[Socket, Socket]:
+        """The inverse: where a point of the object's own space is in the picture, and its distance."""
+        tree, inverse = self.tree, self.tree.add("FunctionNodeInvertMatrix", self.matrix)
+        ahead = tree.add("FunctionNodeTransformPoint", place, inverse) * self.eye["Scale"]
+        distance = tree.add("ShaderNodeSeparateXYZ", ahead)["Z"] * -1
+        return (ahead * (1, 1, 0) / self.span(distance) - self.shift) * self.units, distance
+
     def focus(self) -> Socket:
         tree = self.tree
         *place, has_target = (self.setting(f"dof.focus_object.matrix_world[3][{n}]") for n in range(4))
@@ -88,7 +95,7 @@ def _least(geometry: Socket, value: Socket, selection: Socket, otherwise: Socket
     return (found["Max"] > 0.0).pick(otherwise, found["Min"])
 
 
-def _before_floor(lens: _Lens, text: Socket, flat: Socket, guide: Socket, depth: Socket) -> Socket:
+def _before_floor(lens: Lens, text: Socket, flat: Socket, guide: Socket, depth: Socket) -> Socket:
     """`depth`, or less if the guide would hide any of the text there."""
     tree, start = lens.tree, lens.place(flat, depth * 0.0)
     ray = lens.place(flat, depth) - start
@@ -99,25 +106,33 @@ def _before_floor(lens: _Lens, text: Socket, flat: Socket, guide: Socket, depth:
     return _least(text, depth * hit["Hit Distance"] / length * 0.97, hit, depth)
 
 
-def _before_cells(lens: _Lens, text: Socket, flat: Socket, run: Socket, depth: Socket) -> Socket:
+def _before_cells(lens: Lens, text: Socket, flat: Socket, run: Socket, depth: Socket, element: str) -> Socket:
     """`depth`, or less if there are nearer cells where the text is in the picture."""
     tree = lens.tree
     shown = tree.add("GeometryNodeObjectInfo", run, transform_space="RELATIVE")["Geometry"]
     parts = tree.add("GeometryNodeSeparateComponents", shown)
     faces = tree.add("GeometryNodeMeshToPoints", parts["Mesh"], mode="FACES")
     cells = tree.join(tree.add("GeometryNodeInstancesToPoints", shown), parts["Point Cloud"], faces)
-    inverse = tree.add("FunctionNodeInvertMatrix", lens.matrix)
-    seen = tree.add("FunctionNodeTransformPoint", tree.add("GeometryNodeInputPosition"), inverse) * lens.eye["Scale"]
-    distance = tree.add("ShaderNodeSeparateXYZ", seen)["Z"] * -1
+    centre, distance = lens.seen(tree.add("GeometryNodeInputPosition"))
     scale = lens.units / lens.span(distance)
-    centre = seen * (1, 1, 0) * scale - lens.shift * lens.units
     letters = tree.add("GeometryNodeSetPosition", text, Position=flat)
-    gap = tree.add("GeometryNodeProximity", letters, Sample_Position=centre, target_element="POINTS")["Distance"]
+    gap = tree.add("GeometryNodeProximity", letters, Sample_Position=centre, target_element=element)["Distance"]
     return _least(cells, distance - _CELL, (gap < scale * _CELL + _STROKE) & (distance > _CELL), depth)
 
 
 def has_depth_of_field(tree: Tree) -> Socket:
     return _setting(tree, "camera.data.dof.use_dof") > 0.0
+
+
+def distance_for(lens: Lens, text: Socket, flat: Socket, run: Socket, guide: Socket, element: str = "POINTS") -> Socket:
+    """At which to hold text that is at `flat` in the picture. Cells must not hide any `element` of it."""
+    tree = lens.tree
+    # An orthographic picture is so tall at its start that the floor may pass through it.
+    start = lens.setting("clip_start", 0.1) * (1.5 - lens.orthographic * 0.49)
+    nearest = start.max(tree.math("LENGTH", lens.eye["Location"]) * _NEAREST)
+    focus = lens.focus().min(lens.setting("clip_end", 1000) * 0.99)
+    in_sight = _before_cells(lens, text, flat, run, _before_floor(lens, text, flat, guide, focus), element)
+    return has_depth_of_field(tree).pick(nearest, in_sight.max(nearest))
 
 
 def _inputs(tree: Tree) -> tuple[Socket, Socket, Socket, Socket]:
@@ -133,18 +148,13 @@ def held(tree: Tree) -> None:
     """
     text, rig, run, guide = _inputs(tree)
     with tree.frame("Camera"):
-        lens, position = _Lens(tree), tree.add("GeometryNodeInputPosition")
+        lens, position = Lens(tree), tree.add("GeometryNodeInputPosition")
     with tree.frame("Place in the picture"):
         parent = tree.add("GeometryNodeObjectInfo", rig, transform_space="RELATIVE")["Transform"]
         seen = tree.add("FunctionNodeTransformPoint", position, tree.add("FunctionNodeInvertMatrix", parent))
         flat = seen * (1, 1, 0) / (tree.add("ShaderNodeSeparateXYZ", seen)["Z"] * -UNIT)
     with tree.frame("Distance"):
-        # An orthographic picture is so tall at its start that the floor may pass through it.
-        start = lens.setting("clip_start", 0.1) * (1.5 - lens.orthographic * 0.49)
-        nearest = start.max(tree.math("LENGTH", lens.eye["Location"]) * _NEAREST)
-        focus = lens.focus().min(lens.setting("clip_end", 1000) * 0.99)
-        in_sight = _before_cells(lens, text, flat, run, _before_floor(lens, text, flat, guide, focus))
-        depth = has_depth_of_field(tree).pick(nearest, in_sight.max(nearest))
+        depth = distance_for(lens, text, flat, run, guide)
     tree.output("Geometry", tree.add("GeometryNodeSetPosition", text, Position=lens.place(flat, depth)))
 
 

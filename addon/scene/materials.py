@@ -1,5 +1,7 @@
 """The materials of the floor, the guide's marks and the captions."""
 
+from collections.abc import Sequence
+
 import bpy
 from bpy.types import Material, NodesModifier, NodeTree
 
@@ -23,8 +25,12 @@ def paint_floor(modifier: NodesModifier, look: Look) -> None:
 
 def paint_flat(modifier: NodesModifier, name: str, colour: str) -> None:
     if material := _own_material(modifier, name):
-        ownership.write(material, {"diffuse_color": linear(colour)})
-        ownership.write_sockets(required(material.node_tree), "EMISSION", {"Color": linear(colour)})
+        set_flat_colour(material, linear(colour))
+
+
+def set_flat_colour(material: Material, colour: Sequence[float]) -> None:
+    ownership.write(material, {"diffuse_color": colour})
+    ownership.write_sockets(required(material.node_tree), "EMISSION", {"Color": colour})
 
 
 def _own_material(modifier: NodesModifier, name: str) -> Material | None:

@@ -19,12 +19,14 @@ from ..blender.context import Context, main_window, required, viewport_of
 from ..blender.updates import without_updates
 from ..run import Run, timing
 from . import captions, staging
+from .overlays.upkeep import SWITCHES
 from .runs import add_run, copy_run, create_run
 from .settings import scene_settings
 from .staging import staged_run
 
 _FULL_HD = 1920, 1080
-_HINTED = ("camera", "loop", "captions", "depth_of_field", "orthographic")  # hints that are a scene's settings
+# Hints that are a scene's settings.
+_HINTED = ("camera", "loop", "captions", "depth_of_field", "orthographic", *SWITCHES)
 _CAPTION_INPUTS = {"heading": "Title", "subheading": "Subtitle", "counter": "Counter", "caption_size": "Size"}
 _WIDEST = 200  # units that an added pattern may span; the viewport's clipping would cut a much wider one
 

@@ -13,6 +13,7 @@ from ..blender import compat, ownership
 from ..blender.context import required
 from . import roles
 from .camera import CAMERA, FOCUS
+from .overlays import room
 from .settings import scene_settings
 
 # The aperture's radius at full depth of field, over the distance. By eye: half of it softens a run's front and back.
@@ -28,8 +29,13 @@ class _Rig(NamedTuple):
 
 
 def follow_camera(scene: Scene) -> None:
-    """Give the settings that are on to a rig that may be new. What the user has changed in the camera stays."""
-    settings = scene_settings(scene)
+    """Give a rig that may be new the settings that are on, and room for cards. The user's changes to it stay."""
+    settings, free = scene_settings(scene), room.left_by_cards(scene)
+    if (rig := _rig(scene)) and (free != room.Room() or ownership.recorded(rig.data, "shift_x") is not None):
+        for name in ("shift_x", "shift_y"):
+            if ownership.recorded(rig.data, name) is None:
+                ownership.record(rig.data, name, 0)  # so that a shift which the user made earlier stays
+            ownership.write(rig.data, {name: getattr(free, name)})
     if settings.orthographic:
         set_projection(scene, always=False)
     elif settings.depth_of_field:
@@ -64,7 +70,8 @@ def set_depth_of_field(scene: Scene, always: bool = True) -> None:
 def field_of_view(scene: Scene, camera: Camera) -> tuple[float, float]:
     """The tangents of half the horizontal and vertical fields of view. An orthographic camera has its lens's."""
     data: Any = camera  # its stubs say that this call returns nothing
-    x, y, z = data.view_frame(scene=scene)[0]
+    corner, _, opposite, _ = data.view_frame(scene=scene)
+    (x, y, _), z = (corner - opposite) / 2, corner.z  # a shift moves both corners
     depth = camera.ortho_scale / _spread(camera) if camera.type == "ORTHO" else z
     return abs(x / depth), abs(y / depth)
 

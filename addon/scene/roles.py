@@ -77,6 +77,10 @@ def create_with_nodes(scene: Scene, role: str, group: NodeTree) -> Object:
     return member
 
 
+def show_only_to_camera(member: Object) -> None:
+    member.visible_shadow = member.visible_diffuse = member.visible_glossy = member.visible_transmission = False
+
+
 def modifier_of(member: Object | None) -> NodesModifier | None:
     """The one that `create_with_nodes` made, unless the user has removed it or its group."""
     modifiers = member.modifiers[:] if member else []

@@ -17,6 +17,7 @@ from ..run.scenarios import PENDING_SETTINGS, keep_original
 from ..run.styling import follow_table, restyle, take_colours, take_view
 from ..run.timing import record_tempo
 from . import staging
+from .overlays import upkeep
 
 
 def create_run(bake: Bake, collection: Collection, start: int = 1) -> Run:
@@ -92,5 +93,6 @@ def update_run(run: Run, bake: Bake, restyled: bool = False, keeping: Container[
     if restyled:
         take_colours(run, bake.view)
     follow_table(run)
+    upkeep.follow_run(run)
     staging.refresh(run, timing_too=remade and not timing.curve(run))
     record_tempo(run)

@@ -1,5 +1,6 @@
 """`Scene.life3d`: what a staged scene stores. Features add the settings that users change."""
 
+from collections.abc import Iterator
 from typing import Protocol
 
 from bpy.props import BoolProperty, IntVectorProperty, StringProperty
@@ -14,6 +15,21 @@ class StoredScene(Settings):
     staged: BoolProperty(options={"HIDDEN"}, description="Life 3D made this scene")
     fitted: IntVectorProperty(size=2, options={"HIDDEN"}, description="In format 1, the frame range as Life 3D set it")
     note: StringProperty(options={"HIDDEN"}, description="Why the scene cannot be as asked")
+
+
+class LabelRow(Protocol):
+    name: str
+    text: str
+    key: str
+    place: str
+    first: int
+    last: int
+
+
+class LabelRows(Protocol):
+    def __iter__(self) -> Iterator[LabelRow]: ...
+    def add(self) -> LabelRow: ...
+    def clear(self) -> None: ...
 
 
 class SceneSettings(Protocol):
@@ -35,6 +51,12 @@ class SceneSettings(Protocol):
     counter: str
     caption_size: float
     caption_font: VectorFont | None
+    # From `features.overlays`.
+    rule_card: bool
+    legend: bool
+    graph: bool
+    labels: bool
+    label_rows: LabelRows
     # From `features.video`.
     quality: str
 
@@ -45,3 +67,8 @@ def scene_settings(scene: Scene) -> SceneSettings:
 
 
 CLASSES = (StoredScene,)
+
+
+def needs_clock(scene: Scene) -> bool:
+    """Whether an overlay reads the generation from its run."""
+    return scene_settings(scene).graph or scene_settings(scene).labels

@@ -14,6 +14,7 @@ from ...engine.lattices import Array
 from ...engine.spaces import UNBOUNDED
 from ..run import Run, placement, timing
 from . import camera, optics, roles
+from .overlays import room
 from .settings import scene_settings
 
 _SLIVER = 1e-3  # of a frame, so that the moments of even a still differ
@@ -101,7 +102,8 @@ def _lens(scene: Scene) -> Lens:
     viewer = roles.find(scene, camera.CAMERA)
     if not viewer or not isinstance(viewer.data, Camera):
         return _USUAL_LENS
-    return Lens(*optics.field_of_view(scene, viewer.data), scene_settings(scene).orthographic)
+    (width, height), free = optics.field_of_view(scene, viewer.data), room.left_by_cards(scene)
+    return Lens(width * free.width, height * free.height, scene_settings(scene).orthographic)
 
 
 def _shown(run: Run) -> framing.Shown:

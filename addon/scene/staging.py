@@ -17,6 +17,7 @@ from ...engine.lattices import Array
 from ..blender import ownership
 from ..run import Run, placement, timing
 from . import camera, captions, guide, lighting, optics, roles, shooting
+from .overlays import upkeep
 from .settings import scene_settings
 
 _RUN_ROLE, _PLACE = "Run", "place"
@@ -52,6 +53,8 @@ def build(scene: Scene, run: Run) -> None:
     lighting.build(scene, focus)
     guide.build(scene)
     scene_settings(scene).staged = True
+    if upkeep.is_wanted(scene):
+        upkeep.describe(scene, run)
     refresh(run, camera_too=True)
     apply_look(scene)
 
@@ -92,6 +95,7 @@ def apply_look(scene: Scene) -> None:
 def update_captions(scene: Scene, always: bool = False) -> None:
     if run := staged_run(scene):
         captions.show(scene, run, run.scenario, LOOKS[run.settings.look], scene_settings(scene).captions, always)
+        upkeep.follow(scene)
 
 
 def refresh(run: Run, timing_too: bool = False, camera_too: bool = False, turning: bool = False) -> None:
