@@ -16,6 +16,7 @@ from ..run import Run
 from ..run.materials import surface
 from ..run.styling import most_cells
 from ..scene import guide, lighting, roles
+from ..scene.overlays import upkeep
 from ..scene.settings import scene_settings
 from ..scene.staging import staged_run
 from . import draft_colours
@@ -43,7 +44,7 @@ def prepare(scene: Scene) -> None:
     cells = sum(map(_prepare_run, runs))
     has_sheets = any(run.input("Sheets") and run.input("Sheet") for run in runs)  # they would shade all beneath them
     shading.show_shadows = cells < _SHADOWED and not has_sheets
-    display.render_aa = "5" if cells < _DETAILED or has_sheets else "FXAA"
+    display.render_aa = "5" if cells < _DETAILED or has_sheets or upkeep.is_wanted(scene) else "FXAA"
     key_light = roles.find(scene, lighting.SUNS[0])
     x, y, z = key_light.matrix_world.col[2].xyz.normalized()[:] if key_light else (-0.35, -0.35, 0.87)
     display.light_direction = Vector((x, z, -y))  # Workbench takes it with Y up
