@@ -10,15 +10,15 @@ from ...engine import LifeError
 from ...engine.film.labels import MAX_CELLS, Label, labels_job
 from ...engine.jobs import Job
 from ..blender import compat
-from ..blender.context import Context, required
+from ..blender.context import Context, current_context, required
 from ..blender.settings import Settings
-from ..blender.updates import updates_are_off
+from ..blender.updates import updates_are_off, without_updates
 from ..run import Run
 from ..scene import roles, staging
 from ..scene.overlays import listing, upkeep
 from ..scene.overlays.room import OVERLAYS, left_by_cards
 from ..scene.settings import scene_settings
-from ..ui.active_run import changeable_run, finder, readable_run
+from ..ui.active_run import active_run, changeable_run, finder, readable_run
 from ..ui.operators import Action
 from ..ui.panels import List, RunPanel, paragraph
 from ..ui.properties import on_change, props
@@ -39,10 +39,12 @@ def _show(scene: Scene, run: Run | None) -> None:
 
 
 def _subject(scene: Scene) -> Run | None:
-    chosen = scene.view_layers[0].objects.active
-    active = Run.of(chosen) or Run.of(chosen.parent if chosen else None)
-    others = Run.among(scene.objects)
-    return upkeep.described_run(scene) or active or staging.staged_run(scene) or next(iter(others), None)
+    """Overlays that are showing keep to their run. Otherwise they take the one that the sidebar is about."""
+    context, block = current_context(), roles.find(scene, OVERLAYS)
+    described, active = upkeep.described_run(scene), active_run(context) if scene == context.scene else None
+    if described and block and not block.hide_render:
+        return described
+    return active or described or staging.staged_run(scene) or next(iter(Run.among(scene.objects)), None)
 
 
 def _switch(scene: Scene) -> None:
@@ -109,8 +111,9 @@ class LIFE3D_OT_label_objects(_Finding):
     bl_label = "Labels"
 
     def use(self, scene: Scene, run: Run, labels: list[Label]) -> None:
+        with without_updates():
+            scene_settings(scene).labels = True
         _show(scene, run)
-        scene_settings(scene).labels = True
 
 
 class LIFE3D_OT_add_empties(_Finding):
@@ -136,7 +139,10 @@ class LIFE3D_OT_overlay_run(Action):
 
     @classmethod
     def ready(cls, context: Context) -> None:
-        readable_run(context)
+        if not upkeep.is_wanted(context.scene):
+            raise LifeError("Switch an overlay on first")
+        if upkeep.described_run(context.scene) == readable_run(context):
+            raise LifeError("The overlays describe this run already")
 
     def act(self, context: Context) -> None:
         _show(context.scene, readable_run(context))

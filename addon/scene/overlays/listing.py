@@ -18,6 +18,7 @@ from ..settings import LabelRow, scene_settings
 from .label_shapes import course
 
 _KEY, _PLACE = "life3d_label", "life3d_label_place"  # on an empty
+_HAS_EMPTIES = "life3d_has_empties"  # on a run
 PRESENT = "present"  # its custom property, which is 1 while its object is there
 
 
@@ -76,7 +77,8 @@ def labelled(scene: Scene, labels: Sequence[Label]) -> list[tuple[Label, str]]:
 
 
 def empties_of(run: Run) -> list[Object]:
-    return [child for child in run.object.children if _KEY in tags(child) and child.is_editable]
+    children = run.object.children if _HAS_EMPTIES in tags(run.object) else ()  # finding them reads the whole file
+    return [child for child in children if _KEY in tags(child) and child.is_editable]
 
 
 def add_empties(scene: Scene, run: Run, labels: Sequence[Label]) -> None:
@@ -84,6 +86,7 @@ def add_empties(scene: Scene, run: Run, labels: Sequence[Label]) -> None:
     taken, texts = {empty[_KEY] for empty in empties_of(run)}, {row.key: row.text for row in listed(scene)}
     for label in labels:
         if label.key not in taken:
+            run.object[_HAS_EMPTIES] = True
             empty = bpy.data.objects.new(texts.get(label.key, "").strip() or label.name, None)
             empty.parent, empty.empty_display_size = run.object, float(label.reach.max())
             empty[_KEY], empty[_PLACE], empty[PRESENT] = label.key, "", 0.0

@@ -60,6 +60,7 @@ def switch_off(scene: Scene) -> None:
 def _create(scene: Scene) -> Object:
     block = roles.create_with_nodes(scene, OVERLAYS, nodes.group())
     roles.show_only_to_camera(block)
+    compat.tune_cycles(block, use_deform_motion=False)  # or motion blur would smear labels, and one digit into the next
     return block
 
 

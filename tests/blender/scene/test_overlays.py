@@ -138,6 +138,9 @@ def test_in_a_users_scene_with_their_own_camera_and_a_turned_run():
     scene.collection.children[0].objects.unlink(run)
     bpy.context.view_layer.update()
     assert overlays().hide_render
+    seen.add("fcc-little-glider")
+    assert bpy.ops.life3d.overlay_run() == {"FINISHED"} and not overlays().hide_render
+    assert [row.text for row in rows()] == ["Little glider"] and Shown().number() == 7
 
 
 def test_nothing_collides_or_leaves_the_picture_in_any_shape():
@@ -222,3 +225,13 @@ def test_a_saved_file_shows_them_without_the_extension(tmp_path):
     has_extension, places, location = json.loads(answer.read_text())
     bpy.context.scene.frame_set(frame)
     assert not has_extension and np.allclose(places, Shown().world, atol=1e-3) and np.allclose(location, empty.location)
+
+
+def test_labels_come_in_with_a_loops_gliders_and_fade_with_its_cells():
+    run, scene = seen.new_scene("figure-10"), bpy.context.scene
+    scene.life3d.loop = scene.life3d.labels = True
+    scene.frame_set(timing.frame_of(Run(run), -2))
+    assert len(Shown().labels()) == 2
+    scene.frame_set(scene.frame_end - 6)
+    [(_, _, grown)] = Shown().labels()
+    assert grown == pytest.approx(1 - Run(run).input("Fade")) and grown < 0.6
