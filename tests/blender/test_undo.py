@@ -86,10 +86,10 @@ TOURS = {
     "added": [
         ("add", GLIDER),
         *("find_preset", "go_to", "census", "identify_seed", "copy", "stop", go_on, "take_generation"),
-        *("label_objects", "overlay_run", "add_empties"),
         *(swell_cube, "bound_by_object", take_cube, ("seed_from_object", {"resolution": 5, "generations": 2})),
         *(take_cube, ("reveal", {"style": "flow", "original": "hand_over"}), "dissolve"),
         *(("draw", {"blank": True}), ("edit_cells", {"cells": "[(0, 0, 0), (1, 0, 0)]"})),
+        *(("add", GLIDER), "label_objects", "add_empties", ("add", {"preset": "blinker"}), "overlay_run"),
     ],
     "files": [
         ("import_pattern", {"flat": "flat", "generations": 4}),
