@@ -42,9 +42,10 @@ def prepare(scene: Scene) -> None:
     _light(bpy.context.preferences, (_LIGHTS[0], _FRONT_FILL, *_LIGHTS[2:]) if is_square_on else _LIGHTS)
     runs = Run.among(scene.objects)
     cells = sum(map(_prepare_run, runs))
-    has_sheets = any(run.input("Sheets") and run.input("Sheet") for run in runs)  # they would shade all beneath them
-    shading.show_shadows = cells < _SHADOWED and not has_sheets
-    display.render_aa = "5" if cells < _DETAILED or has_sheets or upkeep.is_wanted(scene) else "FXAA"
+    has_tints = any(map(_has_tints, runs))
+    shading.show_shadows = cells < _SHADOWED and not has_tints
+    has_fine_lines = has_tints or upkeep.is_wanted(scene) or any(run.input("Counts") for run in runs)
+    display.render_aa = "5" if cells < _DETAILED or has_fine_lines else "FXAA"
     key_light = roles.find(scene, lighting.SUNS[0])
     x, y, z = key_light.matrix_world.col[2].xyz.normalized()[:] if key_light else (-0.35, -0.35, 0.87)
     display.light_direction = Vector((x, z, -y))  # Workbench takes it with Y up
@@ -54,6 +55,11 @@ def prepare(scene: Scene) -> None:
         _fade(floor, beyond)
         if scene.world and tag_of(scene.world) and guide.has_floor(modifier):  # or there would be a horizon
             ownership.write(scene.world, {"color": beyond[:3]})
+
+
+def _has_tints(run: Run) -> bool:
+    """Sheets or ghosts, which would cast shadows as dark as a cell's."""
+    return bool((run.input("Sheets") and run.input("Sheet")) or run.input("Explain") or run.settings.colour == "fate")
 
 
 def _prepare_run(run: Run) -> int:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..analysis.kinds import Behaviour
+from ..fates import Fate
 from ..scenario import Scenario
+from .lessons import tone_of
 from .looks import CLAY, SHEET
 from .marks import Sort, of_sort
 from .palettes import BARRIER
@@ -14,7 +16,14 @@ from .shapes import Paint
 from .table import Header, Table
 
 _MOST_NAMED = 6  # parts, gliders or states; more become a scale
-_KINDS = "Changing", "Still life", "Period 2", "Period 3", "Period 4 to 7", "Period 8 and up", "Glider"
+KIND_NAMES = "Changing", "Still life", "Period 2", "Period 3", "Period 4 to 7", "Period 8 and up", "Glider", "Barrier"
+_FATES = {
+    Fate.SURVIVES: "Survives",
+    Fate.LONELY: "Dies, lonely",
+    Fate.CROWDED: "Dies, crowded",
+    Fate.BORN: "Is born",
+    Fate.DECAYS: "Decays",
+}
 
 
 class Coloured(NamedTuple):
@@ -43,7 +52,7 @@ def _age(run: Coloured) -> Legend:
 
 def _kind(run: Coloured) -> Legend:
     kinds = [kind for kind in run.table.kinds if kind != Behaviour.BARRIER]
-    return Legend("What a cell is part of", tuple((_KINDS[kind], (kind + 0.5) / len(_KINDS)) for kind in kinds))
+    return Legend("What a cell is part of", tuple((KIND_NAMES[kind], (kind + 0.5) / Behaviour.BARRIER) for kind in kinds))
 
 
 def _state(run: Coloured) -> Legend:
@@ -90,6 +99,11 @@ def _glider(run: Coloured) -> Legend:
     return Legend("Colour shows origin", tuple(zip(names, map(float, (*tones, *new)), strict=True)))
 
 
+def _fate(run: Coloured) -> Legend:
+    fates = [fate for fate in _FATES if fate != Fate.DECAYS or run.table.history.decay]
+    return Legend("In the next generation", tuple((_FATES[fate], tone_of(fate)) for fate in fates))
+
+
 def _numbered(names: list[str]) -> list[str]:
     """Those that occur more than once."""
     return [f"{name} {names[: at + 1].count(name)}" if names.count(name) > 1 else name for at, name in enumerate(names)]
@@ -104,13 +118,14 @@ LEGENDS: dict[str, Callable[[Coloured], Legend]] = {
     "part": _part,
     "distance": _distance,
     "glider": _glider,
+    "fate": _fate,
 }
 
 
 def legend_of(run: Coloured) -> Legend:
     """The colouring's own entries, and then whatever takes no colour from the ramp."""
     legend = LEGENDS[run.colour](run)
-    others: list[tuple[str, Paint]] = [("Older cells", CLAY)] if run.look == "clay" else []
+    others: list[tuple[str, Paint]] = [("Older cells", CLAY)] if run.look == "clay" and run.colour != "fate" else []
     if run.has_sheets and of_sort(run.table.marks, Sort.SHEET):
         others.append(("Barrier", SHEET))
     elif Behaviour.BARRIER in run.table.kinds:

@@ -13,7 +13,7 @@ Paint: TypeAlias = str | float  # a name in `paints`, a colour as on the web, or
 _ARC = np.linspace(0, np.pi / 2, 6)
 _ON_DARK = {"panel": "26272b", "edge": "5c5f67", "unlit": "44464d", "muted": "bfc3cc", "area": "2f565c"}
 _ON_PALE = {"panel": "ffffff", "edge": "aab1bd", "unlit": "dfe3ea", "muted": "555d6b", "area": "cdeef1"}
-_ACCENTS = {"survive": "4cc3cf", "birth": "f5c451", "on lit": "101216"}
+_ACCENTS = {"survive": "79c67e", "birth": "f0d468", "on lit": "101216"}
 
 
 class Layer(IntEnum):

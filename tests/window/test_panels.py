@@ -30,6 +30,7 @@ STEPS = [
     "bpy.ops.life3d.add(preset='conway-glider')",
     "bpy.ops.life3d.new_scene(preset='figure-10'); bpy.ops.life3d.collide(); bpy.ops.life3d.edit_parts()",
     "bpy.ops.life3d.explain_cell(); bpy.ops.life3d.add_slicer(); bpy.ops.life3d.explode()",
+    "bpy.ops.life3d.colour_by_fate()",
     "active().life3d.shape = 'object'",
     "timing.curve(Run(active())).keyframe_points[0].co.x = 0",
 ]

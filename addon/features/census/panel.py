@@ -5,12 +5,14 @@ from bpy.types import UILayout
 from mathutils import Color
 
 from ....engine.analysis.kinds import Behaviour
+from ....engine.film.legends import KIND_NAMES, Legend
 from ....engine.film.palettes import BARRIER, linear
 from ....engine.film.populations import bars
 from ....engine.lattices import Array
 from ...blender.context import Context
 from ...run import Run, timing
 from ...run.materials import surface
+from ...scene.overlays.upkeep import legend_for
 from ...ui.active_run import required_run
 from ...ui.panels import List, RunPanel, paragraph
 from . import counting, objects
@@ -18,18 +20,6 @@ from . import counting, objects
 BARS = 24
 HEIGHT, ROW = 60, 20  # of the plot and of a row of buttons, in pixels at a scale of 1
 STEEP = 12  # a peak this many times the usual population makes the plot logarithmic
-
-_KINDS = ("Active", "Still Life", "Period 2", "Period 3", "Period 4 to 7", "Period 8 and Up", "Glider", "Barrier")
-# What the two ends of the gradient mean.
-_ENDS = {
-    "age": ("Newborn", "Old"),
-    "state": ("Alive", "Nearly Gone"),
-    "neighbours": ("No Neighbours", "Crowded"),
-    "height": ("Top", "Bottom"),
-    "distance": ("Outermost", "Innermost"),
-    "glider": ("The First Glider or Part", "The Last"),
-    "part": ("From the First Part", "From the Last Part"),
-}
 
 
 def _colour(run: Run, tone: float) -> tuple[float, ...]:
@@ -90,13 +80,15 @@ class LIFE3D_PT_census(RunPanel):
 
         column = layout.column(align=True)
         if settings.colour != "kind":
-            for tone, meaning in enumerate(_ENDS[settings.colour]):
-                _line(column, meaning, colour=_colour(run, tone))
+            legend = legend_for(run) or Legend("")
+            for meaning, tone in (*zip(legend.scale or (), (0, 1), strict=False), *legend.entries):
+                if not isinstance(tone, str):
+                    _line(column, meaning, colour=_colour(run, tone))
         elif "kind" in settings.analysed:
             counts = np.bincount(table.kind[table.rows(generation)], minlength=len(Behaviour))
             # Every kind of the run has its line, so that nothing jumps while scrubbing.
             for kind in table.kinds:
-                _line(column, _KINDS[kind], f"{counts[kind]:,} cells", _colour(run, _tone(kind))).active = False
+                _line(column, KIND_NAMES[kind], f"{counts[kind]:,} cells", _colour(run, _tone(kind))).active = False
         self._objects(context, layout, run, generation)
 
     def _objects(self, context: Context, layout: UILayout, run: Run, generation: int) -> None:

@@ -10,8 +10,6 @@ from .label_nodes import labels
 from .storage import Piece, field, piece
 
 MOST_LABELS = 12
-_LAYER = 0.003  # of the distance from the camera
-_ORTHOGRAPHIC_LAYER = 1e-6  # of the camera's range, across which such a depth buffer has even steps
 
 
 def _parts(vector: Socket) -> Socket:
@@ -85,7 +83,7 @@ def layers(tree: Tree) -> None:
     with tree.frame("Distance"):
         panels = shapes.where(_parts(position)["Z"].compare("EQUAL", float(Layer.PANEL)))
         depth = lens.distance_for(eye, panels, flat, run, guide, "FACES")
-        step = eye.orthographic.pick(depth * _LAYER, eye.setting("clip_end", 1000) * _ORTHOGRAPHIC_LAYER)
+        step = lens.layer_step(eye, depth)
         place = eye.place(flat, depth + step * _parts(position)["Z"])
     tree.output("Geometry", tree.add("GeometryNodeSetPosition", shapes, Position=place))
 

@@ -84,7 +84,7 @@ def follow_with_empties(run: Run) -> None:
 
 def _space(run: Run) -> object:
     """What takes an object's path to the run's own space."""
-    return placement.as_array(run.to_local).tolist(), bool(run.input("Stack"))
+    return placement.as_array(label_shapes.to_shown(run)).tolist(), bool(run.input("Stack"))
 
 
 def follow(scene: Scene, always: bool = False) -> None:
