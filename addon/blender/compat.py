@@ -7,12 +7,20 @@ import bpy
 from bpy.types import ID, AnimData, FCurve, Material, NlaStrip, NodesModifier, NodeTree, UILayout, VectorFont, World
 
 InputValue: TypeAlias = str | float | Sequence[float] | ID | None
+Strip: TypeAlias = Any  # of the sequencer; its class was renamed in 4.4, and each type has properties of its own
 
 EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
 _LAYERED_ACTIONS = bpy.app.version >= (4, 4)
 _FIVE = bpy.app.version >= (5, 0)
 _COMPOSITOR_EFFECTS = bpy.app.version >= (5, 3)
 WORKBENCH_FOCUSES_ORTHOGRAPHIC = bpy.app.version >= (5, 2)  # 4.3 blurs the whole of such a picture
+HAS_COMPOSITOR_MODIFIER = _FIVE  # for strips
+# A strip's properties: its first frame, the frame after its last, where its content starts, and a cut from that's end.
+STRIP_START, STRIP_END, STRIP_ORIGIN, STRIP_TRIM = (
+    ("left_handle", "right_handle", "content_start", "content_trim_end")
+    if bpy.app.version >= (5, 2)
+    else ("frame_final_start", "frame_final_end", "frame_start", "animation_offset_end")
+)
 TAGS_VIDEO_COLOURS = bpy.app.version >= (4, 4)  # 4.3 converts them as BT.601, and does not say so
 
 
@@ -165,8 +173,34 @@ def set_file_format(scene: Any, file_format: str) -> None:
 
 
 def strips(scene: Any) -> Any:
-    editor = scene.sequence_editor_create()
-    return editor.strips if _LAYERED_ACTIONS else editor.sequences
+    """The top level of a scene's sequencer, which is made if there is none."""
+    return strips_in(scene.sequence_editor_create())
+
+
+def strips_in(holder: Any) -> Any:
+    """Those of a sequencer or of a meta strip."""
+    return holder.strips if _LAYERED_ACTIONS else holder.sequences
+
+
+def new_effect(collection: Any, name: str, kind: str, channel: int, frames: range, *inputs: Strip) -> Strip:
+    extent = {"length": len(frames)} if _FIVE else {"frame_end": frames.stop}
+    names = ("input1", "input2") if bpy.app.version >= (4, 5) else ("seq1", "seq2")
+    return collection.new_effect(name, kind, channel, frames.start, **extent, **dict(zip(names, inputs, strict=False)))
+
+
+def anchor_text(strip: Strip, vertical: str) -> None:
+    """Set a text strip flush left, with its TOP or BOTTOM at its location."""
+    if _LAYERED_ACTIONS:
+        strip.alignment_x, strip.anchor_x, strip.anchor_y = "LEFT", "LEFT", vertical
+    else:
+        strip.align_x, strip.align_y = "LEFT", vertical
+
+
+def show_in_sequencer(window: Any, scene: Any) -> None:
+    """From 5.0 the sequencer shows a scene of the workspace's choosing, and not the window's."""
+    window.scene = scene
+    if _FIVE:
+        window.workspace.sequencer_scene = scene
 
 
 def is_rendering() -> bool:

@@ -31,16 +31,32 @@ _LIGHTS = (
 _FRONT_FILL = (-0.25, 0.1, 0.96), (0.68, 0.67, 0.65), 0.04, 0.2
 
 
-def prepare(scene: Scene) -> None:
+def prepare(*scenes: Scene) -> None:
+    """All that one film shows. They may share runs."""
+    blocks = dict.fromkeys(run.object for scene in scenes for run in Run.among(scene.objects))
+    cells = {block: _prepare_run(Run(block)) for block in blocks}
+    for scene in scenes:
+        _prepare_scene(scene, sum(cells[run.object] for run in Run.among(scene.objects)))
+        _light_for(scene)
+    if len(set(map(_is_square_on, scenes))) > 1:  # the lights are a preference, and a cross-fade needs both sets
+        bpy.app.handlers.render_pre.append(lambda scene, *_: _light_for(scene))
+
+
+def _is_square_on(scene: Scene) -> bool:
+    return staged_run(scene) is not None and scene_settings(scene).camera == "front"
+
+
+def _light_for(scene: Scene) -> None:
+    _light(bpy.context.preferences, (_LIGHTS[0], _FRONT_FILL, *_LIGHTS[2:]) if _is_square_on(scene) else _LIGHTS)
+
+
+def _prepare_scene(scene: Scene, cells: int) -> None:
     compat.set_engine(scene, "BLENDER_WORKBENCH")
     scene.render.use_persistent_data = True
     display = required(scene.display)
     shading = required(display.shading)
     shading.light, shading.color_type, shading.shadow_intensity = "STUDIO", "TEXTURE", 0.3
-    is_square_on = staged_run(scene) and scene_settings(scene).camera == "front"
-    _light(bpy.context.preferences, (_LIGHTS[0], _FRONT_FILL, *_LIGHTS[2:]) if is_square_on else _LIGHTS)
     runs = Run.among(scene.objects)
-    cells = sum(map(_prepare_run, runs))
     has_sheets = any(run.input("Sheets") and run.input("Sheet") for run in runs)  # they would shade all beneath them
     shading.show_shadows = cells < _SHADOWED and not has_sheets
     display.render_aa = "5" if cells < _DETAILED or has_sheets else "FXAA"

@@ -6,11 +6,11 @@ from bpy.types import CompositorNodeOutputFile, Scene
 
 from ...engine import LifeError
 from ...engine.jobs import Job, subtask
-from ..blender import compat
+from ..blender import compat, strips
 from ..blender.context import required
 from ..scene import guide, roles
-from . import cycles, devices, draft, physics
-from .job import Plan, RenderJob, is_whole
+from . import cycles, devices, draft, edits, physics, sound
+from .job import VIDEOS, Plan, RenderJob, is_whole
 from .process import Parent
 
 _GOOD_SAMPLES = 24
@@ -19,29 +19,32 @@ _OPENGL_ENGINES = {"BLENDER_WORKBENCH": "Workbench", compat.EEVEE: "EEVEE"}
 
 def frames_job(scene: Scene, render_job: RenderJob, parent: Parent, failed_card: str) -> Job[None]:
     """Those that the render job lacks. After a `failed_card`, Cycles keeps to the CPU."""
-    if not scene.camera:
-        raise LifeError("The scene has no camera")
+    edits.check(scene, with_sound=render_job.suffix in VIDEOS)
     plan, subframe = _plan(scene, render_job), scene.frame_subframe if render_job.suffix == ".png" else 0.0
+    if render_job.suffix in VIDEOS:
+        sound.mix(scene, render_job)  # first, so that a take with all its frames has its sound
     render_job.save_plan(plan)
     missing = render_job.missing(plan)
-    _set_quality(scene, render_job.quality)
+    shots = edits.shots(scene)
+    _set_quality(shots, render_job.quality)
+    _set_size(scene, render_job)
     _set_output(scene, render_job)
-    # Data that is kept from frame to frame misses the changes of simulations and of image sequences.
-    if physics.exists(scene) or any(image.source in ("SEQUENCE", "MOVIE") for image in bpy.data.images):
-        scene.render.use_persistent_data = False
-    _choose_device(scene, parent, failed_card)
+    for shot in shots:
+        _prepare_shot(shot, render_job.transparent)
+    _choose_device(shots, parent, failed_card)
     # From here on nothing may be set in the scene: that would reset the simulations.
-    if missing and (first := physics.first_frame(scene)) is not None:
-        already = 1 - len(missing) / len(plan.frames)
-        yield from subtask(
-            physics.play_job(scene, first, missing[-1], render_job.take_folder / "fluids"), already, already
-        )
+    already = 1 - len(missing) / len(plan.frames)
+    for shot in shots if missing else ():
+        if (first := physics.first_frame(shot)) is not None:
+            last = missing[-1] if shot == scene else shot.frame_end
+            yield from subtask(physics.play_job(shot, first, last, render_job.take_folder / "fluids"), already, already)
+    engines = {shot.render.engine for shot in shots}
     for done, frame in enumerate(missing, len(plan.frames) - len(missing)):
         yield done / len(plan.frames)
         scene.frame_set(frame, subframe=subframe)
         bpy.ops.render.render(scene=scene.name)
-        if engine := _OPENGL_ENGINES.get(scene.render.engine):
-            parent.tell(device=_name_with_display(engine))
+        if engines and engines <= _OPENGL_ENGINES.keys():
+            parent.tell(device=_name_with_display(" and ".join(sorted(_OPENGL_ENGINES[name] for name in engines))))
         parent.stop_if_gone()  # the take may be another render's by now
         _save(scene, render_job, frame)
     parent.tell(card="")
@@ -68,25 +71,46 @@ def _save(scene: Scene, render_job: RenderJob, frame: int) -> None:
     partial.replace(render_job.frame(frame))
 
 
-def _set_quality(scene: Scene, quality: str) -> None:
+def _set_quality(shots: list[Scene], quality: str) -> None:
     if quality == "draft":
-        draft.prepare(scene)
+        draft.prepare(*shots)
     elif quality == "final":
-        compat.set_engine(scene, "CYCLES")
+        for shot in shots:
+            compat.set_engine(shot, "CYCLES")
     else:
-        tracing, eevee = required(scene.cycles), required(scene.eevee)
-        tracing.samples = min(tracing.samples, _GOOD_SAMPLES)
-        tracing.adaptive_threshold = max(tracing.adaptive_threshold, 0.02)
-        eevee.taa_render_samples = min(eevee.taa_render_samples, _GOOD_SAMPLES)
+        for shot in shots:
+            tracing, eevee = required(shot.cycles), required(shot.eevee)
+            tracing.samples = min(tracing.samples, _GOOD_SAMPLES)
+            tracing.adaptive_threshold = max(tracing.adaptive_threshold, 0.02)
+            eevee.taa_render_samples = min(eevee.taa_render_samples, _GOOD_SAMPLES)
+
+
+def _prepare_shot(shot: Scene, transparent: bool) -> None:
+    shot.render.use_multiview = False
+    if transparent:
+        shot.render.film_transparent = True
+        if floor := roles.find(shot, guide.GUIDE):
+            floor.hide_render = True
+    # Data that is kept from frame to frame misses the changes of simulations and of image sequences.
+    if physics.exists(shot) or any(image.source in ("SEQUENCE", "MOVIE") for image in bpy.data.images):
+        shot.render.use_persistent_data = False
+
+
+def _set_size(scene: Scene, render_job: RenderJob) -> None:
+    render = scene.render
+    if strips.is_edit(scene):
+        edits.scale(scene, render_job.scale)
+        if render_job.quality == "draft":
+            edits.shrink_shots(scene)
+    elif (percentage := render.resolution_percentage * render_job.scale) % 1 == 0:
+        render.resolution_percentage = int(percentage)
+    else:
+        render.resolution_x = int(render.resolution_x * render_job.scale)
+        render.resolution_y = int(render.resolution_y * render_job.scale)
 
 
 def _set_output(scene: Scene, render_job: RenderJob) -> None:
     render, picture = scene.render, scene.render.image_settings
-    if (percentage := render.resolution_percentage * render_job.scale) % 1 == 0:
-        render.resolution_percentage = int(percentage)  # which scales the sequencer's strips too
-    else:
-        render.resolution_x = int(render.resolution_x * render_job.scale)
-        render.resolution_y = int(render.resolution_y * render_job.scale)
     render.use_multiview = False
     if render.use_single_layer:  # which a Blender's first render ignores
         render.use_single_layer = False
@@ -97,23 +121,20 @@ def _set_output(scene: Scene, render_job: RenderJob) -> None:
     compat.set_file_format(scene, "PNG")
     picture.color_mode = "RGBA" if render_job.transparent else "RGB"
     picture.color_depth, picture.compression = "8", 15
-    if render_job.transparent:
-        render.film_transparent = True
-        if floor := roles.find(scene, guide.GUIDE):
-            floor.hide_render = True
     for tree in compat.compositor_trees():
         for node in [node for node in tree.nodes if isinstance(node, CompositorNodeOutputFile)]:
             tree.nodes.remove(node)  # it would overwrite the user's earlier renders
 
 
-def _choose_device(scene: Scene, parent: Parent, failed_card: str) -> None:
-    engine: str = scene.render.engine
-    if engine != "CYCLES":
-        if engine not in _OPENGL_ENGINES:  # those know their device only once they have drawn
-            parent.tell(device=engine.title())
+def _choose_device(shots: list[Scene], parent: Parent, failed_card: str) -> None:
+    engines: list[str] = [shot.render.engine for shot in shots]
+    if "CYCLES" not in engines:
+        others = [engine.title() for engine in engines if engine not in _OPENGL_ENGINES]
+        if others or not shots:  # OpenGL's engines know their device only once they have drawn
+            parent.tell(device=others[0] if others else "the sequencer")
         return
     cards = []
-    if not failed_card and not cycles.needs_cpu(scene):
+    if not failed_card and not all(map(cycles.needs_cpu, shots)):
         parent.tell(card="the graphics driver")
         cards = cycles.find_cards()
     cycles.use(cards)
@@ -125,5 +146,5 @@ def _name_with_display(engine: str) -> str:
     try:
         software = gpu.platform.device_type_get() == "SOFTWARE"
         return f"{engine} on {'the CPU' if software else gpu.platform.renderer_get()}"
-    except SystemError:  # nothing was drawn, as when the sequencer shows only pictures
+    except SystemError:  # nothing was drawn, as on a title card
         return engine

@@ -77,6 +77,11 @@ class RenderJob:
     def video(self) -> Path:
         return self.take_folder / f"video{self.suffix}"
 
+    @property
+    def sound(self) -> Path:
+        """The whole mix, if the film has any sound."""
+        return self.take_folder / "sound.mov"
+
     def frame(self, number: int) -> Path:
         return self.take_folder / f"frame_{number:05}.png"
 

@@ -9,6 +9,7 @@ import bpy
 from bpy.types import Scene
 
 from ...engine.jobs import Job
+from ..blender.context import current_context
 from ..run import timing
 
 
@@ -32,7 +33,9 @@ def play_job(scene: Scene, first: int, last: int, caches: Path) -> Job[None]:
     """Fill the caches. Those of fluids go into the folder `caches`, and not among the user's."""
     for number, domain in enumerate(filter(None, map(_replayed_fluid, _modifiers()))):
         domain.cache_directory = str(caches / str(number))
-    bpy.context.evaluated_depsgraph_get()  # makes it the active one, and no other may write to a cache
+    layer = bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
+    with current_context().temp_override(scene=scene, view_layer=layer):
+        bpy.context.evaluated_depsgraph_get()  # makes it the active one, and no other may write to a cache
     frames = range(first, last + 2)  # motion blur looks into the next frame
     for done, frame in enumerate(frames):
         yield done / len(frames)

@@ -31,6 +31,7 @@ class News:
     done: float = 0.0
     device: str = ""  # the engine and what it runs on, for people
     card: str = ""  # the graphics card that is to blame if the worker fails now
+    warning: str = ""
     error: str = ""
     finished: bool = False
 

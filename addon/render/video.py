@@ -14,7 +14,7 @@ from ..blender import compat
 from . import colour_tags
 from .job import COLOUR_CONFIGS, RenderJob
 
-_FORMATS = {".mp4": ("MPEG4", "H264"), ".webm": ("WEBM", "WEBM")}
+_FORMATS = {".mp4": ("MPEG4", "H264", "AAC"), ".webm": ("WEBM", "WEBM", "OPUS")}
 
 
 def can_encode() -> bool:
@@ -33,22 +33,30 @@ def encode(render_job: RenderJob) -> None:
     render.fps, render.fps_base = plan.fps, plan.fps_base
     render.pixel_aspect_x, render.pixel_aspect_y = plan.pixel_aspect
     compat.set_file_format(scene, "FFMPEG")
-    render.ffmpeg.format, render.ffmpeg.codec = _FORMATS[render_job.suffix]
+    render.ffmpeg.format, render.ffmpeg.codec, sound_codec = _FORMATS[render_job.suffix]
+    if render_job.sound.exists():
+        compat.strips(scene).new_sound("Sound", str(render_job.sound), channel=2, frame_start=1)
+        render.ffmpeg.audio_codec, render.ffmpeg.audio_bitrate = sound_codec, 192
     render.ffmpeg.constant_rate_factor = "PERC_LOSSLESS" if render_job.quality == "final" else "HIGH"
     render.image_settings.color_mode = "RGBA" if render_job.transparent else "RGB"
     partial = render_job.video.with_stem("partial")
-    # Blender reads # and {} in an output path as templates, so the user's path is never given to it.
-    with TemporaryDirectory() as folder:
-        render.filepath, render.use_file_extension = str(Path(folder, render_job.video.name)), False
-        bpy.ops.render.render(animation=True, scene=scene.name)
-        clip = bpy.data.movieclips.load(render.filepath)
-        if clip.frame_duration != scene.frame_end:
-            raise LifeError(f"The video got {clip.frame_duration} of its {scene.frame_end} frames. Is the disk full?")
-        bpy.data.movieclips.remove(clip)
-        shutil.copyfile(render.filepath, partial)
+    write_video(scene, partial)
     if not compat.TAGS_VIDEO_COLOURS:
         colour_tags.tag_as_bt601(partial)
     partial.replace(render_job.video)
+
+
+def write_video(scene: Scene, path: Path) -> None:
+    """By the scene's output settings. Blender reads # and {} in a path as templates, so it is never given ours."""
+    render, count = scene.render, scene.frame_end - scene.frame_start + 1
+    with TemporaryDirectory() as folder:
+        render.filepath, render.use_file_extension = str(Path(folder, path.name)), False
+        bpy.ops.render.render(animation=True, scene=scene.name)
+        clip = bpy.data.movieclips.load(render.filepath)
+        if clip.frame_duration != count:
+            raise LifeError(f"The video got {clip.frame_duration} of its {count} frames. Is the disk full?")
+        bpy.data.movieclips.remove(clip)
+        shutil.copyfile(render.filepath, path)
 
 
 def _slide_show(frames: list[Path]) -> Any:

@@ -8,11 +8,10 @@ from pathlib import Path
 import bpy
 from bpy.types import Scene
 
-from ....engine import LifeError
 from ....engine.jobs import Job
-from ...render import scripts, snapshot
+from ...render import edits, scripts, snapshot
 from ...render.filming import film_job
-from ...render.job import FORMATS, RenderJob
+from ...render.job import FORMATS, VIDEOS, RenderJob
 from . import unfinished
 from .settings import VideoSettings
 
@@ -34,8 +33,7 @@ def new_film_job(
     scene: Scene, output: Path, quality: str, overwrite: bool, announce: Callable[[str], None]
 ) -> Job[Path]:
     """Save a copy of the file as it is at the job's first step, and film that."""
-    if not scene.camera:
-        raise LifeError("The scene has no camera")
+    edits.check(scene, with_sound=output.suffix.lower() in VIDEOS)
     transparent = VideoSettings.of(scene).transparent and output.suffix.lower() != ".mp4"
     render_job = RenderJob(output, quality, transparent, overwrite, 0.5 if quality == "draft" else 1, scene.name)
     render_job.check()

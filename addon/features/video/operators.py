@@ -6,10 +6,11 @@ from time import monotonic
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
-from bpy.types import Event, OperatorProperties
+from bpy.types import Event, OperatorProperties, Scene
 
 from ....engine import LifeError
 from ....engine.jobs import Job, finish
+from ...blender import strips
 from ...blender.context import Context
 from ...render.job import FORMATS, QUALITIES
 from ...ui.file_dialogs import SaveDialog, chosen_path
@@ -117,6 +118,9 @@ class LIFE3D_OT_render(_Film, SaveDialog):
 
     filepath: StringProperty(name="File", description="Where to write it", subtype="FILE_PATH", options={"SKIP_SAVE"})
     quality: choice("Quality", "By default, the sidebar's", QUALITIES, options={"SKIP_SAVE", "HIDDEN"})
+    scene: StringProperty(
+        name="Scene", description="The scene or edit to film; by default, this one", options={"SKIP_SAVE", "HIDDEN"}
+    )
     overwrite: BoolProperty(
         name="Replace Existing",
         description="Write over a file of that name, and discard an unfinished render of it",
@@ -126,14 +130,20 @@ class LIFE3D_OT_render(_Film, SaveDialog):
     @classmethod
     def ready(cls, context: Context) -> None:
         super().ready(context)
-        if not context.scene.camera:
+        if not context.scene.camera and not any(map(strips.is_edit, bpy.data.scenes)):
             raise LifeError("The scene has no camera")
 
+    def _filmed(self, context: Context) -> Scene:
+        if self.scene and self.scene not in bpy.data.scenes:
+            raise LifeError(f"There is no scene named {self.scene}")
+        return bpy.data.scenes[self.scene] if self.scene else context.scene
+
     def suggested_path(self, context: Context) -> str:
-        return str(films.free_path(context.scene))
+        return str(films.free_path(self._filmed(context)))
 
     def start(self, context: Context, announce: Callable[[str], None]) -> Job[Path]:
-        scene, settings = context.scene, VideoSettings.of(context.scene)
+        scene = self._filmed(context)
+        settings = VideoSettings.of(scene)
         output = chosen_path(self.filepath) if self.filepath else films.free_path(scene)
         if not output.suffix:
             output = output.with_name(output.name + FORMATS[settings.format])

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from bpy.types import UILayout
 
+from ...blender import strips
 from ...blender.context import Context
 from ...ui.panels import RunPanel, paragraph
 from ...ui.tasks import draw_progress, running
@@ -21,6 +22,7 @@ class LIFE3D_PT_video(RunPanel):
         """A film outlasts its file, so it is shown in one that has no run."""
         return (
             super().shown(context)
+            or strips.is_edit(context.scene)
             or RENDERING in running()
             or bool(LastRender.get().output or unfinished.films(context.scene))
         )
@@ -69,6 +71,10 @@ class LIFE3D_PT_output(RunPanel):
     bl_label = "Output"
     bl_parent_id = "LIFE3D_PT_video"
     bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def shown(cls, context: Context) -> bool:
+        return super().shown(context) or strips.is_edit(context.scene)
 
     def fill(self, context: Context, layout: UILayout) -> None:
         settings, column = VideoSettings.of(context.scene), layout.column()

@@ -1,0 +1,1 @@
+"""Several shots in one film: a scene whose sequencer plays other scenes, with title cards and cross-fades."""
