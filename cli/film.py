@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from hashlib import sha256
@@ -21,7 +21,7 @@ from ..engine.formats.saving import would_overwrite
 from ..engine.hints import CHOICES, ViewHints
 from ..engine.scenario import Scenario
 from . import blender
-from .console import with_progress
+from .console import Report, with_progress
 from .output import HOW_TO_OVERWRITE
 
 MAX_SIDE = 16_384
@@ -64,12 +64,12 @@ _TEXTS = {
 _FONT_SIGNATURES = (b"\0\1\0\0", b"true", b"OTTO", b"ttcf", b"wOFF", b"wOF2", b"\x80\1", b"%!")
 
 
-class _Staging(NamedTuple):
-    """What it takes to make a scenario's scene."""
+class Staging(NamedTuple):
+    """What it takes to make a film's .blend."""
 
-    packed: bytes  # the scenario, as an archive
     program: str  # as `blender.find` gives it
-    settings: tuple[str, ...]  # the width, the height and the generation to show
+    write: Callable[[Path], None]  # saves it at a path, in an empty folder that it may use
+    ingredients: bytes  # equal for two only if their files are equal
 
 
 def named_path(text: str) -> Path:
@@ -77,6 +77,20 @@ def named_path(text: str) -> Path:
     if not text.strip():
         raise ArgumentTypeError("the name is empty")
     return Path(text)
+
+
+def add_film_output(parser: ArgumentParser) -> None:
+    """For a command that writes nothing but a film."""
+    parser.add_argument(
+        "-o", "--output", type=named_path, metavar="FILE", help=".mp4, .webm, .png for a still, or a folder for frames"
+    )
+    parser.add_argument(
+        "--force", action="store_true", help="replace a file that exists, or an unfinished render of it"
+    )
+
+
+def report_film(written: list[Path]) -> Report:
+    return Report("\n".join(f"Wrote {path}" for path in written), {"written": list(map(str, written))})
 
 
 def add_film_options(parser: ArgumentParser) -> None:
@@ -129,16 +143,29 @@ def film(scenario: Scenario, args: Namespace) -> list[Path]:
     """Write `args.output` and `args.blend`, if set. The same command resumes an interrupted film."""
     scenario = with_film_options(scenario, args)
     scenario.world.check(scenario.pattern)
+    settings = (*parse_size(args.size, args.output), _generation_to_show(scenario, args.at, args.output))
+    packed, program = archive.pack(scenario), blender.find()
+
+    def write(scene: Path) -> None:
+        (source := scene.with_name("scenario.npz")).write_bytes(packed)
+        arguments = "stage", str(source), str(scene), *settings
+        with_progress("Simulating", worker_job(program, scene.parent, *arguments, factory=True))
+
+    font = Path(scenario.view.font).read_bytes() if scenario.view.font else b""
+    return film_staged(Staging(program, write, packed + font + repr(settings).encode()), args)
+
+
+def film_staged(staging: Staging, args: Namespace) -> list[Path]:
+    """The same for any .blend."""
+    if not args.output and not args.blend:
+        raise LifeError("Say what to write: -o FILE, --blend FILE, or both")
     output, blend = (Path(path).absolute() if path else None for path in (args.output, args.blend))
     if output and output == blend:
         raise LifeError("-o and --blend name the same file")
     if args.resume and not output:
         raise LifeError("--resume needs -o, the film to finish")
-    settings = (*_parse_size(args.size, output), _generation_to_show(scenario, args.at, output))
-    staging = _Staging(archive.pack(scenario), blender.find(), settings)
     if output:
-        font = Path(scenario.view.font).read_bytes() if scenario.view.font else b""
-        recipe = sha256(staging.packed + font + repr((settings, staging.program, _manifest())).encode()).hexdigest()
+        recipe = sha256(staging.ingredients + repr((staging.program, _manifest())).encode()).hexdigest()
         job = RenderJob(output, args.quality, args.transparent, args.force, recipe=recipe)
         _render(job, staging, blend, args.resume)
     elif blend:
@@ -148,7 +175,7 @@ def film(scenario: Scenario, args: Namespace) -> list[Path]:
     return [path for path in (output, blend) if path]
 
 
-def _render(job: RenderJob, staging: _Staging, blend: Path | None, resume: bool) -> None:
+def _render(job: RenderJob, staging: Staging, blend: Path | None, resume: bool) -> None:
     """Stage the scene, unless an unfinished render has it; copy it to `blend`; and render what is missing."""
     force = job.overwrite
     job.check()
@@ -186,14 +213,11 @@ def _resumable(job: RenderJob, whatever_it_shows: bool) -> RenderJob | None:
 
 
 @contextmanager
-def _staged(staging: _Staging, within: Path) -> Iterator[Path]:
-    """A temporary .blend of the scenario. A Flatpak Blender could not see one in the system's temporary folder."""
+def _staged(staging: Staging, within: Path) -> Iterator[Path]:
+    """A temporary .blend. A Flatpak Blender could not see one in the system's temporary folder."""
     within.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".life3d-", dir=within, ignore_cleanup_errors=True) as folder:
-        source, scene = Path(folder, "scenario.npz"), Path(folder, "scene.blend")
-        source.write_bytes(staging.packed)
-        arguments = "stage", str(source), str(scene), *staging.settings
-        with_progress("Simulating", worker_job(staging.program, Path(folder), *arguments, factory=True))
+        staging.write(scene := Path(folder, "scene.blend"))
         yield scene
 
 
@@ -215,7 +239,7 @@ def _announce(device: str) -> None:
     print(f"Rendering with {device}", file=sys.stderr, flush=True)
 
 
-def _parse_size(text: str, output: Path | None) -> tuple[str, str]:
+def parse_size(text: str, output: Path | None) -> tuple[str, str]:
     match = re.fullmatch(r"\s*(\d{1,9})\s*[x\u00d7]\s*(\d{1,9})\s*", text.lower())
     if not match or not all(4 <= int(side) <= MAX_SIDE for side in match.groups()):
         raise LifeError(f"--size is a width and a height from 4 to {MAX_SIDE:,} pixels, such as 1280x720, not {text}")
