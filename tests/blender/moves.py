@@ -36,6 +36,8 @@ def arguments(name, random, folder):
         case "add_part":
             named = run and run.life3d.format == storage.FORMAT and entrants(Run(run).scenario.world.rule)
             return {"part": pick(list(named))} if named else {}
+        case "show_shot":
+            return {"scene": pick(bpy.data.scenes.keys())}
         case "find_preset":
             return {"preset": pick(PRESETS)}
         case "go_to":

@@ -26,6 +26,10 @@ def lengthen():
     run().life3d.generations += 3
 
 
+def hold_longer():
+    bpy.context.scene.frame_end += 5
+
+
 def edit_timing():
     timing.curve(Run(run())).keyframe_points[-1].co.x += 9
 
@@ -103,6 +107,7 @@ TOURS = {
         pick_survivor,
         "place_survivor",
     ],
+    "edit": [("new_scene", GLIDER), "add_to_edit", hold_longer, "fit_edit", hold_longer, "show_edit", "show_shot"],
     "found": ["collide", pick_ending, "show_collision", "keep_collision", "soup", "surprise", "run_surprise", "build"],
 }
 STEPS = {tour: [(step, {}) if isinstance(step, str) else step for step in steps] for tour, steps in TOURS.items()}
