@@ -33,6 +33,8 @@ _FRONT_FILL = (-0.25, 0.1, 0.96), (0.68, 0.67, 0.65), 0.04, 0.2
 
 def prepare(*scenes: Scene) -> None:
     """All that one film shows. They may share runs."""
+    for scene in scenes:
+        scene.view_layers[0].update()  # until then, only the scene that the file opened on has its objects in place
     blocks = dict.fromkeys(run.object for scene in scenes for run in Run.among(scene.objects))
     cells = {block: _prepare_run(Run(block)) for block in blocks}
     for scene in scenes:

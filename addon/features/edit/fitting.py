@@ -64,15 +64,19 @@ def end_of(edit: Scene) -> int:
 
 def retimed(edit: Scene, strip: Strip) -> Strip:
     """The strip that shows a shot at its own speed: a Speed Control over it, if the frame rates differ."""
-    for other in strips.top_level(edit):
-        if other.type == "SPEED" and strips.inputs(other) == [strip]:
-            return other
-    shot, span = required(views.shot_of(strip)), strips.frames(strip)
-    if len(span) == shot.frame_end - shot.frame_start + 1 or strips.frame_rate(edit) == strips.frame_rate(shot):
-        return strip
+    factor = strips.frame_rate(required(views.shot_of(strip))) / strips.frame_rate(edit)
+    speeds = (other for other in strips.top_level(edit) if other.type == "SPEED" and strips.inputs(other) == [strip])
+    speed = next(speeds, None) or (_add_speed(edit, strip) if factor != 1 else None)
+    if speed and OURS in speed:
+        speed.speed_factor = factor
+    return speed or strip
+
+
+def _add_speed(edit: Scene, strip: Strip) -> Strip:
+    span = strips.frames(strip)
     channel = strips.free_channel(edit, span, strip.channel)
     speed = compat.new_effect(compat.strips(edit), "Frame Rate", "SPEED", channel, span, strip)
-    speed[OURS], speed.blend_type = True, "REPLACE"
+    speed[OURS], speed.blend_type, speed.speed_control = True, "REPLACE", "MULTIPLY"
     for fade in strips.top_level(edit):
         if OURS in fade and fade.type == "CROSS" and strip in (shown := strips.inputs(fade)):
             setattr(fade, f"input_{shown.index(strip) + 1}", speed)

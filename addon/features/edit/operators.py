@@ -142,6 +142,7 @@ class LIFE3D_OT_show_shot(Action):
 
     bl_idname = "life3d.show_shot"
     bl_label = "Show Shot"
+    bl_options = set()
 
     scene: StringProperty(name="Scene", description="The shot's name", options={"SKIP_SAVE", "HIDDEN"})
 

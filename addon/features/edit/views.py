@@ -81,6 +81,7 @@ def _set_carrier(edit: Scene, strip: Strip, space: str | None) -> None:
         carrier = bpy.data.scenes.new(f"{shot.name} (View)")
         carrier[_CARRIER] = True
         inner = compat.strips(carrier).new_scene(shot.name, shot, 1, 1)
+        inner.blend_type = "REPLACE"  # or Blender would render the shot twice, first to see whether it is opaque
         strip.scene, strip.scene_input = carrier, "SEQUENCER"
     if space and inner:
         strip.scene.sequencer_colorspace_settings.name = space

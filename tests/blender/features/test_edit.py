@@ -50,6 +50,18 @@ def test_each_shot_looks_as_it_does_alone(views):
         assert_same(picture(edit(), 4 * number + 2)[1:-1, 1:-1], picture(scene, 4)[0, 0])
 
 
+def test_no_frame_renders_a_shot_twice():
+    for name, view, fps in (("A", KHRONOS, 24), ("B", "Standard", 48), ("C", KHRONOS, 12)):
+        shot(name, frames=fps // 3, view=view, fps=fps)
+        add(fade=2 / 24)
+    names = []
+    bpy.app.handlers.render_pre.append(lambda scene, *_: names.append(scene.name))  # the next file drops it
+    for frame, shown in ((2, "A"), (8, "AB"), (10, "B"), (14, "BC"), (17, "C")):
+        names.clear()
+        picture(edit(), frame)
+        assert sorted(names) == [*shown, "Edit"]
+
+
 def test_a_view_that_changes_later_is_followed(tmp_path):
     scenes = []
     for name in "AB":
@@ -87,6 +99,18 @@ def test_another_shape_is_shown_whole_and_another_rate_at_its_own_speed():
     assert_same(seen_at_9[1:-1, 9:23], picture(fast, 9)[0, 0])
     assert seen_at_9[:, :7].max() == seen_at_9[:, 25:].max() == 0
     assert_same(picture(edit(), 15), picture(slow, 3))
+
+
+def test_a_frame_rate_that_changes_later_is_followed(tmp_path):
+    first = shot("A")
+    add()
+    second = shot("B", colour=(0.9, 0.1))
+    add(fade=2 / 24)
+    first.render.fps = 12
+    save(tmp_path)
+    assert_same(picture(edit(), 13), picture(first, 7))
+    assert_same(picture(edit(), 15), picture(first, 8))  # the fade's first frame
+    assert_same(picture(edit(), 17), picture(second, 3))
 
 
 @pytest.mark.parametrize("frames", [14, 6])

@@ -6,6 +6,7 @@ import bpy
 import exhibits as x
 import numpy as np
 import pytest
+import seen
 from bl_ext.user_default.life3d.addon.blender import compat, strips
 from bl_ext.user_default.life3d.addon.render import edits
 from bl_ext.user_default.life3d.addon.render.job import rendered
@@ -42,6 +43,22 @@ def test_draft_reaches_shots_in_meta_strips_and_nested_edits(tmp_path):
     assert {scene.render.engine for scene in scenes} == {"CYCLES"}
 
 
+def test_a_draft_of_a_staged_shot_is_as_it_is_alone(tmp_path):
+    """Though the next has other lights and another view, and is the scene that the file opens on."""
+    scenes = []
+    for look, move in (("studio", "orbit"), ("print", "front")):
+        seen.new_scene("4555-glider", generations=2)
+        scenes.append(scene := bpy.context.scene)
+        seen.active().life3d.look, scene.life3d.camera = look, move
+        scene.render.resolution_x, scene.render.resolution_y = 192, 108
+        bpy.ops.life3d.add_to_edit()
+    for name in ("Edit", scenes[0].name):
+        bpy.data.scenes[name].life3d.format = "still"
+        render(scene=name, filepath=str(tmp_path / name), quality="draft")
+        bpy.ops.life3d.show_shot(scene=scenes[0].name)
+    assert np.abs(np.subtract(*map(pixels, tmp_path.glob("*.png")))).max() < 2.5
+
+
 def test_a_draft_renders_no_more_pixels_than_it_shows():
     edit, large, cropped = own_edit(), shot("A", size=(128, 64)), shot("B")
     place = compat.strips(edit).new_scene("A", large, 1, 1).transform
@@ -71,7 +88,8 @@ def test_a_sound_is_heard_when_it_should_be(suffix, tmp_path):
 
 
 def test_footage_and_a_shots_physics_are_as_blender_shows_them(tmp_path):
-    falling = x.studio() or bpy.context.scene
+    x.studio()
+    falling = bpy.context.scene
     x.rigid_body(x.centre(0), tmp_path)
     edit, falling.view_settings.view_transform = own_edit(frames=x.LAST), "Standard"
     edit.render.resolution_x, edit.render.resolution_y = strips.pixels(falling)
