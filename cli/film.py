@@ -4,8 +4,8 @@ import filecmp
 import re
 import shutil
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Iterator
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from hashlib import sha256
@@ -18,61 +18,22 @@ from ..addon.render.job import QUALITIES, VIDEOS, RenderJob
 from ..addon.render.process import worker_job
 from ..engine import LifeError, archive
 from ..engine.formats.saving import would_overwrite
-from ..engine.hints import CHOICES, ViewHints
 from ..engine.scenario import Scenario
 from ..engine.seeds.phases import figure_job, parse_generations
 from . import blender
-from .console import with_progress
+from .console import Report, with_progress
 from .output import HOW_TO_OVERWRITE
+from .view_options import add_view_options, with_view_options
 
 MAX_SIDE = 16_384
-_SWITCHES = {
-    "captions": "show the title, the rule and the generation",
-    "loop": "end on the picture that the film begins with",
-    "bonds": "join touching cells",
-    "stack": "pile up a 2D run, with time as height",
-    "blur": "motion blur, at good and final quality",
-    "flash": "mark each impact with a flash",
-    "sheets": "show barriers as sheets, and not as cells",
-    "realize": "make the cells real mesh, for modifiers of your own",
-    "orthographic": "film without perspective",
-    "counts": "write each cell's number of neighbours on it",
-    "rule_card": "show the rule in words and as a picture of counts",
-    "labels": "name each object, with a label that travels with it",
-    "legend": "say what the colours mean",
-    "graph": "draw the population as it grows",
-}
-_NUMBERS = {
-    "frames": (float, "frames per generation"),
-    "trails": (int, "generations for which a dead cell leaves a mark"),
-    "cutaway": (float, "how deep to cut a corner out, from 0 to 1"),
-    "ribbons": (int, "generations for which a glider's path shows"),
-    "skin_detail": (float, "the size of the skin's faces, in sites"),
-    "slow_motion": (float, "how many times slower the impact is"),
-    "hold_start": (int, "frames for which the film waits at its start"),
-    "hold_end": (int, "frames for which it waits at its end"),
-    "duration": (int, "fit the run to this many frames"),
-    "depth_of_field": (float, "how much to blur what is nearer or further than the action, from 0 to 1"),
-    "explode": (float, "pull the layers apart, by this many sites"),
-    "caption_size": (float, "the captions' size; 1 is usual"),
-}
-_TEXTS = {
-    "brand": 'one or two colours to make a palette from, such as "#ff6600 #003366"',
-    "colours": "a colour for each part of the seed, written in the same way",
-    "heading": "the captions' first line; default: the title",
-    "subheading": "their second line; default: the rule",
-    "counter": "the word before the generation; empty for no counter",
-}
-# How TrueType, OpenType, their collections and web forms, and Type 1 begin.
-_FONT_SIGNATURES = (b"\0\1\0\0", b"true", b"OTTO", b"ttcf", b"wOFF", b"wOF2", b"\x80\1", b"%!")
 
 
-class _Staging(NamedTuple):
-    """What it takes to make a scenario's scene."""
+class Staging(NamedTuple):
+    """What it takes to make a film's .blend."""
 
-    packed: bytes  # the scenario, as an archive
     program: str  # as `blender.find` gives it
-    settings: tuple[str, ...]  # the width, the height and the generation to show
+    write: Callable[[Path], None]  # saves it at a path, in an empty folder that it may use
+    ingredients: bytes  # equal for two only if their files are equal
 
 
 def named_path(text: str) -> Path:
@@ -82,11 +43,18 @@ def named_path(text: str) -> Path:
     return Path(text)
 
 
-def _site(text: str) -> list[int]:
-    """For argparse. Two numbers are a site in the plane z = 0."""
-    if not re.fullmatch(r"[(\[]?\s*[-+]?\d{1,18}([\s,]+[-+]?\d{1,18}){1,2}\s*[)\]]?", text.strip()):
-        raise ArgumentTypeError(f"a site is whole numbers such as 0,2,-1, not {text[:40]}")
-    return [*map(int, re.findall(r"[-+]?\d+", text)), 0][:3]
+def add_film_output(parser: ArgumentParser) -> None:
+    """For a command that writes nothing but a film."""
+    parser.add_argument(
+        "-o", "--output", type=named_path, metavar="FILE", help=".mp4, .webm, .png for a still, or a folder for frames"
+    )
+    parser.add_argument(
+        "--force", action="store_true", help="replace a file that exists, or an unfinished render of it"
+    )
+
+
+def report_film(written: list[Path]) -> Report:
+    return Report("\n".join(f"Wrote {path}" for path in written), {"written": list(map(str, written))})
 
 
 def add_film_options(parser: ArgumentParser) -> None:
@@ -98,78 +66,46 @@ def add_film_options(parser: ArgumentParser) -> None:
     group.add_argument("--transparent", action="store_true", help="leave out the backdrop; not for MP4")
     group.add_argument("--at", type=int, metavar="N", help="the generation of a still")
     group.add_argument("--resume", action="store_true", help="finish an unfinished render of -o, whatever it shows")
-    for name, values in CHOICES.items():
-        group.add_argument(f"--{name}", choices=[value for value in values if value != "object"])
-    for name, (number_type, meaning) in _NUMBERS.items():
-        group.add_argument(f"--{name.replace('_', '-')}", type=number_type, metavar="N", help=meaning)
-    for name, meaning in _TEXTS.items():
-        group.add_argument(f"--{name}", metavar="TEXT", help=meaning)
-    group.add_argument(
-        "--explain",
-        nargs="?",
-        const=True,
-        type=_site,
-        metavar="X,Y,Z",
-        help="show why one site lives or dies; alone, it chooses one. Write --explain=-1,0,2 before a minus",
-    )
-    group.add_argument(
-        "--phases",
-        nargs="?",
-        const="",
-        metavar="LIST",
-        help='a figure of generations, such as "0-4"; alone, one period',
-    )
-    group.add_argument("--font", metavar="FILE", help="a font for the captions, such as a .ttf or .otf")
-    for name, meaning in _SWITCHES.items():
-        group.add_argument(f"--{name.replace('_', '-')}", action=BooleanOptionalAction, help=meaning)
+    add_view_options(parser)
 
 
 def with_film_options(scenario: Scenario, args: Namespace) -> Scenario:
-    """The scenario with the view options that were given, such as `--look`, over its own."""
-    options = {name: getattr(args, name) for name in (*CHOICES, *_NUMBERS, *_TEXTS, *_SWITCHES, "explain")}
-    given = {name: value for name, value in options.items() if value is not None}
-    if args.brand:
-        given.setdefault("palette", "brand")
-    if font := scenario.view.font if args.font is None else args.font:
-        given["font"] = str(_checked_font(Path(font).expanduser()))
-    elif args.font is not None:
-        given["font"] = ""
-    scenario = replace(scenario, view=ViewHints.of(scenario.view.stated() | given))
-    if args.stack and not scenario.world.rule.lattice.flat:
-        raise LifeError(f"--stack is for 2D rules, and {scenario.world.rule} is not one")
-    return scenario
-
-
-def _checked_font(path: Path) -> Path:
-    """As a whole path, since Blender runs in another folder."""
-    if not path.is_file():
-        raise LifeError(f"The font file {path} does not exist")
-    with path.open("rb") as file:
-        if not file.read(4).startswith(_FONT_SIGNATURES):
-            raise LifeError(f"{path} is not a font. Use a .ttf, .otf, .woff or .woff2 file")
-    return path.absolute()
+    """The scenario as it is to be filmed: with the view options that were given, and as a figure for `--phases`."""
+    scenario = with_view_options(scenario, args)
+    if args.phases is None:
+        return scenario
+    width, height = map(int, parse_size(args.size, None))
+    figure = with_progress("Laying out", figure_job(scenario, parse_generations(args.phases), width / height))
+    return with_view_options(figure, args)
 
 
 def film(scenario: Scenario, args: Namespace) -> list[Path]:
     """Write `args.output` and `args.blend`, if set. The same command resumes an interrupted film."""
-    output, blend = (Path(path).absolute() if path else None for path in (args.output, args.blend))
-    width, height = _parse_size(args.size, output)
-    scenario.world.check(scenario.pattern)
-    if args.phases is not None:
-        laying_out = figure_job(
-            with_film_options(scenario, args), parse_generations(args.phases), int(width) / int(height)
-        )
-        scenario = with_progress("Laying out", laying_out)
     scenario = with_film_options(scenario, args)
+    scenario.world.check(scenario.pattern)
+    settings = (*parse_size(args.size, args.output), _generation_to_show(scenario, args.at, args.output))
+    packed, program = archive.pack(scenario), blender.find()
+
+    def write(scene: Path) -> None:
+        (source := scene.with_name("scenario.npz")).write_bytes(packed)
+        arguments = "stage", str(source), str(scene), *settings
+        with_progress("Simulating", worker_job(program, scene.parent, *arguments, factory=True))
+
+    font = Path(scenario.view.font).read_bytes() if scenario.view.font else b""
+    return film_staged(Staging(program, write, packed + font + repr(settings).encode()), args)
+
+
+def film_staged(staging: Staging, args: Namespace) -> list[Path]:
+    """The same for any .blend."""
+    if not args.output and not args.blend:
+        raise LifeError("Say what to write: -o FILE, --blend FILE, or both")
+    output, blend = (Path(path).absolute() if path else None for path in (args.output, args.blend))
     if output and output == blend:
         raise LifeError("-o and --blend name the same file")
     if args.resume and not output:
         raise LifeError("--resume needs -o, the film to finish")
-    settings = (width, height, _generation_to_show(scenario, args.at, output))
-    staging = _Staging(archive.pack(scenario), blender.find(), settings)
     if output:
-        font = Path(scenario.view.font).read_bytes() if scenario.view.font else b""
-        recipe = sha256(staging.packed + font + repr((settings, staging.program, _manifest())).encode()).hexdigest()
+        recipe = sha256(staging.ingredients + repr((staging.program, _manifest())).encode()).hexdigest()
         job = RenderJob(output, args.quality, args.transparent, args.force, recipe=recipe)
         _render(job, staging, blend, args.resume)
     elif blend:
@@ -179,7 +115,7 @@ def film(scenario: Scenario, args: Namespace) -> list[Path]:
     return [path for path in (output, blend) if path]
 
 
-def _render(job: RenderJob, staging: _Staging, blend: Path | None, resume: bool) -> None:
+def _render(job: RenderJob, staging: Staging, blend: Path | None, resume: bool) -> None:
     """Stage the scene, unless an unfinished render has it; copy it to `blend`; and render what is missing."""
     force = job.overwrite
     job.check()
@@ -217,14 +153,11 @@ def _resumable(job: RenderJob, whatever_it_shows: bool) -> RenderJob | None:
 
 
 @contextmanager
-def _staged(staging: _Staging, within: Path) -> Iterator[Path]:
-    """A temporary .blend of the scenario. A Flatpak Blender could not see one in the system's temporary folder."""
+def _staged(staging: Staging, within: Path) -> Iterator[Path]:
+    """A temporary .blend. A Flatpak Blender could not see one in the system's temporary folder."""
     within.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".life3d-", dir=within, ignore_cleanup_errors=True) as folder:
-        source, scene = Path(folder, "scenario.npz"), Path(folder, "scene.blend")
-        source.write_bytes(staging.packed)
-        arguments = "stage", str(source), str(scene), *staging.settings
-        with_progress("Simulating", worker_job(staging.program, Path(folder), *arguments, factory=True))
+        staging.write(scene := Path(folder, "scene.blend"))
         yield scene
 
 
@@ -246,7 +179,7 @@ def _announce(device: str) -> None:
     print(f"Rendering with {device}", file=sys.stderr, flush=True)
 
 
-def _parse_size(text: str, output: Path | None) -> tuple[str, str]:
+def parse_size(text: str, output: Path | None) -> tuple[str, str]:
     match = re.fullmatch(r"\s*(\d{1,9})\s*[x\u00d7]\s*(\d{1,9})\s*", text.lower())
     if not match or not all(4 <= int(side) <= MAX_SIDE for side in match.groups()):
         raise LifeError(f"--size is a width and a height from 4 to {MAX_SIDE:,} pixels, such as 1280x720, not {text}")

@@ -52,7 +52,9 @@ def _age(run: Coloured) -> Legend:
 
 def _kind(run: Coloured) -> Legend:
     kinds = [kind for kind in run.table.kinds if kind != Behaviour.BARRIER]
-    return Legend("What a cell is part of", tuple((KIND_NAMES[kind], (kind + 0.5) / Behaviour.BARRIER) for kind in kinds))
+    return Legend(
+        "What a cell is part of", tuple((KIND_NAMES[kind], (kind + 0.5) / Behaviour.BARRIER) for kind in kinds)
+    )
 
 
 def _state(run: Coloured) -> Legend:
