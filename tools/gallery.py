@@ -15,6 +15,11 @@ from environment import blender_for, python_with, with_blender
 from installed import profile, python
 
 _PICTURE = re.compile(r"!\[[^]]*\]\((images/[^)]+)\)<br>`life3d ((?:render|spell) [^`]+)`")
+_EVERY_SHOT = """
+edit = bpy.data.scenes["Edit"]
+edit.frame_start, edit.frame_step = 180, 178
+bpy.ops.life3d.render(scene="Edit", filepath={film!r}, quality="draft")
+"""
 
 
 def pictures(program: str, blender: str, everything: bool) -> None:
@@ -43,6 +48,18 @@ def screenshot(program: str, blender: str, everything: bool) -> None:
             subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", Path(folder, "sidebar.png"), image], check=True)
 
 
+def lesson(program: str, blender: str, everything: bool) -> None:
+    """Six frames of the film whose script is in docs/explaining.md."""
+    image = ROOT / "docs" / "images" / "lesson.webp"
+    if everything or not image.exists():
+        (script,) = re.findall(r"(?s)```python\n(import bpy.*?)```", (ROOT / "docs" / "explaining.md").read_text("utf-8"))
+        with TemporaryDirectory() as folder, profile(blender or program, not blender) as environment:
+            code = script + _EVERY_SHOT.format(film=(film := str(Path(folder, "lesson.mp4"))))
+            subprocess.run(python(blender or program, not blender, code), env=environment, check=True)
+            sheet = ["-vf", "scale=640:-1,tile=2x3:padding=4", "-frames:v", "1", "-quality", "88"]
+            subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", film, *sheet, image], check=True)
+
+
 def thumbnails(program: str, blender: str, everything: bool) -> None:
     script, folder = str(ROOT / "tools" / "thumbnails.py"), str(ROOT / "presets" / "thumbnails")
     code = f"import runpy; runpy.run_path({script!r})['render']({folder!r}, {not everything})"
@@ -52,5 +69,5 @@ def thumbnails(program: str, blender: str, everything: bool) -> None:
 
 if __name__ == "__main__":
     venv = python_with(ROOT / ".venv", "--editable", ".[test]")
-    for make in (thumbnails, pictures, screenshot):
+    for make in (thumbnails, pictures, lesson, screenshot):
         make(venv, blender_for(venv), "--all" in sys.argv[1:])

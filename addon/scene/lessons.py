@@ -1,6 +1,7 @@
 """A run's lesson in its scenes: what a view asks for, and the text that goes with it."""
 
 from collections.abc import Sequence
+from math import isclose
 
 import numpy as np
 from bpy.types import Object
@@ -15,6 +16,7 @@ from ..run import Run, lessons, placement, timing
 from . import notes
 
 _SWEEP, _LEAST_SWEEP = "sweep", 48  # frames
+_USUAL_HOLD, _READING_HOLD = 0.3, 0.67  # shares of a generation
 _EXPLODED_GAP = 2.0  # sites
 
 
@@ -38,7 +40,13 @@ def take_view(run: Run, view: View) -> None:
 def explain(run: Run, site: Sequence[int]) -> Object:
     marker = lessons.explain(run, site)
     notes.ensure(run)
+    _leave_time_to_read(run)
     return marker
+
+
+def stop_explaining(run: Run) -> None:
+    run.set_inputs({"Explain": False})
+    _leave_time_to_read(run)
 
 
 def show_counts(run: Run, shown: bool) -> None:
@@ -46,6 +54,13 @@ def show_counts(run: Run, shown: bool) -> None:
         lessons.begin(run)
         notes.ensure(run)
     run.set_inputs({"Counts": shown})
+    _leave_time_to_read(run)
+
+
+def _leave_time_to_read(run: Run) -> None:
+    """A Hold of the user's own stays."""
+    if any(isclose(run.input("Hold"), ours, abs_tol=1e-6) for ours in (_USUAL_HOLD, _READING_HOLD)):
+        run.set_inputs({"Hold": _READING_HOLD if run.input("Explain") or run.input("Counts") else _USUAL_HOLD})
 
 
 def explode(run: Run, gap: float = _EXPLODED_GAP) -> None:

@@ -69,7 +69,7 @@ class LIFE3D_OT_stop_explaining(LessonAction):
     bl_label = "Stop Explaining"
 
     def act(self, context: Context) -> None:
-        (run := changeable_run(context)).set_inputs({"Explain": False})
+        scene_lessons.stop_explaining(run := changeable_run(context))
         staging.refresh(run, turning=True)
 
 
