@@ -52,7 +52,9 @@ def lesson(program: str, blender: str, everything: bool) -> None:
     """Six frames of the film whose script is in docs/explaining.md."""
     image = ROOT / "docs" / "images" / "lesson.webp"
     if everything or not image.exists():
-        (script,) = re.findall(r"(?s)```python\n(import bpy.*?)```", (ROOT / "docs" / "explaining.md").read_text("utf-8"))
+        (script,) = re.findall(
+            r"(?s)```python\n(import bpy.*?)```", (ROOT / "docs" / "explaining.md").read_text("utf-8")
+        )
         with TemporaryDirectory() as folder, profile(blender or program, not blender) as environment:
             code = script + _EVERY_SHOT.format(film=(film := str(Path(folder, "lesson.mp4"))))
             subprocess.run(python(blender or program, not blender, code), env=environment, check=True)

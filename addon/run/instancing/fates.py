@@ -91,8 +91,24 @@ def generation_cells(tree: Tree) -> None:
         tree.attribute("life_row", "INT"),
     )
     cells = tree.add("GeometryNodeSetPosition", cells, Position=column(table, SITE, row, "FLOAT_VECTOR"))
+    cells = tree.add("GeometryNodeSetPointRadius", cells, Radius=0.0)  # or it would widen their box
     is_decaying = tree.attribute("life_left") < header(table, Header.DECAY) + 0.5
     tree.output("Cells", cells.store(life_state=is_decaying + 1, life_kind=column(table, "kind", row)))
+
+
+def _number_of_site(points: Socket) -> Socket:
+    """The same for two points only if they are at one site. Searching is ten times as slow as numbering a box."""
+    tree = points.tree
+    box = tree.add("GeometryNodeBoundBox", points)
+    sides, place = (
+        tree.add("ShaderNodeSeparateXYZ", corner - box["Min"] + 1)
+        for corner in (box["Max"], tree.add("GeometryNodeInputPosition"))
+    )
+    (width, depth), (x, y, z) = (
+        [parts[axis].rounded("FLOOR") for axis in axes] for parts, axes in ((sides, "XY"), (place, "XYZ"))
+    )
+    fits = (sides + 1) * (sides["Y"] + 1) * (sides["Z"] + 1) < 2e9
+    return fits.pick(tree.add("GeometryNodeSampleNearest", points), x + width * (y + depth * z))
 
 
 @shared("Life3D Fates")
@@ -102,8 +118,7 @@ def fates(tree: Tree) -> None:
     Each live cell sends a point to each site that it touches, and the points at one site are then counted.
     """
     cells, table, world = tree.input("Cells", "Geometry"), tree.input("Table", "Geometry"), World.inputs(tree)
-    position, index = tree.add("GeometryNodeInputPosition"), tree.add("GeometryNodeInputIndex")
-    state = tree.attribute("life_state", "INT")
+    position, state = tree.add("GeometryNodeInputPosition"), tree.attribute("life_state", "INT")
     with tree.frame("Send a point each way"):
         copies = tree.add("GeometryNodeDuplicateElements", cells, Amount=_AROUND)
         place = copies["Duplicate Index"]
@@ -112,11 +127,12 @@ def fates(tree: Tree) -> None:
         sent = copies.where(touches + stays > 0)
         sent = tree.add("GeometryNodeSetPosition", sent, Position=_wrapped(table, position + _step(place)))
     with tree.frame("Count them"):
-        sent = sent.store(life_first=tree.add("GeometryNodeSampleNearest", sent))
-        first, is_barrier = tree.attribute("life_first", "INT"), tree.attribute("life_kind", "INT") > KINDS - 1
+        sent = sent.store(life_site=_number_of_site(sent))
+        site, is_barrier = tree.attribute("life_site", "INT"), tree.attribute("life_kind", "INT") > KINDS - 1
         terms = tree.xyz(1 - stays, stays * state, stays & is_barrier)
-        totals = tree.add("GeometryNodeAccumulateField", terms, first, data_type="FLOAT_VECTOR")["Total"]
-        sites = sent.store(life_totals=totals).where(index.compare("EQUAL", first))
+        totals = tree.add("GeometryNodeAccumulateField", terms, site, data_type="FLOAT_VECTOR")["Total"]
+        is_first = tree.add("GeometryNodeAccumulateField", 1, site, data_type="INT")["Trailing"] < 1
+        sites = sent.store(life_totals=totals).where(is_first)
     with tree.frame("Apply the rule"):
         found = tree.add("ShaderNodeSeparateXYZ", tree.attribute("life_totals", "FLOAT_VECTOR"))
         count = found.rounded("ROUND")

@@ -17,7 +17,7 @@ from .reading import anchors, column, header
 
 MOST_COUNTS = 2000  # numbers in one picture
 _OPEN_SIZE, _NEIGHBOUR_SIZE = 0.68, 0.54  # of their usual size, for cells that must be seen past
-_NEAR_SIZE, _FAR_SIZE, _FAR = 0.3, 0.12, 7  # the same for those that are dimmed, and how many sites away "far" is
+_NEAR_SIZE, _FAR_SIZE, _FAR = 0.26, 0.09, 5  # the same for those that are dimmed, and how many sites away "far" is
 _CENTRE_SIZE, _EMPTY_SIZE, _GHOST_SIZE = 0.74, 0.3, 0.8  # a ghost's is a share of its cell's
 _LIT, _DIMMED = 0.3, -0.3  # glows
 
@@ -95,10 +95,16 @@ class Lesson(Plain):
             whole = tree.math("FLOOR", moment.time)
             self._passed = moment.time - whole
             is_between, self._is_late = self._passed > 0.0, self._passed > 0.4999
-            cells = [tree.group(fates.generation_cells(), table, at, moment.lead_in) for at in (whole, whole + 1)]
-            self._before, after = (tree.group(fates.fates(), each, table, *world) for each in cells)
-            self._after = is_between.pick(None, after)
-            self._nearest_cells = self._is_late.pick(*cells)
+            before, after = (
+                tree.group(fates.generation_cells(), table, at, moment.lead_in) for at in (whole, whole + 1)
+            )
+            # Blender 5 runs a group whose result a switch in another group looks at, even if nothing needs either.
+            wanted = self._by_fate.max(self._counts) > self._explains * (1 - self._by_fate)
+            self._before, self._after = (
+                tree.group(fates.fates(), is_needed.pick(None, cells), table, *world)
+                for is_needed, cells in ((wanted, before), (wanted & is_between, after))
+            )
+            self._nearest_cells = (self._explains.max(self._counts) > 0).pick(None, self._is_late.pick(before, after))
         with tree.frame("The explained site"):
             place = tree.add("FunctionNodeSeparateTransform", opening.in_sites(marker, table))
             inverse = tree.add("FunctionNodeInvertMatrix", self._exploding)

@@ -1,6 +1,9 @@
 """Fates, the explained site, the slicer and the exploded view, against the engine."""
 
+import json
 import random
+import subprocess
+import sys
 
 import bpy
 import numpy as np
@@ -16,6 +19,7 @@ from bl_ext.user_default.life3d.engine.film.lessons import tone_of
 BALL = np.linalg.norm(np.indices((7, 7, 7)) - 3, axis=0) < 3.2
 WORLDS = {
     "cubic": World("4555"),
+    "far apart": World("4555"),
     "scattered": World("B5,8/S4,7"),
     "FCC": World("FCC 3333"),
     "square": World("B3/S23"),
@@ -34,6 +38,7 @@ def taught(name, **view):
         np.random.default_rng(3).random((7, 7, 7)) < (0.45 if "FCC" in name or name == "square" else 0.25)
     )
     seed = Pattern(sites[world.rule.lattice.holds(sites) & world.space.holds(sites)])
+    seed = seed | seed.shift(3000, -3000, 3000) if name == "far apart" else seed
     run = Run(seen.add_scenario(seed, world, 3, **view))
     lessons.begin(run)
     run.set_inputs({"Notes": True})
@@ -164,3 +169,28 @@ def test_a_site_that_is_none_is_refused_before_anything_is_made():
     with pytest.raises(RuntimeError, match="even x"):
         bpy.ops.life3d.explain_cell(site=(1, 0, 0))
     assert seen.datablocks() == before
+
+
+WITHOUT = """
+import bpy, json, os
+bpy.ops.wm.open_mainfile(filepath={blend!r})
+bpy.context.scene.frame_set({frame})
+shown = bpy.data.objects[{name!r}].evaluated_get(bpy.context.evaluated_depsgraph_get())
+with open({answer!r}, "w") as file:
+    json.dump([hasattr(shown, "life3d"), [(shown.matrix_world @ v.co)[:] for v in shown.data.vertices]], file)
+os._exit(0)
+"""
+
+
+def test_a_saved_file_writes_the_label_without_the_extension(tmp_path):
+    run = Run(seen.new_scene("4555-glider", generations=4))
+    bpy.ops.life3d.explain_cell()
+    paths, frame = {"blend": str(tmp_path / "a.blend"), "answer": str(tmp_path / "a.json")}, timing.frame_of(run, 2)
+    bpy.ops.wm.save_as_mainfile(filepath=paths["blend"], copy=True)
+    first = written(run)
+    plain = [bpy.app.binary_path, "--background", "--factory-startup", "--disable-autoexec", "--python-expr"]
+    code = WITHOUT.format(frame=frame, name=scene_notes.find(run).name, **paths)
+    subprocess.run([*(plain if bpy.app.binary_path else [sys.executable, "-P", "-c"]), code], check=True)
+    has_extension, places = json.loads((tmp_path / "a.json").read_text())
+    bpy.context.scene.frame_set(frame)
+    assert not has_extension and np.allclose(places, written(run), atol=1e-3) and len(places) > len(first) > 0
