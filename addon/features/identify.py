@@ -3,9 +3,9 @@
 from bpy.types import UILayout
 
 from ...engine import LifeError
-from ...engine.analysis.objects import Located, splitting
-from ...engine.analysis.recognition import LIMIT, Kind, identifying
-from ...engine.analysis.tally import tally
+from ...engine.analysis.objects import splitting
+from ...engine.analysis.recognition import Kind, identifying, limit_for
+from ...engine.analysis.tally import listing, outlook
 from ...engine.jobs import Job, subtask
 from ...engine.scenario import Scenario
 from ..blender.context import Context
@@ -14,8 +14,6 @@ from ..ui.panels import Section, paragraph
 from ..ui.state import WindowState
 from ..ui.tasks import Task
 
-_NAMED = 4  # species
-
 
 class LastAnswer(WindowState):
     stamp: str = ""  # of the simulation that was asked about
@@ -23,31 +21,29 @@ class LastAnswer(WindowState):
 
 
 def _naming_job(scenario: Scenario) -> Job[str]:
-    seed, world = scenario.pattern, scenario.world
-    found = yield from subtask(identifying(seed, world), 0, 0.5)
+    seed, world, limit = scenario.pattern, scenario.world, limit_for(scenario.generations)
+    found = yield from subtask(identifying(seed, world, limit), 0, 0.5)
     if found.kind == Kind.EXTINCT:
         return f"Dies out at generation {found.settles:,}"
-    settled = world.advance(seed, found.settles)
-    objects = yield from subtask(splitting(settled, world, barriers=scenario.barriers), 0.5, 1)
-    names = _names(objects)
-    if found.kind == Kind.UNRESOLVED:
-        fate = f"Does not repeat as a whole within {LIMIT} generations"
-        return f"{fate}. It holds: {names}" if names else fate
+    if found.kind == Kind.SCATTERING:
+        return outlook(found)
     fate = (
         f"Becomes a {found.description} at generation {found.settles:,}" if found.settles else f"A {found.description}"
     )
+    if found.objects:
+        name = found.objects[0].name
+        return f"{fate}: {name}. {outlook(found)}" if name else f"{fate}. {outlook(found)}"
+    settled = yield from subtask(world.advancing(seed, found.settles), 0.5, 0.6)
+    objects = yield from subtask(splitting(settled, world, barriers=scenario.barriers), 0.6, 1)
+    names = listing(one.species for one in objects)
+    if found.kind == Kind.UNRESOLVED:
+        fate = f"Does not repeat as a whole within {limit:,} generations"
+        return f"{fate}. It holds: {names}" if names else fate
     return f"{fate}: {names}" if names else fate
 
 
-def _names(objects: list[Located]) -> str:
-    known = [
-        f"{count} x {species}" if count > 1 else str(species) for species, count in tally(objects) if species.period
-    ]
-    return ", ".join(known[:_NAMED]) + (" and more" if len(known) > _NAMED else "")
-
-
 class LIFE3D_OT_identify_seed(Task[str]):
-    """Find out whether the seed dies, stands, oscillates or travels, and whether it has a name"""
+    """Find out whether the seed dies, stands, oscillates, travels, fires or scatters, and whether it has a name"""
 
     bl_idname = "life3d.identify_seed"
     bl_label = "Identify Seed"

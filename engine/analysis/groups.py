@@ -50,6 +50,10 @@ class Cells(NamedTuple):
     def take(self, rows: Array) -> Cells:
         return Cells(self.columns.take(rows, axis=1), self.states[rows], self.when[rows])
 
+    def pattern(self) -> Pattern:
+        """All of them, whatever their generations."""
+        return Pattern(self.columns.T, self.states if self.states.max(initial=1) > 1 else None)
+
 
 @dataclass(frozen=True, eq=False)
 class Groups(Batch):

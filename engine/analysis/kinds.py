@@ -30,8 +30,8 @@ from ..spaces import BARRIER_RULE, Slab
 from ..world import World
 from .clusters import SHARING, TOUCHING, clusters
 from .groups import Cells, Groups
-from .members import Member, members_job
-from .recognition import Motion
+from .members import Member, trials_job
+from .motion import Motion
 from .repeats import Repeat, seed_repeat, without_walls
 from .sightings import GliderSteps, Pieces, glider_steps, pieces_in_flight, return_periods
 from .spans import Spans, covering_spans
@@ -295,7 +295,11 @@ class _FormJudge:
 
     def _try_in(self, world: World, groups: Groups, chosen: Array) -> Array:
         """Note the verdicts on the chosen groups, and return those that do not recur."""
-        results = finish(members_job(groups, chosen, world, MAX_PERIOD))
+        trials = finish(trials_job(groups, chosen, world, MAX_PERIOD))
+        if sparkling := [trial.with_sparks for trial in trials if trial.with_sparks]:
+            cells = Cells.of(*sparkling)
+            self._try_in(world, Groups.by_label(cells, cells.when, world), np.arange(len(sparkling), dtype=np.int64))
+        results = [trial.members for trial in trials]
         for group, members in zip(chosen.tolist(), results, strict=True):
             behaviours = {behaviour_of(member.species) for member in members}
             if Behaviour.GLIDER in behaviours:  # then all the members travel together

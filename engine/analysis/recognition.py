@@ -1,74 +1,55 @@
-"""What a pattern does as a whole: die, stand, oscillate or travel."""
+"""What a pattern does as a whole: die, stand, oscillate, travel, fire, puff, replicate or scatter.
 
-from dataclasses import dataclass
-from enum import StrEnum
+It is run until it dies or repeats. One that does neither is given a census from time to time, and is known once every
+cell belongs to an object. Those objects are then run backwards, to find since when they have been all that there is.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import lcm
-from numbers import Integral
 
-from ..errors import LifeError
+import numpy as np
+
 from ..jobs import Job, finish, subtask
 from ..lattices import Vector, vector
 from ..pattern import Pattern
+from ..spaces import Finite
 from ..world import World
 from .layers import layers
-from .repeats import AT_REST, each_generation, first_repeat_job
+from .members import Member
+from .motion import LIMIT, MAX_LIMIT, Kind, Motion, check_limit, kind_of
+from .objects import search_job
+from .repeats import each_generation, repeats_so_far
+from .replicators import replication
+from .species import Species
+from .timetable import Timetable
 
-LIMIT = 256  # generations to wait for a repeat
-MAX_LIMIT = 1_000_000
+__all__ = ["LIMIT", "Identity", "Kind", "Motion", "check_limit", "identify", "identifying", "limit_for"]
 
-
-class Kind(StrEnum):
-    EXTINCT = "extinct"
-    STILL = "still"
-    OSCILLATOR = "oscillator"
-    GLIDER = "glider"
-    UNRESOLVED = "unresolved"
-
-
-@dataclass(frozen=True)
-class Motion:
-    """Every `period` generations the cells recur, moved by `displacement`. If they never do, `period` is 0."""
-
-    kind: Kind
-    period: int = 0
-    displacement: Vector = AT_REST
-
-    @property
-    def speed(self) -> str:
-        """Such as `c/4 diagonal`, where c is one site a generation along an axis. Empty at rest."""
-        steps = sorted((abs(step) for step in self.displacement if step), reverse=True)
-        if not steps:
-            return ""
-        if steps[0] != steps[-1]:
-            return f"({','.join(map(str, steps))})c/{self.period} oblique"
-        sites, generations = Fraction(steps[0], self.period).as_integer_ratio()
-        heading = ("orthogonal", "diagonal", "space diagonal")[len(steps) - 1]
-        return f"{sites if sites > 1 else ''}c{f'/{generations}' if generations > 1 else ''} {heading}"
-
-    @property
-    def description(self) -> str:
-        """Such as `period-4 glider, c/4 diagonal`."""
-        if self.period < 2 and not self.speed:
-            return "still life" if self.period else str(self.kind)
-        return f"period-{self.period} {self.kind}" + (f", {self.speed}" if self.speed else "")
+MAX_CENSUS_LIMIT = 2048  # the longest period of an object in a pattern that does not repeat as a whole
+MAX_BEFORE_REPLICATING = 64  # generations
 
 
 @dataclass(frozen=True)
 class Identity(Motion):
-    """`settles` is the first generation of the cycle, or the first with no cells."""
+    """`settles` is the first generation of the cycle, the first with no cells, or a methuselah's lifespan.
+
+    A pattern that never repeats as a whole has `objects`: its guns, rakes, puffers or replicator, or else all that
+    it scatters into. Its period and displacement are those of the first.
+    """
 
     settles: int = 0
+    objects: tuple[Species, ...] = ()
 
 
-def kind_of(period: int, displacement: Vector) -> Kind:
-    if any(displacement):
-        return Kind.GLIDER
-    return Kind.STILL if period == 1 else Kind.OSCILLATOR
+def limit_for(generations: int) -> int:
+    """How long to wait for the seed of a run of this length, so that the end of the run is understood."""
+    return LIMIT if generations <= LIMIT else min(generations + LIMIT, MAX_LIMIT)
 
 
 def identify(pattern: Pattern, world: World, limit: int = LIMIT, *, barriers: Pattern | None = None) -> Identity:
-    """What the whole pattern is, or becomes, if it dies or repeats within `limit` generations.
+    """What the whole pattern is, or becomes, if that shows within `limit` generations.
 
     While the cells of `barriers` are all there, they are left out, and taken to be endless.
     """
@@ -93,7 +74,9 @@ def _as_one(identities: list[Identity]) -> Identity:
     lasting = [one for one in identities if one.kind is not Kind.EXTINCT]
     if not lasting:
         return Identity(Kind.EXTINCT, settles=settles)
-    if any(one.kind is Kind.UNRESOLVED for one in lasting):
+    if len(lasting) == 1:
+        return replace(lasting[0], settles=settles if lasting[0].kind is not Kind.UNRESOLVED else 0)
+    if any(one.kind is Kind.UNRESOLVED or one.objects for one in lasting):
         return Identity(Kind.UNRESOLVED)
     period = lcm(*(one.period for one in lasting))
     moves = {vector(step * period // one.period for step in one.displacement) for one in lasting}
@@ -104,13 +87,77 @@ def _as_one(identities: list[Identity]) -> Identity:
 
 
 def _identify_layer_job(pattern: Pattern, world: World, limit: int) -> Job[Identity]:
-    repeat = yield from first_repeat_job(each_generation(pattern, world, limit), world, limit + 1)
-    if repeat is None:
-        return Identity(Kind.UNRESOLVED)
-    since, period, displacement = repeat
-    return Identity(kind_of(period, displacement) if period else Kind.EXTINCT, period, displacement, since)
+    run = _Run(pattern, world, limit)
+    for now, repeat in enumerate(repeats_so_far(run.generations(), world)):
+        if repeat:
+            kind = kind_of(repeat.period, repeat.displacement) if repeat.period else Kind.EXTINCT
+            return Identity(kind, repeat.period, repeat.displacement, repeat.since)
+        yield now / (limit + 1)
+        if now == limit or (now >= LIMIT and now.bit_count() == 1):
+            done = now / (limit + 1)
+            if found := run.replicator() or (yield from subtask(run.by_census_job(now == limit), done, done)):
+                return found
+    exploded = len(run.populations) <= limit
+    return (run.replicator() if exploded else None) or Identity(Kind.UNRESOLVED)
 
 
-def check_limit(limit: int) -> None:
-    if not isinstance(limit, Integral) or not 1 <= limit <= MAX_LIMIT:
-        raise LifeError(f"The limit is a whole number of generations from 1 to {MAX_LIMIT:,}, not {limit}")
+class _Run:
+    """A run that keeps its populations, its latest pattern, and fewer and fewer of the earlier ones."""
+
+    def __init__(self, seed: Pattern, world: World, limit: int) -> None:
+        self._seed = self._latest = seed
+        self._world, self._limit = world, limit
+        self.populations: list[int] = []
+        self._kept: dict[int, Pattern] = {}  # by generation
+
+    def generations(self) -> Iterator[Pattern]:
+        due = 0
+        for now, pattern in enumerate(each_generation(self._seed, self._world, self._limit)):
+            self._latest = pattern
+            self.populations.append(len(pattern))
+            if now == due:
+                self._kept[now], due = pattern, now + 16 + now // 8
+            yield pattern
+
+    def replicator(self) -> Identity | None:
+        world = self._world
+        if repeat := replication(self._seed, world, np.array(self.populations, np.int64), MAX_BEFORE_REPLICATING):
+            species = Species.replicator(world.advance(self._seed, repeat.since), repeat.period, world.rule)
+            return Identity(Kind.REPLICATOR, repeat.period, settles=repeat.since, objects=(species,))
+        return None
+
+    def by_census_job(self, is_last_chance: bool) -> Job[Identity | None]:
+        """An emitter whose output may yet meet something is given until the last chance to do so."""
+        world, now = self._world, len(self.populations) - 1
+        search = yield from search_job(self._latest, world, min(now, MAX_CENSUS_LIMIT))
+        objects = search.placed()
+        if (search.owners < 0).any() or any(one.member.species.kind is Kind.REPLICATOR for one in objects):
+            return None
+        timetable, is_finite = Timetable(objects, world), isinstance(world.space, Finite)
+        if emitters := sorted((one.member for one in objects if one.member.species.emits), key=_rank):
+            others = [one for one in objects if not one.member.species.emits]
+            if not is_last_chance and (is_finite or (others and not Timetable(others, world).have_parted())):
+                return None
+            settles = yield from self._since_job(lambda pattern, when: pattern <= timetable.at(when - now))
+            first, species = emitters[0], tuple(one.species for one in emitters)
+            return Identity(first.species.kind, first.species.period, first.displacement, settles, species)
+        velocities = {tuple(Fraction(step, len(one.phases)) for step in one.displacement) for one, _ in objects}
+        if is_finite or len(velocities) == 1 or not timetable.have_parted():
+            return None
+        settles = yield from self._since_job(lambda pattern, when: pattern == timetable.at(when - now))
+        return Identity(Kind.SCATTERING, settles=settles, objects=tuple(one.member.species for one in objects))
+
+    def _since_job(self, is_settled: Callable[[Pattern, int], bool]) -> Job[int]:
+        """The first generation that is settled, after the last of the kept ones that is not."""
+        now = len(self.populations) - 1
+        start = next((when for when in reversed(self._kept) if not is_settled(self._kept[when], when)), 0)
+        for when, pattern in enumerate(each_generation(self._kept[start], self._world, now - start), start):
+            if is_settled(pattern, when):
+                return when
+            yield 1.0
+        return now
+
+
+def _rank(emitter: Member) -> tuple[int, str, Vector]:
+    """Guns come first, then rakes, then puffers."""
+    return list(Kind).index(emitter.species.kind), emitter.species.code, emitter.displacement

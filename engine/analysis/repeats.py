@@ -21,16 +21,18 @@ import numpy as np
 from ..batch import Batch
 from ..errors import BudgetError
 from ..history import History
-from ..jobs import Job, finish
+from ..jobs import Job
 from ..lattices import Array, Vector, vector
+from ..packing import firsts
 from ..pattern import Pattern
 from ..spaces import Box, Slab
-from ..world import World
+from ..world import POPULATION_BUDGET, World
 from .groups import Cells, Groups
 
 AT_REST = (0, 0, 0)
 MAX_GROWTH = 100_000  # cells that a pattern may gain, beyond doubling, before it is given up
 MAX_EFFORT = 1_000_000  # cells times generations spent on one pattern of a batch
+MAX_STRETCH = 300_000  # cells times generations of a lineup that are looked at at once, at about 150 bytes each
 MAX_GUESSES = 8  # at the period of a recorded run
 
 
@@ -70,28 +72,30 @@ def without_walls(world: World) -> World:
 
 def first_repeat(generations: Iterable[Pattern], world: World) -> Repeat | None:
     """The first repeat among successive generations of a pattern, if there is one."""
-    return finish(first_repeat_job(generations, world, 1))
+    return next(filter(None, repeats_so_far(generations, world)), None)
 
 
-def first_repeat_job(generations: Iterable[Pattern], world: World, expected: int) -> Job[Repeat | None]:
-    """`first_repeat` as a job, whose progress is counted out of the `expected` number of generations."""
+def repeats_so_far(generations: Iterable[Pattern], world: World) -> Iterator[Repeat | None]:
+    """For each generation in turn, the repeat that it completes, or None."""
     seen: dict[bytes, tuple[int, Array]] = {}  # by form: when and where
     for now, pattern in enumerate(generations):
-        if not pattern:
-            return Repeat(now, 0)
-        form, position = _form_and_position(pattern, world)
+        yield _repeat_of(pattern, now, seen, world) if pattern else Repeat(now, 0)
+
+
+def _repeat_of(pattern: Pattern, now: int, seen: dict[bytes, tuple[int, Array]], world: World) -> Repeat | None:
+    """If there is none, the pattern is added to those `seen`."""
+    form, position = _form_and_position(pattern, world)
+    if form in seen:
+        since, origin = seen[form]
+        repeat = Repeat(since, now - since, _shortest_move(position - origin, world))
+        if _will_go_on(repeat, pattern, world):
+            return repeat
+        # It was the walls that moved it, so only a return to this very place counts.
+        form += position.tobytes()
         if form in seen:
-            since, origin = seen[form]
-            repeat = Repeat(since, now - since, _shortest_move(position - origin, world))
-            if _will_go_on(repeat, pattern, world):
-                return repeat
-            # It was the walls that moved it, so only a return to this very place counts.
-            form += position.tobytes()
-            if form in seen:
-                since, _ = seen[form]
-                return Repeat(since, now - since)
-        seen[form] = now, position
-        yield now / expected
+            since, _ = seen[form]
+            return Repeat(since, now - since)
+    seen[form] = now, position
     return None
 
 
@@ -130,18 +134,22 @@ def seed_repeat(history: History, world: World) -> Repeat | None:
     return None
 
 
-def periods_job(groups: Groups, chosen: Array, world: World, limit: int) -> Job[Array]:
+def periods_job(
+    groups: Groups, chosen: Array, world: World, limit: int, flights: dict[int, Repeat] | None = None
+) -> Job[Array]:
     """For each chosen group, the generations that it takes on its own to have its first form again, or 0.
 
     The groups are lined up and run as one pattern, a stretch of generations at a time. After each stretch, those
     that have come back are taken out, and so are those that are not likely to. `world` must be `without_walls`.
+
+    Groups that never come back because they turn into a glider are noted in `flights`, by their index in `chosen`.
     """
     sizes, first_hashes = groups.sizes[chosen], groups.hashes[chosen]
     pattern, pitch, _ = groups.take(chosen).lined_up(limit)
     periods, done = np.zeros(len(chosen), np.int64), 0
     while pattern and done < limit:
         count = min(limit - done, 4 + 2 * done, 64, 1 + 100_000 // len(pattern))
-        history = world.run(pattern, count, budget=4 * len(pattern) + MAX_EFFORT)
+        history = _stretch(pattern, world, count)
         forms = _forms_in_lineup(history, pitch, world)
         if forms is None:
             break
@@ -155,10 +163,23 @@ def periods_job(groups: Groups, chosen: Array, world: World, limit: int) -> Job[
         populations = np.bincount(index_of_cell, minlength=len(chosen))
         near_old_size = (populations <= largest_swing(sizes)) & (sizes <= largest_swing(populations))
         hopeful = (periods == 0) & near_old_size & (sizes * done < MAX_EFFORT)
-        hopeful[_in_a_cycle(forms, history.generations, len(chosen))] = False  # one without its first form
+        for index, cycle in _cycles(forms, history.generations, periods == 0):  # without their first form
+            hopeful[index] = False
+            if flights is not None and any(cycle.displacement):
+                flights[index] = cycle._replace(since=done - cycle.period)
         pattern = pattern.where(hopeful[index_of_cell])
         yield done / limit
     return periods
+
+
+def _stretch(pattern: Pattern, world: World, generations: int) -> History:
+    """A run that is cut short if it grows to more than `MAX_STRETCH`, but never to less than one step."""
+    history = world.run(pattern, generations, budget=4 * len(pattern) + MAX_STRETCH)
+    cells_so_far = np.cumsum(history.populations[1:], dtype=np.int64)
+    fitting = int(cells_so_far.searchsorted(2 * len(pattern) + MAX_STRETCH, "right"))
+    if fitting < history.generations or not history.generations:
+        return world.run(pattern, max(fitting, 1), budget=POPULATION_BUDGET)
+    return history
 
 
 class _Forms(NamedTuple):
@@ -167,6 +188,7 @@ class _Forms(NamedTuple):
     indices: Array
     when: Array
     hashes: Array
+    corners: Array  # [axis, form]
 
 
 def _forms_in_lineup(history: History, pitch: int, world: World) -> _Forms | None:
@@ -176,16 +198,20 @@ def _forms_in_lineup(history: History, pitch: int, world: World) -> _Forms | Non
         return None
     groups = Groups.by_label(cells, cells.columns[0] // pitch * len(history) + cells.when, world)
     indices, when = np.divmod(groups.ids, len(history))
-    return _Forms(indices, when, groups.hashes)
+    return _Forms(indices, when, groups.hashes, groups.corners)
 
 
-def _in_a_cycle(forms: _Forms, last: int, count: int) -> Array:
-    """The indices of the patterns whose form in generation `last` is one that they had before."""
+def _cycles(forms: _Forms, last: int, wanted: Array) -> Iterator[tuple[int, Repeat]]:
+    """The index and cycle of each `wanted` pattern whose form in generation `last` is one that it had before."""
+    last_rows = np.full(len(wanted), -1, np.int64)
     is_last = forms.when == last
-    last_hashes = np.zeros(count, np.uint64)
-    last_hashes[forms.indices[is_last]] = forms.hashes[is_last]
-    indices: Array = forms.indices[(forms.hashes == last_hashes[forms.indices]) & ~is_last]
-    return indices
+    last_rows[forms.indices[is_last]] = np.flatnonzero(is_last)
+    ends = last_rows[forms.indices]
+    rows = np.flatnonzero((ends >= 0) & (forms.hashes == forms.hashes[ends]) & ~is_last & wanted[forms.indices])[::-1]
+    rows = rows[firsts(forms.indices[rows])]  # the latest time for each
+    moves = (forms.corners[:, ends[rows]] - forms.corners[:, rows]).T
+    for index, since, move in zip(forms.indices[rows].tolist(), forms.when[rows].tolist(), moves.tolist(), strict=True):
+        yield index, Repeat(since, last - since, vector(move))
 
 
 class Checkpoints:

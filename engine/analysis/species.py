@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from hashlib import blake2b
 from pathlib import Path
@@ -16,8 +16,9 @@ from ..lattices import Vector, vector
 from ..pattern import Pattern
 from ..rules import Rule
 from ..spaces import BARRIER_RULE, CONWAY
+from .motion import Kind, Motion, kind_of
 from .orientations import standard_form
-from .recognition import Kind, Motion, kind_of
+from .repeats import AT_REST
 
 FOLDER = Path(__file__).parents[2] / "presets" / "species"
 
@@ -27,8 +28,9 @@ class Species(Motion):
     """Species of one rule are equal if their `code` is.
 
     `phases` start with `pattern`, a phase of least `population` in a standard orientation, to which
-    `displacement` belongs. A gun is an oscillator that `emits` gliders. Cells that repeat nothing
-    are `unresolved`, have no phases, and are told apart by population alone.
+    `displacement` belongs. A gun, rake or puffer `emits` objects in each period, and its phases are
+    without those that have left it. A replicator has one phase, of which it makes copies. Cells that
+    repeat nothing are `unresolved`, have no phases, and are told apart by population alone.
     """
 
     rule: Rule
@@ -49,18 +51,23 @@ class Species(Motion):
         corner = np.array(cycle[0].bounds[0], np.int64)
         if rule.lattice.is_fcc:
             corner[0] -= corner.sum(dtype=np.int64) & 1  # so that the cells stay on the lattice
-        kind = kind_of(period, displacement)
-        prefix = "gun" if emits else {Kind.STILL: "s", Kind.OSCILLATOR: "p", Kind.GLIDER: "g"}[kind]
+        kind = _kind_of_emitter(displacement, emits) if emits else kind_of(period, displacement)
+        prefix = {Kind.STILL: "s", Kind.OSCILLATOR: "p", Kind.GLIDER: "g"}.get(kind, str(kind))
         return Species(
             kind,
             period,
             vector(np.array(symmetry, np.int64) @ displacement),
             rule=rule,
-            code=f"{prefix}{period if period > 1 else least}-{blake2b(form, digest_size=5).hexdigest()}",
+            code=f"{prefix}{period if period > 1 or emits else least}-{blake2b(form, digest_size=5).hexdigest()}",
             population=least,
             phases=tuple(phase.shift(-corner) for phase in cycle),
             emits=emits,
         )
+
+    @staticmethod
+    def replicator(pattern: Pattern, period: int, rule: Rule) -> "Species":
+        form = Species.of([pattern], AT_REST, rule)
+        return replace(form, kind=Kind.REPLICATOR, period=period, code=f"replicator{period}-{form.code[-10:]}")
 
     @staticmethod
     def unresolved(population: int, rule: Rule) -> "Species":
@@ -82,10 +89,6 @@ class Species(Motion):
                     break
         return name
 
-    @property
-    def description(self) -> str:
-        return f"period-{self.period} gun" if self.emits else super().description
-
     def __str__(self) -> str:
         if self.name or not self.period:
             return self.name or f"{self.population:,} active cell{'s' if self.population > 1 else ''}"
@@ -96,6 +99,12 @@ class Species(Motion):
 
     def __hash__(self) -> int:
         return hash(self.code)
+
+
+def _kind_of_emitter(displacement: Vector, emits: Sequence[Species]) -> Kind:
+    if not any(displacement):
+        return Kind.GUN
+    return Kind.RAKE if all(one.kind is Kind.GLIDER for one in emits) else Kind.PUFFER
 
 
 def _name_of(phases: Sequence[Pattern], rule: Rule) -> str:

@@ -1,19 +1,27 @@
-"""A census as rows, for tables, files and lists."""
+"""A census as rows, for tables, files and lists, and in words."""
 
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from .motion import Kind
 from .objects import Located
+from .recognition import Identity
 from .species import Species
 
 CENSUS_COLUMNS = ("count", "name", "kind", "period", "population", "speed", "code")
+MAX_LISTED = 4  # species in a sentence
 
 
 def tally(objects: Iterable[Located]) -> list[tuple[Species, int]]:
     """Each species and its count: the commonest first, and unresolved cells last."""
-    counts = Counter(found.species for found in objects)
-    return sorted(counts.items(), key=lambda row: (not row[0].period, -row[1], row[0].population, row[0].code))
+    return _commonest_first(found.species for found in objects)
+
+
+def _commonest_first(species: Iterable[Species]) -> list[tuple[Species, int]]:
+    return sorted(
+        Counter(species).items(), key=lambda row: (not row[0].period, -row[1], row[0].population, row[0].code)
+    )
 
 
 def census_rows(objects: Iterable[Located]) -> list[tuple[Any, ...]]:
@@ -22,3 +30,22 @@ def census_rows(objects: Iterable[Located]) -> list[tuple[Any, ...]]:
         (count, str(species), str(species.kind), species.period, species.population, species.speed, species.code)
         for species, count in tally(objects)
     ]
+
+
+def listing(species: Iterable[Species]) -> str:
+    """Such as `8 x Block, Loaf`. Unresolved cells are left out."""
+    known = [f"{count:,} x {one}" if count > 1 else str(one) for one, count in _commonest_first(species) if one.period]
+    return ", ".join(known[:MAX_LISTED]) + (" and more" if len(known) > MAX_LISTED else "")
+
+
+def outlook(found: Identity, start: int = 0) -> str:
+    """What comes of a pattern that has `objects`, in a sentence or two. It was identified in generation `start`."""
+    if found.kind is Kind.SCATTERING:
+        parted = f"Its objects never meet again: {listing(found.objects)}"
+        return f"It has a lifespan of {start + found.settles:,}. {parted}" if found.settles else parted
+    first = found.objects[0]
+    if found.kind is Kind.REPLICATOR:
+        return f"It makes copies of itself in {first.period:,} generations"
+    deed = "leaves" if found.kind is Kind.PUFFER else "fires"
+    output = f"{deed} {listing(first.emits)} every {first.period:,} generations"
+    return f"It {output}" if len(found.objects) == 1 else f"It holds {listing(found.objects)}. One {output}"

@@ -9,7 +9,7 @@ import bpy
 from bpy.props import CollectionProperty, IntProperty, StringProperty
 from bpy.types import PropertyGroup, WindowManager
 
-from ....engine import LifeError
+from ....engine import Kind, LifeError
 from ....engine.analysis.kinds import behaviour_of
 from ....engine.analysis.objects import Located
 from ....engine.analysis.species import Species
@@ -67,9 +67,9 @@ def show(context: Context, now: str, objects: list[Located]) -> None:
 
 def _label(species: Species) -> str:
     """Short enough for the sidebar. The magnifier's tooltip says the rest."""
-    if species.name or species.period < 2:
+    if species.name or species.kind in (Kind.STILL, Kind.UNRESOLVED):
         return str(species)
-    what = "Gun" if species.emits else "Glider" if species.speed else f"Period {species.period}"
+    what = f"Period {species.period}" if species.kind is Kind.OSCILLATOR else species.kind.title()
     return f"{what}, {species.population:,} cells"
 
 
