@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.clusters import SHARING
 from ..analysis.recognition import LIMIT
 from ..analysis.repeats import each_generation, first_repeat, largest_swing
+from ..analysis.timetable import approaching_boxes
 from ..batch import Batch
 from ..lattices import Array, Symmetry, Vector, vector
 from ..pattern import Pattern
@@ -106,13 +106,4 @@ class Body:
 def approaching_pairs(bodies: Sequence[Body], offsets: Array) -> Array:
     """Rows (i, j) for the bodies, each moved by its offset, that may yet share a neighbour. No others ever will."""
     low, high, velocities = np.array([body.envelope for body in bodies], float).swapaxes(0, 1)
-    low, high, pairs = low + offsets, high + offsets, []
-    for rows in np.array_split(np.arange(len(bodies), dtype=np.int64)[:, None], 1 + len(bodies) ** 2 // 100_000):
-        closing = velocities[rows] - velocities
-        # On each axis two boxes are near while closing * time lies between these two.
-        least, most = low - high[rows] - SHARING - 0.01, high - low[rows] + SHARING + 0.01
-        ends = np.array([least, most], float) / np.where(closing == 0, 1e-30, closing)
-        first, last = np.maximum(ends.min(axis=0).max(axis=2), 0), ends.max(axis=0).min(axis=2)
-        i, j = np.nonzero((first <= last) & (rows < np.arange(len(bodies), dtype=np.int64)))
-        pairs.append(np.column_stack([rows[i, 0], j]))
-    return np.concatenate(pairs)
+    return approaching_boxes(low + offsets, high + offsets, velocities)

@@ -74,9 +74,11 @@ def _body_job(pattern: Pattern, world: World, which: str) -> Job[Body]:
     if len(pattern) > MAX_CELLS:
         raise LifeError(f"The {which} pattern has {len(pattern):,} cells. The search takes up to {MAX_CELLS:,}")
     found = yield from identifying(pattern, world)
-    if found.period and not found.settles:
+    if found.period and not found.settles and not found.objects:
         return Body.with_period(pattern, world, found.period, found.displacement)
-    if found.period:
+    if found.objects:
+        cause = f"it is a {found.description}" if found.period else "it does not repeat, but scatters"
+    elif found.period:
         cause = f"it only becomes a {found.description} at generation {found.settles}"
     elif not pattern:
         cause = "it is empty"
