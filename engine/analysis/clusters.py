@@ -8,8 +8,8 @@ The clusters are the connected components of the links.
 """
 
 from collections.abc import Callable
+from functools import partial
 from itertools import product
-from math import prod
 
 import numpy as np
 
@@ -27,6 +27,8 @@ _TABLE_MIN_CELLS = 1000
 _TABLE_MAX_SITES_PER_CELL = 200
 # A few cells search all their lines in one call, which halved the time for a 6^3 soup. Many would only waste memory.
 _SEARCHES_AT_ONCE = 20_000
+# More cells merge their links two lines at a time. All 25 lines at once took 400 MB for a crystal of 250,000 cells.
+_MERGED_AT_ONCE = 50_000
 
 
 def clusters(cells: Cells, reach: int, space: Space, joined: Array | None = None) -> Array:
@@ -43,7 +45,16 @@ def clusters(cells: Cells, reach: int, space: Space, joined: Array | None = None
     packing = Packing(points, (reach,))
     keys = packing.pack(points)
     order = keys.argsort(kind="stable")
-    return merge_labels(labels, *_links(keys[order], point_labels[order], packing))
+    keys, point_labels = keys[order] - keys[order[0]], point_labels[order]
+    offsets, lengths = _stretches_in_reach(packing)
+    index_from = _key_finder(keys)
+    at_once = len(offsets) if len(keys) <= _MERGED_AT_ONCE else 2
+    for first in range(0, len(offsets), at_once):
+        lines = slice(first, first + at_once)
+        links = _links(keys, point_labels, offsets[lines], lengths[lines], index_from)
+        merged = connected_components(int(labels.max()) + 1, *links)
+        labels, point_labels = merged[labels], merged[point_labels]
+    return labels
 
 
 def merge_labels(labels: Array, a: Array, b: Array) -> Array:
@@ -87,10 +98,10 @@ def _with_copies_past_seams(points: Array, labels: Array, reach: int, torus: Spa
     return points, labels
 
 
-def _links(keys: Array, labels: Array, packing: Packing) -> tuple[Array, Array]:
-    """The labels at the two ends of each link between the sorted keys."""
-    offsets, lengths = _stretches_in_reach(packing)
-    index_from = _key_finder(keys, prod(packing.shape))
+def _links(
+    keys: Array, labels: Array, offsets: Array, lengths: Array, index_from: Callable[[Array], Array]
+) -> tuple[Array, Array]:
+    """The labels at the two ends of each link that the sorted keys make in some nearby lines."""
     padded = np.append(keys, np.iinfo(np.int64).max)  # for searches that pass the last key
     at_once = max(1, _SEARCHES_AT_ONCE // len(keys))
     a, b = [], []
@@ -116,9 +127,9 @@ def _stretches_in_reach(packing: Packing) -> tuple[Array, Array]:
     return offsets, lengths
 
 
-def _key_finder(keys: Array, sites: int) -> Callable[[Array], Array]:
-    """A function that gives the index of the first of the sorted keys at or after each site."""
-    if len(keys) <= _TABLE_MIN_CELLS or sites >= _TABLE_MAX_SITES_PER_CELL * len(keys):
+def _key_finder(keys: Array) -> Callable[[Array], Array]:
+    """A function that gives the index of the first of the sorted keys at or after each site. They start at 0."""
+    if len(keys) <= _TABLE_MIN_CELLS or keys[-1] >= _TABLE_MAX_SITES_PER_CELL * len(keys):
         return keys.searchsorted
-    table = np.arange(len(keys) + 1, dtype=np.int32).repeat(np.diff(keys, prepend=-1, append=sites))
-    return table.take
+    table = np.arange(len(keys) + 1, dtype=np.int32).repeat(np.diff(keys, prepend=-1, append=keys[-1] + 1))
+    return partial(table.take, mode="clip")

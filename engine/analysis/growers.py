@@ -30,10 +30,12 @@ MAX_FAILED_FORMS = 3
 
 def claim_growers_job(search: Search, rows: Array, history: History) -> Job[None]:
     """`history` is the run of these rows of the search's pattern."""
+    if 2 * history.births.max() <= history.generations:  # all has died or come to rest
+        return
     doubtful = np.flatnonzero(search.doubtful)
     cells = search.cells.take(doubtful)
     groups = Groups.by_label(cells, clusters(cells, SHARING, search.world.space), search.world)
-    if not history.generations or groups.sizes.max() <= SPECK:
+    if groups.sizes.max() <= SPECK:
         return
     refills = refill_periods(history, cells.take(groups.rows), groups) > 0
     finder = _Finder(search, rows, history)

@@ -6,6 +6,7 @@ Each generation falls into *pieces* of touching cells. A piece gets its behaviou
 2. With whatever is near it, it has a form that recurs on its own (`_FormJudge`).
 3. It is seen in the same place at regular intervals, as the parts of a gun are (`return_periods`).
 4. The whole seed comes back within the run (`seed_repeat`).
+5. It belongs to a gun, rake or puffer, and takes the colour of that one's period (`emitter_cells_job`).
 
 The run is read one `Window` of generations at a time, which finds the pieces and applies test 2. The other tests
 need the whole run, and come last.
@@ -29,9 +30,10 @@ from ..pattern import Pattern
 from ..spaces import BARRIER_RULE, Slab
 from ..world import World
 from .clusters import SHARING, TOUCHING, clusters
+from .emitter_spans import emitter_cells_job
 from .groups import Cells, Groups
 from .members import Member, trials_job
-from .motion import Motion
+from .motion import Kind, Motion
 from .repeats import Repeat, seed_repeat, without_walls
 from .sightings import GliderSteps, Pieces, glider_steps, pieces_in_flight, return_periods
 from .spans import Spans, covering_spans
@@ -65,6 +67,11 @@ _BY_PERIOD = np.array([0, 1, 2, 3, 4, 4, 4, 4, 5], np.int8)  # for periods 0, wh
 
 
 def behaviour_of(motion: Motion | Repeat) -> Behaviour:
+    kind = motion.kind if isinstance(motion, Motion) else None
+    if kind in (Kind.GUN, Kind.RAKE, Kind.PUFFER):
+        return Behaviour(_BY_PERIOD[min(max(motion.period, 2), 8)])
+    if kind is Kind.REPLICATOR:
+        return Behaviour.ACTIVE
     if any(motion.displacement):
         return Behaviour.GLIDER
     return Behaviour(_BY_PERIOD[min(motion.period, 8)])
@@ -84,12 +91,19 @@ def classifying(history: History, world: World, barriers: Pattern | None = None)
         yield from subtask(classifier.read_window_job(window), before, after)
     known = yield from subtask(classifier.spans_job(), 0.9, 0.96)
     births, deaths = history.births[barrier_rows], history.deaths[barrier_rows]
-    spans = covering_spans(history, [Spans.uniform(barrier_rows, births, deaths, Behaviour.BARRIER), *known])
+    known.append(Spans.uniform(barrier_rows, births, deaths, Behaviour.BARRIER))
+    spans = covering_spans(history, known)
 
     active = spans.kind == Behaviour.ACTIVE
     if active.any() and (repeat := seed_repeat(history, world)):
         travels = any(repeat.displacement)  # then even the parts that seemed to rest belong to the glider
         spans.kind[active | travels] = behaviour_of(repeat)
+    elif active.any() and not barriers:
+        job = emitter_cells_job(history, world, spans, active)
+        lifetimes, when, periods = yield from subtask(job, 0.96, 1)
+        if len(lifetimes):
+            emitters = Spans.from_cells(lifetimes, when, _BY_PERIOD.take(np.maximum(periods, 2), mode="clip"))
+            spans = covering_spans(history, [*known, emitters])
     return spans
 
 

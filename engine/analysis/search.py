@@ -111,6 +111,8 @@ class Search:
                 if isinstance(self.world.space, Finite):
                     wanted = self._worth_trying(rows, labels)
                     yield from self._claim_in_place_job(rows[wanted], labels[wanted], history, tried)
+                if horizon >= history.births.max():  # a later one would join no more
+                    break
 
     def _worth_trying(self, rows: Array, labels: Array) -> Array:
         """For each row, whether its group has a doubtful cell, and is not just one object that is known already."""
