@@ -22,25 +22,25 @@ NAMED_RULES = {
     "Diamond Growth": "5-6/1-3/7/N",
     "Pyroclastic": "4-7/6-8/10/M",
     "Slow Decay": "13-26/10-26/3/M",
-}
-# Names that `Rule.parse` takes too, but that no menu offers.
-_OTHER_NAMES = {
-    "Builder 1": NAMED_RULES["Builder"],
     "Builder 2": "5-7/1/2/M",
-    "Clouds 1": NAMED_RULES["Clouds"],
-    "Clouds 2": "12-26/13-14/2/M",
-    "Construction": "0-2,4,6-11,13-17,21-26/9-10,16,23-24/2/M",
     "More Structures": "7-26/4/4/M",
     "Pulse Waves": "3/1-3/10/M",
     "Sample 1": "10-26/5,8-26/4/M",
     "Shells": "3,5,7,9,11,15,17,19,21,23-24,26/3,6,8-9,11,14-17,19,24/7/M",
     "Single Point Replication": "/1/2/M",
+    "Symmetry": "/2/10/M",
+    "von Neumann Builder": "1-3/1,4-5/5/N",
+}
+# Names that `Rule.parse` takes too, but that no menu offers.
+_OTHER_NAMES = {
+    "Builder 1": NAMED_RULES["Builder"],
+    "Clouds 1": NAMED_RULES["Clouds"],
+    "Clouds 2": "12-26/13-14/2/M",
+    "Construction": "0-2,4,6-11,13-17,21-26/9-10,16,23-24/2/M",
     "Slow Decay 1": NAMED_RULES["Slow Decay"],
     "Slow Decay 2": "1,4,8,11,13-26/13-26/5/M",
     "Spiky Growth": "0-3,7-9,11-13,18,21-22,24,26/13,17,20-26/4/M",
     "Stable Structures": "13-26/14-19/2/M",
-    "Symmetry": "/2/10/M",
-    "von Neumann Builder": "1-3/1,4-5/5/N",
 }
 # Amoeba and Coral are also names of 3D rules. They mean these in a 2D file, or for a 2D pattern.
 _FLAT_NAMES = {

@@ -8,7 +8,6 @@ The clusters are the connected components of the links.
 """
 
 from collections.abc import Callable
-from functools import partial
 from itertools import product
 
 import numpy as np
@@ -132,4 +131,4 @@ def _key_finder(keys: Array) -> Callable[[Array], Array]:
     if len(keys) <= _TABLE_MIN_CELLS or keys[-1] >= _TABLE_MAX_SITES_PER_CELL * len(keys):
         return keys.searchsorted
     table = np.arange(len(keys) + 1, dtype=np.int32).repeat(np.diff(keys, prepend=-1, append=keys[-1] + 1))
-    return partial(table.take, mode="clip")
+    return lambda sites: table.take(sites, mode="clip")

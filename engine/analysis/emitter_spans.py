@@ -67,7 +67,7 @@ def _from(history: History, generation: int) -> History:
     rows = np.flatnonzero(history.deaths + history.decay > generation)
     births, deaths = history.births[rows] - generation, history.deaths[rows] - generation
     later = History(history.sites.T[:, rows].T, births, deaths, history.generations - generation, history.decay)
-    return later.within(np.count_nonzero(births <= 0) + MAX_BIRTHS)
+    return later.within(int(np.count_nonzero(births <= 0)) + MAX_BIRTHS)
 
 
 def _cells_while_whole(emitter: Placed, seen_in: int, lookup: Lookup, world: World) -> Array:

@@ -37,15 +37,18 @@ def claim_growers_job(search: Search, rows: Array, history: History) -> Job[None
     groups = Groups.by_label(cells, clusters(cells, SHARING, search.world.space), search.world)
     if groups.sizes.max() <= SPECK:
         return
-    refills = refill_periods(history, cells.take(groups.rows), groups) > 0
+    refills = refill_periods(history, cells.take(groups.rows), groups)
+    # Short periods come first, or two guns whose streams meet would be taken for one.
+    order = np.lexsort((-groups.sizes, refills))
+    order = order[groups.sizes[order] > SPECK]
     finder = _Finder(search, rows, history)
     for in_place in (True, False):
         failed: set[int] = set()
-        for group in np.argsort(-groups.sizes, kind="stable").tolist():
+        for group in order[(refills[order] > 0) == in_place].tolist():
             own, form = doubtful[groups.rows_of(group)], int(groups.hashes[group])
-            if len(own) <= SPECK or len(failed) == MAX_FAILED_FORMS:
+            if len(failed) == MAX_FAILED_FORMS:
                 break
-            is_due = refills[group] == in_place and form not in failed and search.doubtful[own].all()
+            is_due = form not in failed and search.doubtful[own].all()
             if is_due and not (yield from finder.claim_job(own)):
                 failed.add(form)
 
@@ -59,21 +62,25 @@ class _Finder:
 
     def claim_job(self, cluster: Array) -> Job[bool]:
         """Whether the cells in these rows led to a grower."""
-        search = self._search
-        for repeat in self._lookup.recurrences(search.cells.take(cluster)):
-            pattern, corner = self._alone(self._companions(cluster, repeat))
-            if (pattern, repeat) not in self._tried:
-                self._tried[pattern, repeat] = yield from _grower_job(pattern, self._world, repeat, search.limit)
-            if not (grower := self._tried[pattern, repeat]):
-                continue
-            if grower.species.kind is Kind.REPLICATOR:  # several replicators are one too, with a longer period
-                own, own_corner = self._alone(cluster)
-                if single := (yield from _replicator_job(own, self._world, repeat.period)):
-                    grower, corner = single, own_corner
-            if self._take(Placed(grower, corner), repeat):
+        for repeat in self._lookup.recurrences(self._search.cells.take(cluster)):
+            placed = yield from self._try_job(cluster, repeat)
+            if placed and placed.member.species.kind is Kind.REPLICATOR:  # several are one too, with a longer period
+                pattern, corner = self._alone(cluster)
+                single = yield from _replicator_job(pattern, self._world, repeat.period)
+                placed = Placed(single, corner) if single else placed
+            elif placed and placed.member.species.period > repeat.period:  # the cluster alone leaves the phase open
+                placed = yield from self._try_job(cluster, _repeat_of(placed.member))
+            if placed and self._take(placed):
                 return True
         yield 1.0
         return False
+
+    def _try_job(self, cluster: Array, repeat: Repeat) -> Job[Placed | None]:
+        pattern, corner = self._alone(self._companions(cluster, repeat))
+        if (pattern, repeat) not in self._tried:
+            self._tried[pattern, repeat] = yield from _grower_job(pattern, self._world, repeat, self._search.limit)
+        grower = self._tried[pattern, repeat]
+        return Placed(grower, corner) if grower else None
 
     def _companions(self, cluster: Array, repeat: Repeat) -> Array:
         """The rows of the cells that meet the cluster within a period, in pieces that come back as it does."""
@@ -86,8 +93,7 @@ class _Finder:
         cells = search.cells.take(rows)
         back = self._lookup.come_back(cells, repeat.period, np.array(repeat.displacement, np.int64)[:, None])
         pieces = clusters(cells, TOUCHING, search.world.space)
-        companions: Array = rows[np.bincount(pieces, weights=~back)[pieces] == 0]
-        return companions
+        return np.union1d(rows[np.bincount(pieces, weights=~back)[pieces] == 0], cluster)
 
     def _alone(self, rows: Array) -> tuple[Pattern, Array]:
         """Cells as a pattern that no seam cuts, and the corner from which it counts."""
@@ -95,7 +101,7 @@ class _Finder:
         whole = Groups.by_label(cells, cells.when, self._search.world)
         return whole.pattern(0), whole.corners[:, 0]
 
-    def _take(self, placed: Placed, repeat: Repeat) -> bool:
+    def _take(self, placed: Placed) -> bool:
         """A young grower lacks some of its cells. Those that it has must be enough."""
         search, (grower, corner) = self._search, placed
         whole = grower.phases[0]
@@ -103,10 +109,14 @@ class _Finder:
         present = rows >= 0
         if not (present.any() and search.doubtful[rows[present]].any() and search.fits(grower, corner)):
             return False
-        if not present.all() and not comes_back(whole.where(present), self._world, repeat):
+        if not present.all() and not comes_back(whole.where(present), self._world, _repeat_of(grower)):
             return False
         search.take_over(rows[present], placed)
         return True
+
+
+def _repeat_of(member: Member) -> Repeat:
+    return Repeat(0, member.species.period, member.displacement)
 
 
 def _is_grower(member: Member) -> bool:

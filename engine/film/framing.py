@@ -12,12 +12,14 @@ from ..lattices import Array
 from ..packing import firsts
 from ..spaces import Space
 from .marks import Sort, of_sort, ribbon_ends
+from .streams import streams
 from .table import FOREVER, Header, Table
 
 _SAMPLE = 6000  # rows of a moment that are enough to find its outline
 _GLIDER_REACH = 7  # sites around a glider that are followed with it
 _CLOSE_UP, _CLOSE_GENERATIONS = 0.4, 9  # the share of the paths that stays in view at an impact, and for how long
 _OPENING = 0.75  # the share before it, when their tails may run out of the picture
+_STREAM_SHOWN = 1.5  # gliders of a stream, at least, beyond what stays
 _WAKE = 4.5  # sites
 _MOST_RIBBONS = 32
 _BOX = np.array(list(product((0, 1), repeat=3)), float)
@@ -174,7 +176,7 @@ def _without_far_gliders(table: Table, rows: list[Array]) -> list[Array]:
     if not len(staying):
         return places
     low, high = staying.min(axis=0), staying.max(axis=0)
-    reach = 6 + min(0.25 * (high - low).max(), 14)
+    reach = max(6 + min(0.25 * (high - low).max(), 14), _STREAM_SHOWN * streams(table).spacing)
     near = [cells[((cells >= low - reach) & (cells <= high + reach)).all(axis=1)] for cells in places]
     return [close if len(close) else cells for close, cells in zip(near, places, strict=True)]
 

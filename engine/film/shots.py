@@ -19,6 +19,7 @@ _KEYFRAME_EVERY = 6  # moments
 _MOST_STRAYING = 2.5  # sites from a straight line, for the action to be followed along it
 _CORNER = Direction(*np.radians([42, 27]))
 _RISEN = Direction(*np.radians([14, 30]))
+_STREAM_SWEEP = 36  # degrees, which fit between two streams at right angles
 _EDGE_ON, _RISING = 0.1, 0.6  # shares of the shot
 _GAIN, _MOST_GAIN = 0.45, 2.6  # the power of its growth by which a subject gains on the frame, and the limit to that
 
@@ -44,6 +45,7 @@ class Brief(NamedTuple):
     loop: Array | None = None  # how far the cells move in one loop
     corner: bool = False  # look into the cutaway
     direction: Direction | None = None  # one to keep to
+    streams: Array = np.empty((0, 3))  # lines that the camera should never look along
 
 
 def compose(frames: Array, moments: list[Array], brief: Brief) -> Shot:
@@ -117,6 +119,8 @@ def _best_direction(moments: list[Array], cells: Array, drift: Array, brief: Bri
         return _CORNER
     if brief.move == "collision":
         return viewpoints.best_direction_across(moments, brief.paths, brief.lens)[1]
+    if len(brief.streams) and not viewpoints.lies_flat(cells):
+        return viewpoints.best_direction_for_streams(moments[0], brief.streams, _STREAM_SWEEP, brief.lens)
     return viewpoints.best_direction(cells, drift[None], brief.lens)
 
 
@@ -139,6 +143,8 @@ def _with_room_to_grow(needed: Array) -> Array:
 def _sweep(along: Array, brief: Brief, flat: bool, frames: float) -> Array:
     """The turn about the chosen direction at each moment."""
     sweeps = {"still": 0, "follow": 36, "collision": 16, "rise": 24, "orbit": 44 if brief.corner else 76}
+    if len(brief.streams) and not flat:
+        sweeps["orbit"] = _STREAM_SWEEP
     degrees = sweeps[brief.move] * (0.4 if flat and brief.move != "rise" else 1) * min(1, frames / 150)
     turn: Array = degrees * (along - 0.5)
     if brief.loop is not None:

@@ -15,6 +15,7 @@ _USUAL = tuple(product([quarter + angle for quarter in range(0, 360, 90) for ang
 _ACROSS = tuple(
     product([quarter + angle for quarter in range(0, 360, 90) for angle in (16, 34, 56, 74)], (16, 27, 40, 54))
 )
+_BETWEEN_AXES = tuple(product([quarter + angle for quarter in range(0, 360, 90) for angle in (10, 45, 80)], (20, 28)))
 _FLAT_ELEVATION = 54
 # The turns of a run that put each of its axes upright.
 UPRIGHTS = tuple(np.roll(np.eye(3), shift, axis=0) for shift in range(3))
@@ -110,6 +111,29 @@ def best_direction_across(moments: list[Array], paths: Array, lens: Lens) -> tup
     choices = product(range(0, 360, 15), [_FLAT_ELEVATION]) if lies_flat(np.vstack(moments)) else _ACROSS
     best, degrees = max((merit(degrees), degrees) for degrees in choices)
     return best, Direction(*np.radians(degrees))
+
+
+def best_direction_for_streams(seed: Array, lines: Array, sweep: float, lens: Lens) -> Direction:
+    """Through a sweep of so many degrees, no line should be foreshortened, or come near another in the picture.
+
+    Guns that are apart in the `seed` should be side by side, and not behind one another.
+    """
+    ways, along = _unit_vectors(lines), int(lens.width < lens.height)
+    pairs = np.triu_indices(len(ways), 1)
+
+    def clearness(azimuth: float, elevation: float) -> float:
+        seen = ways @ camera_axes(*np.radians([azimuth, elevation]))[:2].T
+        lengths, (x, y) = np.linalg.norm(seen, axis=1), seen.T
+        sines = np.abs(np.outer(x, y) - np.outer(y, x)) / (np.outer(lengths, lengths) + 1e-9)
+        return float(lengths.min() * sines[pairs].min(initial=1) * (1 + 0.1 * np.abs(seen[:, along]).mean()))
+
+    def merit(degrees: tuple[int, int]) -> float:
+        azimuth, elevation = degrees
+        width = np.ptp(seed @ camera_axes(*np.radians(degrees))[along]) / (1 + np.linalg.norm(np.ptp(seed, axis=0)))
+        least = min(clearness(azimuth + share * sweep, elevation) for share in (-0.5, 0, 0.5))
+        return least * (1 + 0.3 * float(width)) * _usualness(*degrees)
+
+    return Direction(*np.radians(max(_BETWEEN_AXES, key=merit)))
 
 
 def best_upright(moments: list[Array], paths: Array, lens: Lens) -> Array:

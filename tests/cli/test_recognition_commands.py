@@ -28,6 +28,14 @@ def test_identify(life3d):
     assert "limit" in life3d("identify", "lwss", "--limit", 0, status=1)
 
 
+def test_identify_tells_emitters_and_lifespans(life3d):
+    found = life3d("identify", "spindle-gun", "--limit", 30, "--json")
+    assert (found["kind"], found["name"], found["period"], found["emits"]) == ("gun", "Spindle gun", 7, ["Bobbin"] * 2)
+    assert "It leaves Blinker every 8 generations." in life3d("identify", "blinker-puffer")
+    assert "It has a lifespan of 148." in life3d("identify", "b-heptomino", "-g", 100)
+    assert [row["kind"] for row in life3d("census", "space-rake", "--json")["species"]] == ["glider", "rake"]
+
+
 def test_census_of_a_preset_is_at_the_end_of_its_run(life3d):
     found = life3d("census", "b-heptomino", "--json")
     assert [(row["name"], row["count"]) for row in found["species"]] == [("Block", 3), ("Glider", 2), ("Ship", 1)]

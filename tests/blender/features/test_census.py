@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import seen
 from bl_ext.user_default.life3d.addon.features.census.objects import population
+from bl_ext.user_default.life3d.addon.features.identify import LastAnswer
 from bl_ext.user_default.life3d.addon.run import Run, timing
 
 
@@ -35,6 +36,20 @@ def test_the_census_lists_the_present_generation_without_barriers():
     assert census_at(26) == {"Lens": 1}
     seen.add("parallel-universes", generations=4)
     assert set(census_at(3)) == {"Pulsar", "Kok's galaxy", "Pentadecathlon", "Queen bee shuttle"}
+
+
+@pytest.mark.parametrize(
+    ("preset", "row", "answer"),
+    [
+        ("spindle-gun", "Spindle gun", "A period-7 gun: Spindle gun. It fires 2 x Bobbin every 7 generations"),
+        ("space-rake", "Rake, 62 cells", "A period-20 rake, c/2 orthogonal. It fires Glider every 20 generations"),
+    ],
+)
+def test_the_census_and_identify_know_emitters(preset, row, answer):
+    seen.add(preset, generations=20)
+    assert census_at(7)[row] == 1
+    bpy.ops.life3d.identify_seed()
+    assert LastAnswer.get().text == answer
 
 
 def test_the_lens_frames_each_object_in_turn_and_leaves_the_camera():

@@ -1,6 +1,7 @@
 """Splitting a pattern into objects, and counting their species."""
 
 import pickle
+import tracemalloc
 from collections import Counter
 
 import oracle
@@ -132,3 +133,13 @@ def test_active_cells_are_unresolved_and_wrong_cells_are_refused():
     assert census(Pattern(), LIFE) == {}
     with pytest.raises(LifeError, match="z = 0"):
         census(Pattern([(0, 0, 1)]), LIFE)
+
+
+def test_the_census_of_a_growing_crystal_takes_little_memory():
+    crystal = presets.load("crystal-growth-1")
+    pattern = crystal.world.advance(crystal.pattern, 27)
+    tracemalloc.start()
+    counts = names(pattern, crystal.world)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (counts, peak < 110e6) == ({"5,707 active cells": 1}, True)
