@@ -9,6 +9,7 @@ from bpy.types import Camera, Scene
 from ...engine import LifeError
 from ...engine.film import framing, front_shot, shots, viewpoints
 from ...engine.film.marks import Sort, of_sort
+from ...engine.film.streams import streams
 from ...engine.film.viewpoints import Direction, Lens
 from ...engine.lattices import Array
 from ...engine.spaces import UNBOUNDED
@@ -94,6 +95,7 @@ def _brief(scene: Scene, run: Run, loop_travel: Array | None, direction: Directi
         loop=loop_travel,
         corner=run.input("Cutaway") > 0,
         direction=direction,
+        streams=streams(run.table).lines @ placement.as_array(run.to_world)[:3, :3].T,
     )
 
 
