@@ -25,6 +25,8 @@ from .species import Species
 from .timetable import Timetable
 
 FIRST_LAPS = 4  # periods: one to start up, two to compare, and one for the output to get clear
+_EFFORT_PER_GENERATION = 6000  # of the period: cells times generations in a run that is taken apart
+_MUCH_SMOKE = 300  # cells
 MAX_PARTS = 4  # independent ones of a cycle that are tried
 
 
@@ -33,15 +35,21 @@ def emitter_job(pattern: Pattern, world: World, repeat: Repeat, limit: int) -> J
 
     `world` has no walls. Smoke may take up to `limit` generations to clear.
     """
-    laps = FIRST_LAPS
+    laps, most_left = FIRST_LAPS, MAX_EFFORT
+    effort = min(MAX_EFFORT, _EFFORT_PER_GENERATION * max(repeat.period, 50))
     while laps * repeat.period <= limit + 2 * FIRST_LAPS * repeat.period:
         history = yield from world.running(pattern, laps * repeat.period, MAX_EFFORT)
-        if not history.complete or history.populations.sum(dtype=np.int64) > 2 * MAX_EFFORT:
+        if not history.complete or history.populations.sum(dtype=np.int64) > effort:
             return None
         lookup = Lookup(history, world.space)
         if history.populations[-1] <= len(pattern) or not _keeps_coming_back(pattern, lookup, repeat):
             return None
-        if output := (yield from _output_job(history[-1], world, repeat)):
+        output = yield from _output_job(history[-1], world, repeat)
+        left = int(history.populations[-1]) - sum(len(one.member.cells) for one in output)
+        if left > most_left:  # what is not output keeps growing, so it is no smoke
+            return None
+        most_left = max(3 * left // 2, _MUCH_SMOKE)
+        if output:
             rest, since = _without_output(lookup, output, world)
             for times in range(1, min(laps // FIRST_LAPS, limit // repeat.period) + 1):
                 longer = Repeat(0, times * repeat.period, vector(times * step for step in repeat.displacement))

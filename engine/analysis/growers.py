@@ -26,6 +26,7 @@ from .species import Species
 
 # These keep the census of a soup quick. Failures are counted apart for clusters that do and do not come back in place.
 MAX_FAILED_FORMS = 3
+MAX_WASTED = 10_000  # cells times generations of one period, in trials that failed
 
 
 def claim_growers_job(search: Search, rows: Array, history: History) -> Job[None]:
@@ -59,6 +60,7 @@ class _Finder:
         self._lookup = Lookup(history, search.world.space)
         self._meetings: dict[int, Array] = {}  # by horizon
         self._tried: dict[tuple[Pattern, Repeat], Member | None] = {}
+        self._wasted = 0
 
     def claim_job(self, cluster: Array) -> Job[bool]:
         """Whether the cells in these rows led to a grower."""
@@ -78,7 +80,10 @@ class _Finder:
     def _try_job(self, cluster: Array, repeat: Repeat) -> Job[Placed | None]:
         pattern, corner = self._alone(self._companions(cluster, repeat))
         if (pattern, repeat) not in self._tried:
+            if self._wasted > MAX_WASTED:
+                return None
             self._tried[pattern, repeat] = yield from _grower_job(pattern, self._world, repeat, self._search.limit)
+            self._wasted += 0 if self._tried[pattern, repeat] else len(pattern) * repeat.period
         grower = self._tried[pattern, repeat]
         return Placed(grower, corner) if grower else None
 

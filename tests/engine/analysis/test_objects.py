@@ -49,7 +49,7 @@ def test_each_known_object_is_one_object_with_its_name_in_every_phase(rule):
         assert first.name == name
         for phase in range(1, first.period, 1 + first.period // 16 * 6):
             turned = world.advance(pattern, phase).transform(symmetries[phase * 5 % len(symmetries)])
-            counts = census(turned.shift(-7, 3, 0), world)
+            counts = census(turned.shift(-7, 3, 0), world, 2 * first.period if first.emits else 256)
             assert counts.pop(first) == 1, (name, phase)
             assert set(counts) <= set(first.emits), (name, phase)
         if not first.emits:
