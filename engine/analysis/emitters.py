@@ -25,7 +25,7 @@ from .species import Species
 from .timetable import Timetable
 
 FIRST_LAPS = 4  # periods: one to start up, two to compare, and one for the output to get clear
-_EFFORT_PER_GENERATION = 6000  # of the period: cells times generations in a run that is taken apart
+_EFFORT_PER_GENERATION = 9000  # of the period: cells times generations in a run that is taken apart
 _MUCH_SMOKE = 300  # cells
 MAX_PARTS = 4  # independent ones of a cycle that are tried
 
