@@ -11,6 +11,7 @@ from ...engine import LifeError
 from ...engine.film import framing, front_shot, shots, viewpoints
 from ...engine.film.lessons import steps_to_neighbours
 from ...engine.film.marks import Sort, of_sort
+from ...engine.film.streams import streams
 from ...engine.film.viewpoints import Direction, Lens
 from ...engine.lattices import Array
 from ...engine.spaces import UNBOUNDED
@@ -103,6 +104,7 @@ def _brief(scene: Scene, run: Run, loop_travel: Array | None, direction: Directi
         loop=loop_travel,
         corner=run.input("Cutaway") > 0,
         direction=direction,
+        streams=streams(run.table).lines @ placement.as_array(run.to_world)[:3, :3].T,
     )
 
 

@@ -1,6 +1,7 @@
 """Splitting a pattern into objects, and counting their species."""
 
 import pickle
+import tracemalloc
 from collections import Counter
 
 import oracle
@@ -48,7 +49,7 @@ def test_each_known_object_is_one_object_with_its_name_in_every_phase(rule):
         assert first.name == name
         for phase in range(1, first.period, 1 + first.period // 16 * 6):
             turned = world.advance(pattern, phase).transform(symmetries[phase * 5 % len(symmetries)])
-            counts = census(turned.shift(-7, 3, 0), world)
+            counts = census(turned.shift(-7, 3, 0), world, 2 * first.period if first.emits else 256)
             assert counts.pop(first) == 1, (name, phase)
             assert set(counts) <= set(first.emits), (name, phase)
         if not first.emits:
@@ -132,3 +133,13 @@ def test_active_cells_are_unresolved_and_wrong_cells_are_refused():
     assert census(Pattern(), LIFE) == {}
     with pytest.raises(LifeError, match="z = 0"):
         census(Pattern([(0, 0, 1)]), LIFE)
+
+
+def test_the_census_of_a_growing_crystal_takes_little_memory():
+    crystal = presets.load("crystal-growth-1")
+    pattern = crystal.world.advance(crystal.pattern, 27)
+    tracemalloc.start()
+    counts = names(pattern, crystal.world)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (counts, peak < 110e6) == ({"5,707 active cells": 1}, True)
