@@ -5,10 +5,12 @@ from typing import Any
 
 from ...engine import LifeError, Rule, World
 from ...engine.lab.definition import Evidence, examining
-from ...engine.lab.survey import DEFAULT_LIMIT, DENSITY, SIZE, SOUPS, Recipe, Survey, surveying
+from ...engine.lab.soup_series import GroupRecipe
+from ...engine.lab.survey import DEFAULT_LIMIT, DENSITY, SIZE, SOUPS, Recipe, Survey, recipe_for, surveying
 from ...engine.scenario import Part, Scenario
 from ...engine.seeds.placing import GENERATIONS
 from ...engine.seeds.soups import MIRRORS
+from ...engine.symmetry_groups import groups
 from ..console import Report, table, with_progress
 from ..output import add_output, output_of
 from ..searching import SAVED_AS, add_jobs, check_saving, check_top, refuse_unused, save_scenario, species_data, workers
@@ -23,7 +25,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("-n", "--soups", type=int, metavar="N", help=f"how many (default: {SOUPS:,})")
     parser.add_argument("--size", type=int, metavar="N", help=f"the side of each (default: {SIZE})")
     parser.add_argument("--density", type=float, metavar="D", help=f"from 0 to 1 (default: {DENSITY})")
-    parser.add_argument("--symmetry", choices=MIRRORS, help="mirrored soups make rarer gliders")
+    parser.add_argument("--symmetry", metavar="S", help=f"any, polar, groups such as C4v, or {', '.join(MIRRORS)}")
+    parser.add_argument("--groups", action="store_true", help="run no survey, but list the symmetry groups")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="another seed gives other soups")
     parser.add_argument("--limit", type=int, metavar="N", help=f"generations to wait (default: {DEFAULT_LIMIT:,})")
     parser.add_argument("--budget", type=int, metavar="N", help="cells at which a soup counts as growing")
@@ -35,6 +38,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def execute(args: Namespace) -> Report:
     rule, output = Rule.parse(args.rule), output_of(args)
+    if args.groups:
+        rows = [(one.name, len(one.symmetries), "yes" if one.is_polar else "") for one in groups(rule.lattice)]
+        return Report(table(("Group", "Symmetries", "Polar"), rows), {"groups": [name for name, *_ in rows]})
     if args.definition:
         unused = dict.fromkeys(("size", "density", "symmetry", "limit", "budget", "pick", "output", "top"))
         refuse_unused(args, unused, "--definition chooses its own soups, so it takes no")
@@ -43,9 +49,8 @@ def execute(args: Namespace) -> Report:
     if output:
         check_saving(output)
     check_top(args.top, 0)
-    usual: dict[str, Any] = {"soups": SOUPS, "size": SIZE, "density": DENSITY, "limit": DEFAULT_LIMIT}
-    soups, size, density, limit = (usual[key] if (given := getattr(args, key)) is None else given for key in usual)
-    recipe = Recipe(rule, size, density, args.seed, args.symmetry or "none")
+    soups, limit = SOUPS if args.soups is None else args.soups, args.limit
+    recipe = recipe_for(rule, args.size, args.density, args.seed, args.symmetry or "none")
     if args.pick is not None:
         if not output:
             raise LifeError("--pick saves a soup, so it needs -o FILE")
@@ -65,7 +70,7 @@ def execute(args: Namespace) -> Report:
     return report
 
 
-def _soup_scenario(recipe: Recipe, number: int) -> Scenario:
+def _soup_scenario(recipe: Recipe | GroupRecipe, number: int) -> Scenario:
     credit = f"Life3D's soup survey: size {recipe.size}, density {recipe.density}, seed {recipe.seed}"
     if recipe.symmetry != "none":
         credit += f", symmetry {recipe.symmetry}"
@@ -100,7 +105,9 @@ def _survey_report(found: Survey, top: int | None) -> Report:
         for species, count in shown
     ]
     recipe = found.recipe
-    lines = [f"Rule {recipe.rule}: {found.soups:,} soups of side {recipe.size} at density {recipe.density}"]
+    kind = f"of side {recipe.size}" if isinstance(recipe, Recipe) else f"in {len(recipe.groups)} symmetry groups"
+    density = "" if recipe.density is None else f" at density {recipe.density}"
+    lines = [f"Rule {recipe.rule}: {found.soups:,} soups {kind}{density}"]
     lines.append(", ".join(f"{getattr(found, fate):,} {fate}" for fate in FATES))
     lines[-1] += f"; {found.with_gliders:,} left a glider"
     if rows:

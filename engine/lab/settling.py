@@ -179,6 +179,17 @@ class _Settler:
             endings.settled[number] = lives.parted_since(number, bodies) if bodies else lives.repeats_since(number)
 
 
+def advance_within_job(batch: Batch, world: World, steps: int, budget: int) -> Job[tuple[Batch, Array]]:
+    """The patterns that are alive and within their budget after some steps, and the ids of those that are over it."""
+    survivors, grew = [], []
+    for portion in _portions(batch, steps, listings=1):
+        stepped = advance_batch(portion, world, steps)
+        grew.append(stepped.ids[stepped.sizes > budget])
+        survivors.append(stepped.take(stepped.sizes <= budget))
+        yield 0.0
+    return Batch.joined(survivors), np.concatenate(grew)
+
+
 def _portions(batch: Batch, steps: int, listings: int) -> Iterator[Batch]:
     """The batch in portions that each take about `_WORK_PER_REPORT` to step, and to list so many times."""
     in_one_window = (batch.sides + float(_MARGINS)).prod(axis=0, dtype=float)

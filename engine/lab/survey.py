@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Integral
 
@@ -13,65 +13,23 @@ import numpy as np
 from ..analysis.species import Species
 from ..batch import Batch
 from ..errors import LifeError
-from ..jobs import Job, finish
-from ..packing import unravel
-from ..pattern import Pattern
+from ..jobs import Job, finish, subtask
 from ..rules import Rule
-from ..seeds.soups import soup, symmetrised
+from ..seeds.soups import MIRRORS
+from ..seeds.symmetric_soups import soup_ball
+from ..world import World
+from .following import follow_job
 from .parallel import parallel_job
 from .settling import Fate, check_search_limits, settle_job
+from .sieve import sift_job
+from .soup_series import MAX_SOUPS, GroupRecipe
+from .soup_series import Recipe as Recipe
 
 SOUPS, SIZE, DENSITY = 20_000, 6, 0.3
 DEFAULT_LIMIT = 2000  # generations
 SPARE_CELLS = 2000  # the usual budget is this many cells more than would fill a soup's block
-MAX_SOUPS = 10**9
-MAX_SIZE = 64
-_PORTION_SITES = 2**21  # in the soups of one job
-_PORTION_SOUPS = 8192
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """An endless, seeded series of soups, each a cube (on the square lattice, a square) of side `size`."""
-
-    rule: Rule
-    size: int
-    density: float
-    seed: int
-    symmetry: str = "none"
-
-    @property
-    def sites(self) -> int:
-        return int(self.size ** (2 if self.rule.lattice.flat else 3))
-
-    @property
-    def portion_size(self) -> int:
-        """How many soups are made, and run, together."""
-        return min(_PORTION_SOUPS, _PORTION_SITES // (self.sites * (self.size if self.rule.lattice.flat else 1)))
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.size, Integral) or not 1 <= self.size <= MAX_SIZE:
-            raise LifeError(f"The size of a soup in a survey is a whole number from 1 to {MAX_SIZE}, not {self.size}")
-        self.batch(0, 1)  # which refuses a bad density, seed or symmetry
-
-    def batch(self, portion: int, count: int) -> Batch:
-        """The first soups of a portion, cut from one long one."""
-        lattice, side = self.rule.lattice, self.size
-        block = (side, side, 1 if lattice.flat else side)
-        sides = (count * side, *block[1:])
-        grids = soup(sides, self.density, self.seed << 32 | portion, lattice).grid((0, 0, 0), sides).reshape(-1, *block)
-        grids = symmetrised(grids, self.symmetry, lattice)
-        rows = unravel(np.flatnonzero(grids != 0), grids.shape)
-        if lattice.is_fcc:
-            rows[1] += rows[0] * side & 1  # a block that was cut at an odd x
-        return Batch.from_cells(rows[0], rows[1:], np.ones(rows.shape[1], np.uint8))
-
-    def soup(self, number: int) -> Pattern:
-        if not 0 <= number < MAX_SOUPS:
-            raise LifeError(f"Soups are numbered from 0 to {MAX_SOUPS - 1:,}, so there is no {number}")
-        portion, place = divmod(number, self.portion_size)
-        soups = self.batch(portion, place + 1)
-        return soups.pattern(len(soups) - 1) if place in soups.ids[-1:] else Pattern()
+GROUP_SIZE, GROUP_LIMIT = 10, 480
+GROUP_BUDGET = 400, 100  # cells, and more for each symmetry in the group
 
 
 @dataclass
@@ -81,7 +39,7 @@ class Survey:
     Only soups that settled are looked into. `recipe.soup(number)` gives any soup again.
     """
 
-    recipe: Recipe
+    recipe: Recipe | GroupRecipe
     soups: int = 0
     died: int = 0
     settled: int = 0
@@ -97,8 +55,17 @@ class Survey:
         """The commonest first."""
         return [species for species, _ in self.species.most_common() if species.speed]
 
+    def note(self, number: int, left: Counter[Species]) -> None:
+        """Count what a soup left. Soups are noted in the order of their numbers."""
+        self.with_gliders += any(any(species.displacement) for species in left)
+        for species, count in left.items():
+            self.species[species] += count
+            self.found_in[species] += 1
+            self.first.setdefault(species, number)
+
     def add(self, later: Survey) -> None:
-        self.first = later.first | self.first
+        for species, number in later.first.items():
+            self.first[species] = min(number, self.first.get(species, number))
         for name in ("soups", "died", "settled", "grew", "unsettled", "with_gliders", "species", "found_in"):
             setattr(self, name, getattr(self, name) + getattr(later, name))
 
@@ -106,28 +73,39 @@ class Survey:
 def survey(
     rule: Rule,
     soups: int = SOUPS,
-    size: int = SIZE,
-    density: float = DENSITY,
+    size: int | None = None,
+    density: float | None = None,
     seed: int = 0,
     symmetry: str = "none",
-    limit: int = DEFAULT_LIMIT,
+    limit: int | None = None,
     budget: int | None = None,
     executor: Executor | None = None,
 ) -> Survey:
     """Run soups in unbounded space, each for up to `limit` generations and `budget` cells, and tally what is left."""
-    return finish(surveying(Recipe(rule, size, density, seed, symmetry), soups, limit, budget, executor))
+    return finish(surveying(recipe_for(rule, size, density, seed, symmetry), soups, limit, budget, executor))
+
+
+def recipe_for(rule: Rule, size: int | None, density: float | None, seed: int, symmetry: str) -> Recipe | GroupRecipe:
+    """`symmetry` is one of `MIRRORS`, or what `chosen_groups` takes."""
+    if isinstance(symmetry, str) and symmetry not in MIRRORS:
+        return GroupRecipe(rule, GROUP_SIZE if size is None else size, density, seed, symmetry)
+    return Recipe(rule, SIZE if size is None else size, DENSITY if density is None else density, seed, symmetry)
 
 
 def surveying(
-    recipe: Recipe, soups: int, limit: int = DEFAULT_LIMIT, budget: int | None = None, executor: Executor | None = None
+    recipe: Recipe | GroupRecipe,
+    soups: int,
+    limit: int | None = None,
+    budget: int | None = None,
+    executor: Executor | None = None,
 ) -> Job[Survey]:
     """`survey` as a job."""
     check_soup_count(soups)
-    budget = SPARE_CELLS + recipe.sites if budget is None else budget
-    check_search_limits(limit, budget)
+    check_search_limits(1 if limit is None else limit, 1 if budget is None else budget)
     total = Survey(recipe)
-    work = partial(_tally_job, recipe, soups, limit, budget)
-    yield from parallel_job(work, range(-(-soups // recipe.portion_size)), total.add, executor)
+    yield from parallel_job(
+        partial(portion_job, recipe, soups, limit, budget), recipe.portions(soups), total.add, executor
+    )
     return total
 
 
@@ -136,16 +114,39 @@ def check_soup_count(soups: int) -> None:
         raise LifeError(f"The number of soups is a whole number from 1 to {MAX_SOUPS:,}, not {soups}")
 
 
-def _tally_job(recipe: Recipe, soups: int, limit: int, budget: int, portion: int) -> Job[Survey]:
-    count = min(recipe.portion_size, soups - portion * recipe.portion_size)
-    endings = yield from settle_job(recipe.batch(portion, count), count, recipe.rule, limit, budget)
-    tally = Survey(recipe, count, *np.bincount(endings.fates, minlength=len(Fate)).tolist())
-    for number in sorted(endings.relics):
-        left = [relic.species for relic in endings.relics[number]]
-        tally.with_gliders += any(any(species.displacement) for species in left)
-        for species in left:
-            tally.species[species] += 1
-        for species in dict.fromkeys(left):
-            tally.found_in[species] += 1
-            tally.first.setdefault(species, portion * recipe.portion_size + number)
-    return tally
+def portion_job(
+    recipe: Recipe | GroupRecipe, soups: int, limit: int | None, budget: int | None, portion: int
+) -> Job[Survey]:
+    """The survey of one portion of the first `soups`."""
+    numbers = recipe.numbers(portion, soups)
+    if isinstance(recipe, GroupRecipe):
+        budget = budget or GROUP_BUDGET[0] + GROUP_BUDGET[1] * len(recipe.group(portion).symmetries)
+        return _sifted_job(recipe, portion, numbers, limit or GROUP_LIMIT, budget)
+    return _settled_job(recipe, portion, numbers, limit or DEFAULT_LIMIT, budget or SPARE_CELLS + recipe.sites)
+
+
+def _settled_job(recipe: Recipe, portion: int, numbers: range, limit: int, budget: int) -> Job[Survey]:
+    endings = yield from settle_job(recipe.batch(portion, len(numbers)), len(numbers), recipe.rule, limit, budget)
+    found = Survey(recipe, len(numbers), *np.bincount(endings.fates, minlength=len(Fate)).tolist())
+    for place in sorted(endings.relics):
+        found.note(numbers[place], Counter(relic.species for relic in endings.relics[place]))
+    return found
+
+
+def _sifted_job(recipe: GroupRecipe, portion: int, numbers: range, limit: int, budget: int) -> Job[Survey]:
+    words, home = recipe.words(portion, len(numbers)), soup_ball(recipe.group(portion), recipe.size)
+    sifted = yield from subtask(sift_job(words, len(numbers), home, recipe.rule, limit), 0, 0.6)
+    rest, left = Batch.joined(sifted.rest), {}
+    if len(rest):
+        # Many soups come to the same form, and only one of them is followed.
+        _, examples, forms = np.unique(rest.hashes, return_index=True, return_inverse=True)
+        distinct = replace(rest.take(examples), ids=np.arange(len(examples), dtype=np.int64))
+        job = follow_job(distinct, World(recipe.rule), limit - int(sifted.ages[rest.ids].min()), budget)
+        followed = yield from subtask(job, 0.6, 1)
+        sifted.fates[rest.ids] = followed.fates[forms]
+        sifted.ages[rest.ids] += followed.ages[forms]
+        left = {place: followed.species[form] for place, form in zip(rest.ids.tolist(), forms.tolist(), strict=True)}
+    found = Survey(recipe, len(numbers), *np.bincount(sifted.fates, minlength=len(Fate)).tolist())
+    for place in sorted(left):
+        found.note(numbers[place], left[place])
+    return found

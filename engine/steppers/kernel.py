@@ -17,7 +17,7 @@ Plan: TypeAlias = list[tuple[Callable[..., Any], tuple[Array, ...]]]
 BLOCK_BYTES = 1 << 17  # a dozen buffers of this size stay in a core's own cache
 _POLISH_WORK = 40e6
 
-_UFUNCS: dict[str, np.ufunc] = {
+UFUNCS: dict[str, np.ufunc] = {
     "and": np.bitwise_and,
     "or": np.bitwise_or,
     "xor": np.bitwise_xor,
@@ -69,7 +69,7 @@ class Kernel:
             ]
             if call.op.startswith("from"):
                 views.insert(1, one)
-            return _UFUNCS[call.op], tuple(views)
+            return UFUNCS[call.op], tuple(views)
 
         # Most calls touch only the buffers, and serve every block. The last block overlaps its neighbour.
         block = [bind(call, start, size) for call in self._calls]
@@ -113,7 +113,7 @@ def set_bits(words: Array) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=256)
-def _circuit(rule: Rule, polish: bool) -> Circuit:
+def built_circuit(rule: Rule, polish: bool) -> Circuit:
     return polished(circuit(rule), rule.states) if polish else circuit(rule)
 
 
@@ -138,7 +138,7 @@ def _flatten(built: Circuit, strides: Sequence[int]) -> tuple[list[tuple[str, li
 @lru_cache(maxsize=64)
 def _schedule(rule: Rule, strides: tuple[int, int, int], polish: bool) -> tuple[list[_Call], int]:
     """The calls for one block, and how many buffers they need."""
-    nodes, outputs = _flatten(_circuit(rule, polish), strides)
+    nodes, outputs = _flatten(built_circuit(rule, polish), strides)
     digits = len(outputs)
     # How far before and after the block each node is needed, and by which node last.
     before, after = [0] * len(nodes), [0] * len(nodes)
