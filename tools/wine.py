@@ -53,7 +53,7 @@ def _install_python(folder: Path) -> Path:
     where = [f"--root-prefix={folder.with_name('mamba')}", f"--prefix={folder}"]
     what = ["--platform=win-64", "--override-channels", "--channel=conda-forge", "python=3.11"]
     call("micromamba", "create", "--yes", "--quiet", *where, *what)
-    packages = "bpy==4.5.*", "numpy==1.26.*", "pytest", "hypothesis", "colorama"
+    packages = "bpy==4.5.*", "numpy==1.26.*", "pytest", "hypothesis", "colorama", "python-sat"
     install_wheels(folder / "Lib/site-packages", "3.11", ["win_amd64"], *packages)
     return folder / "python.exe"
 
