@@ -4,7 +4,7 @@ import re
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 
-from ...engine import LifeError, Pattern, Rule, World
+from ...engine import LifeError, Rule, World
 from ...engine.hints import ViewHints
 from ...engine.lab.design.periodic import Design, Wanted, designing
 from ...engine.lab.design.solving import SECONDS
@@ -53,10 +53,8 @@ def _add_periodic_options(parser: ArgumentParser) -> None:
 
 
 def _add_still_options(parser: ArgumentParser) -> None:
-    shape = parser.add_mutually_exclusive_group(required=True)
-    shape.add_argument("source", nargs="?", metavar="SOURCE", help="the shape: a preset's name or a pattern file")
-    shape.add_argument("--text", help="or this text, standing upright")
-    parser.add_argument("--rule", help="default: the source's, or 5766 for a text")
+    parser.add_argument("source", metavar="SOURCE", help="the shape: a preset's name or a pattern file")
+    parser.add_argument("--rule", help="default: the source's own")
     parser.add_argument("--margin", type=int, default=MARGIN, metavar="N", help=f"around the shape (default: {MARGIN})")
     parser.add_argument("--bare", choices=SIDES, help="add cells only behind the shape's first plane on this side")
     parser.add_argument("--max-cells", type=int, metavar="N", help="that may be added")
@@ -142,7 +140,7 @@ def _periodic_scenario(design: Design) -> Scenario:
 
 
 def _still(args: Namespace) -> tuple[Report, Scenario | None]:
-    source = load_source(args.source, args.rule) if args.text is None else _lettered(args.text, args.rule or "5766")
+    source = load_source(args.source, args.rule)
     shape, rule = source.pattern, source.world.rule
     options = {name: getattr(args, name) for name in ("margin", "bare", "symmetry", "max_cells")}
     still = with_progress(
@@ -164,13 +162,3 @@ def _still(args: Namespace) -> tuple[Report, Scenario | None]:
         view=ViewHints(colour="part"),
     )
     return Report(text, data | {"symmetry": still.symmetry} | cells), scenario
-
-
-def _lettered(text: str, rule: str) -> Scenario:
-    from ...engine.seeds.lettering import dots_of
-
-    world, dots = World(rule), dots_of(text)
-    if world.rule.lattice.is_fcc:
-        raise LifeError("Letters do not lie on the FCC lattice. Draw the shape, and give it as a file")
-    shape = Pattern(dots[:, [0, 2, 1]] if world.rule.lattice.flat else dots)
-    return Scenario(parts=(Part("Shape", shape),), world=world, generations=0, title=" ".join(text.split()))

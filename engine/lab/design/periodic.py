@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ...analysis.objects import splitting
+from ...analysis.members import members_of
 from ...analysis.species import Species
 from ...errors import LifeError
 from ...jobs import Job
@@ -118,7 +118,7 @@ def _trial_job(wanted: Wanted, forward: Vector, mirrors: Mirrors, found: list[De
     if wanted.max_cells:
         model.formula.require_at_most(first.values(), wanted.max_cells)
     while holding := (yield from attempt.solving(model.formula)):
-        for design in (yield from _designs_job(model.first_phase(holding), wanted, mirrors)):
+        for design in _designs_in(model.first_phase(holding), wanted, forward, mirrors):
             if all(design.species != other.species for other in found):
                 found.append(design)
                 if len(found) == wanted.count:
@@ -151,16 +151,15 @@ def _require_one_place(model: Model, mirrors: Mirrors, rule: Rule) -> None:
             model.formula.require(*sorted(hindmost))
 
 
-def _designs_job(solution: Pattern, wanted: Wanted, mirrors: Mirrors) -> Job[list[Design]]:
+def _designs_in(solution: Pattern, wanted: Wanted, forward: Vector, mirrors: Mirrors) -> list[Design]:
     """The objects of a solution that are as wanted. It may also hold still lifes, or be a pair of mirror images."""
     world, designs = World(wanted.rule), []
+    if world.advance(solution, wanted.period) != solution.shift(forward):
+        raise LifeError("The solver's answer does not repeat")
     x, y, z = (-1 if step < 0 else 1 for step in wanted.displacement)
-    for one in (yield from splitting(solution, world, wanted.period)):
-        pattern = one.pattern.transform(((x, 0, 0), (0, y, 0), (0, 0, z)))
-        if (
-            one.species.period == wanted.period
-            and mirrors.keep(one.pattern)
-            and world.advance(pattern, wanted.period) == pattern.shift(wanted.displacement)
-        ):
-            designs.append(Design(pattern, one.species, mirrors.name, mirrors.glide is not None))
+    for member in members_of(solution, world, wanted.period, forward):
+        pattern = Pattern(solution.cells[member.cells])
+        if member.species.period == wanted.period and mirrors.keep(pattern):
+            on_course = pattern.transform(((x, 0, 0), (0, y, 0), (0, 0, z)))
+            designs.append(Design(on_course, member.species, mirrors.name, mirrors.glide is not None))
     return designs
