@@ -117,6 +117,11 @@ def known(rule: Rule) -> dict[str, Pattern]:
     return {name: pattern_from_table(entry) for name, entry in _library().get(rule, {}).items()}
 
 
+def known_rules() -> tuple[Rule, ...]:
+    """The rules that have named objects."""
+    return tuple(_library())
+
+
 @cache
 def nameable(rule: Rule) -> dict[str, Pattern]:
     """The `known` objects and, under 5766, Conway's in two planes. Some of those live only between barriers."""
