@@ -225,7 +225,7 @@ def test_the_first_free_start_is_that_of_trying_each(seed):
         ([WORD] * 29, BAYS, {}, "5,000,000 cell lifetimes"),
         ([block(2, 2, 2)], World("B3/S23"), {}, "only flat shapes"),
         ([WORD], World("4556"), {}, "No glider is known under rule 4556"),
-        ([WORD], World("6855"), {}, "no two known gliders collide"),
+        ([WORD], World("4455"), {}, "no two known gliders collide"),
         ([WORD], World("5766", "torus 40"), {}, "unbounded space"),
         ([WORD], BAYS, {"order": "spiral"}, "Choose from sweep, centre"),
         ([WORD], BAYS, {"generations": 0}, "from 1 to 5,000"),

@@ -15,7 +15,7 @@ FOUND = [name for name in presets.names() if "collision search" in presets.load(
 
 def test_each_rule_has_its_collisions():
     rules = Counter(str(presets.load(name).rule) for name in FOUND if presets.load(name).group == "Collisions")
-    assert rules.keys() == {"4555", "5766", "FCC 3333"}
+    assert rules.keys() == {"4555", "5766", "6855", "FCC 3333"}
     assert rules.total() >= 12
 
 
