@@ -6,11 +6,13 @@ from bpy.props import StringProperty
 from bpy.types import WindowManager
 
 from ....engine import Rule
+from ....engine.analysis.species import known_rules
 from ...blender.context import Context
 from ...ui.endings import EndingList, Found, changing_menu
 from ...ui.entrants import entrants, own_runs, rule_named
 from ...ui.properties import MenuItem
 
+# These come before the other rules that have named objects.
 RULES = ("4555", "5766", "FCC 3333", "B3/S23", "FCC 4633", "5655", "6855", "Life.011 4544", "Life.110 4544")
 
 
@@ -24,7 +26,7 @@ def lab_settings(context: Context) -> "Lab":
 
 def _rules(_lab: "Lab") -> Sequence[MenuItem]:
     own = (rule_named(run.settings.rule) for run in own_runs())
-    texts = dict.fromkeys([*RULES, *(str(rule) for rule in own if rule)])
+    texts = dict.fromkeys([*RULES, *sorted(map(str, known_rules())), *(str(rule) for rule in own if rule)])
     return [(text, "Conway's Life" if text == "B3/S23" else text, f"Rule {text}") for text in texts]
 
 

@@ -33,6 +33,14 @@ def test_a_click_shows_the_collision_with_its_marker():
     assert scene.frame_end > timing.frame_of(Run(run), impact + hit.duration + 19)
 
 
+def test_the_bestiarys_rules_and_gliders_are_offered():
+    stored().rule = "8855"
+    stored().glider = stored().target = "Butterfly"
+    assert bpy.ops.life3d.collide() == {"FINISHED"}
+    assert [entrant.name for entrant in Findings.get().hits[0].entrants] == ["Butterfly", "Butterfly"]
+    stored().rule, stored().glider, stored().target = "4555", "Glider", "Blinker"
+
+
 def test_browsing_reuses_the_scene_until_it_is_kept_or_edited():
     bpy.ops.life3d.collide(rule="5766", glider="Glider", target="Clock")
     stored().outcome, stored().order = "reflected", "duration"
