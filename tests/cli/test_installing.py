@@ -32,13 +32,13 @@ def test_the_zip_is_small_and_holds_only_the_product(tmp_path):
 
 
 def test_what_ships_leaves_pythons_imports_alone_and_the_add_on_has_no_thread(tmp_path):
-    """Blender's extension platform refuses both. The engine's threads end before each step of a job does."""
+    """Blender's extension platform refuses both. The engine's and the solver's threads end within a step of a job."""
     with ZipFile(build(tmp_path)) as archive:
         sources = {name: archive.read(name).decode() for name in archive.namelist() if name.endswith(".py")}
     changes = r"sys\.(path|meta_path)\b|sys\.modules(\[.*\] *=[^=]|\.(?!get\b))|del sys\.modules"
     assert not [name for name, source in sources.items() if re.search(changes, source)]
     threaded = [name for name, source in sources.items() if re.search(r"\bthreading\b|ThreadPool", source)]
-    assert all(name.startswith("engine/steppers/") for name in threaded)
+    assert all(name.startswith(("engine/steppers/", "cli/sat.py")) for name in threaded)
 
 
 @pytest.mark.slow
