@@ -1,8 +1,11 @@
 """python-sat as the solver of `life3d design`. Nothing else needs it."""
 
 from collections.abc import Iterable, Sequence
+from threading import Timer
 
 from ..engine import LifeError
+
+_LONGEST_CALL = 1.0  # seconds
 
 
 class Glucose:
@@ -19,9 +22,17 @@ class Glucose:
         self._solver.append_formula(clauses)
 
     def solve(self, conflicts: int) -> bool | None:
+        # On Windows, python-sat often passes over the budget of conflicts, so a timer ends the call too.
+        timer = Timer(_LONGEST_CALL, self._solver.interrupt)
+        self._solver.clear_interrupt()
         self._solver.conf_budget(conflicts)
-        # Without `expect_interrupt`, python-sat answers Ctrl+C itself, by a jump out of a signal handler.
-        solved: bool | None = self._solver.solve_limited(expect_interrupt=True)
+        timer.start()
+        try:
+            # Without `expect_interrupt`, python-sat answers Ctrl+C itself, by a jump out of a signal handler.
+            solved: bool | None = self._solver.solve_limited(expect_interrupt=True)
+        finally:
+            timer.cancel()
+            timer.join()
         return solved
 
     def holding(self) -> set[int]:

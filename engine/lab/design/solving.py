@@ -2,7 +2,7 @@
 
 Nobody can tell beforehand which model is easy. So each gets a share of conflicts, the solver's measure of work, and
 those that need more start again with four times as many. The first model is the likeliest, and is always one such
-round ahead. One model is in memory at a time, and the order of the answers does not depend on the machine's speed.
+round ahead. One model is in memory at a time.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -29,7 +29,7 @@ class Solver(Protocol):
     def add(self, clauses: Iterable[Sequence[int]]) -> None: ...
 
     def solve(self, conflicts: int) -> bool | None:
-        """Whether the clauses can all hold, or None if so many more conflicts did not settle that."""
+        """Whether the clauses can all hold, or None if it stopped first: after about so many more conflicts."""
 
     def holding(self) -> set[int]:
         """The literals of the last solution."""

@@ -15,6 +15,7 @@ from life3d.engine.analysis.species import named
 from life3d.engine.jobs import finish
 from life3d.engine.lab.design.formula import FALSE, TRUE, Formula, Steps
 from life3d.engine.lab.design.periodic import Wanted, designing
+from life3d.engine.lab.design.solving import Attempt
 from life3d.engine.lab.design.still import WantedStill, supporting
 from life3d.engine.lattices import CUBIC, FCC, SQUARE, cubic
 
@@ -31,7 +32,7 @@ def still(rule, shape, seconds=600, **options):
 def is_possible(formula, *literals):
     solver = Glucose()
     solver.add([*formula.clauses, *([literal] for literal in literals)])
-    return solver.solve(10_000)
+    return finish(Attempt(solver, 10_000).solving(Formula())) is not None
 
 
 def subsets(sites):
@@ -104,6 +105,13 @@ def test_a_design_moves_as_was_asked(rule, period, displacement, options, name):
     assert stepped(design.pattern, World(rule), period) == design.pattern.shift(displacement)
     assert design.species.name == name
     assert design.glide == options.get("glide", False)
+
+
+def test_the_solver_comes_back_even_if_its_budget_is_lost():
+    holes, solver = range(14), Glucose()
+    pigeons = [[1 + 14 * pigeon + hole for hole in holes] for pigeon in range(15)]
+    solver.add([*pigeons, *([-a[hole], -b[hole]] for a, b in combinations(pigeons, 2) for hole in holes)])
+    assert solver.solve(-1) is None  # python-sat's number for no budget
 
 
 def test_a_shorter_period_will_not_do():
