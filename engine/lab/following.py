@@ -2,127 +2,164 @@
 
 At each checkpoint a soup falls into clusters. A form of cluster that shows for the second time is tried on its own,
 and is an object if it repeats. The other clusters are the soup's *core*. A soup without a core has come apart. One
-whose core has a form that it had before is making the same things again and again, as a gun or a puffer does.
+whose core has a form that it had before is making the same things again and again, so `identify` is asked whether it
+is a gun, a rake or a puffer. That is slow, so it is asked once for each core.
 
 This is far cheaper than `settle_job`, which splits whole soups and proves that their objects never meet: under
-B5,8/S5,8, 24 soups that had passed the sieve took that 11 seconds.
+B5,8/S5,8, 24 soups that had passed the sieve took that 11 seconds, and this less than one.
 """
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import cycle
 
 import numpy as np
 
 from ..analysis.clusters import SHARING, clusters
 from ..analysis.groups import Cells, Groups
 from ..analysis.members import members_job
+from ..analysis.orientations import image_hashes
+from ..analysis.recognition import identifying
 from ..analysis.repeats import Checkpoints
 from ..analysis.species import Species
 from ..batch import Batch
 from ..jobs import Job, subtask
 from ..lattices import Array
-from ..pattern import Pattern
+from ..steppers.batches import advance_batch
 from ..world import World
 from .relics import relics_job
-from .settling import Fate, advance_within_job
+from .settling import Fate, step_portions
 from .sieve import PERIOD
 
 MAX_PERIOD = 48  # of an object in a soup that does not repeat as a whole
 MAX_CELLS = 400  # of such an object
+# Generations between checkpoints. They are uneven, so that a phase of any period soon comes round again.
+_STRIDES = (12, 12, 10, 11, 7, 9, 13, 16)
+_LAPS = 3  # times as long as a core took to come again, for `identify` to watch it
+_MIN_WATCH = 64  # generations
 
 
 @dataclass
-class Followed:
-    """By id: each soup's fate, the checkpoint at which it was seen, and the most of each species that it had at once.
+class Outcome:
+    """A soup's fate, the checkpoint at which that was seen, and the most of each species that it had at once."""
 
-    `cores` are those that came again.
-    """
-
-    fates: Array
-    ages: Array
-    species: defaultdict[int, Counter[Species]] = field(default_factory=lambda: defaultdict(Counter))
-    cores: dict[int, Pattern] = field(default_factory=dict)
+    fate: Fate = Fate.DIED
+    age: int = 0
+    species: Counter[Species] = field(default_factory=Counter)
 
 
 def is_notable(species: Species) -> bool:
     """Whether the sieve lets every soup through that leaves it."""
-    return bool(species.period and (species.speed or species.emits or PERIOD % species.period))
+    return bool(species.period and (species.speed or species.kind in ("gun", "replicator") or PERIOD % species.period))
 
 
-def follow_job(soups: Batch, world: World, limit: int, budget: int) -> Job[Followed]:
-    """Follow soups with ids from 0 for up to `limit` generations, and up to `budget` cells each."""
-    follower, age = _Follower(soups, world), 0
-    followed = follower.followed
-    while len(follower.live) and age + PERIOD <= limit:
-        age += PERIOD
-        followed.ages[follower.live.ids] = age
-        job = advance_within_job(follower.live, world, PERIOD, budget)
-        follower.live, grew = yield from subtask(job, age / limit, age / limit)
-        followed.fates[grew] = Fate.GREW
-        if len(follower.live):
-            yield from subtask(follower.retire_job(), age / limit, age / limit)
-    followed.fates[follower.live.ids] = Fate.UNSETTLED
-    return followed
+class Follower:
+    """Follows batches of soups for up to `budget` cells each. What it learns from one batch speeds up the next."""
 
+    def __init__(self, world: World, budget: int) -> None:
+        self._world, self._budget = world, budget
+        self._outcomes: dict[int, Outcome] = {}  # by a soup's form
+        self._seen: set[int] = set()  # forms of clusters
+        self._objects: dict[int, list[Species]] = {}  # for each form of cluster that has been tried
+        self._makers: dict[int, Counter[Species]] = {}  # for each form of core that has come again
 
-class _Follower:
-    def __init__(self, soups: Batch, world: World) -> None:
-        self.live, self.world = soups, world
-        self.followed = Followed(np.full(len(soups), Fate.DIED, np.int8), np.zeros(len(soups), np.int64))
-        self.checkpoints = Checkpoints(soups)
-        self.seen: set[int] = set()  # forms of clusters
-        self.objects: dict[int, list[Species]] = {}  # for each form that has been tried
-        self.cores: set[tuple[int, int]] = set()  # (id, form)
+    def outcomes_job(self, soups: Batch, limit: int) -> Job[list[Outcome]]:
+        """For each soup, within `limit` generations. Many have the same form, and only one of those is followed."""
+        forms = soups.hashes.tolist()
+        examples = {form: index for index, form in enumerate(forms) if form not in self._outcomes}
+        live = soups.take(np.array(list(examples.values()), np.int64))
+        outcomes = [self._outcomes.setdefault(form, Outcome()) for form in examples]
+        yield from self._follow_job(replace(live, ids=np.arange(len(live), dtype=np.int64)), outcomes, limit)
+        return [self._outcomes[form] for form in forms]
 
-    def retire_job(self) -> Job[None]:
-        live, followed = self.live, self.followed
-        self.checkpoints.add(live)
+    def _follow_job(self, live: Batch, outcomes: list[Outcome], limit: int) -> Job[None]:
+        checkpoints, age = Checkpoints(live), 0
+        cores: list[dict[int, int]] = [{} for _ in outcomes]  # by id: the age at which it had each form of core
+        for stride in cycle(_STRIDES):
+            if not len(live) or age + stride > limit:
+                break
+            for number in live.ids.tolist():
+                outcomes[number].age = age + stride
+            survivors = []
+            for portion in step_portions(live, age + PERIOD, stride):
+                stepped = advance_batch(portion, self._world, stride)
+                for number in stepped.ids[stepped.sizes > self._budget].tolist():
+                    outcomes[number].fate = Fate.GREW
+                survivors.append(stepped.take(stepped.sizes <= self._budget))
+                yield age / limit
+            live, age = Batch.joined(survivors), age + stride
+            if len(live):
+                checkpoints.add(live)
+                job = self._retire_job(live, checkpoints.repeated(), outcomes, cores)
+                live = live.take(~(yield from subtask(job, age / limit, age / limit)))
+        for number in live.ids.tolist():
+            outcomes[number].fate = Fate.UNSETTLED
+
+    def _retire_job(
+        self, live: Batch, repeated: Array, outcomes: list[Outcome], cores: list[dict[int, int]]
+    ) -> Job[Array]:
+        """Note what each soup holds now, and tell whether its fate is known."""
+        own = [outcomes[number] for number in live.ids.tolist()]
         lineup = live.lined_up(SHARING)
         cells = Cells.of(lineup.pattern)
-        parts = Groups.by_label(cells, clusters(cells, SHARING, self.world.space), self.world)
+        parts = Groups.by_label(cells, clusters(cells, SHARING, self._world.space), self._world)
         owners = cells.columns[0, parts.first_rows] // lineup.pitch
-        in_core = yield from self._note_objects_job(parts, live.ids[owners])
-        retired = np.bincount(owners[in_core], minlength=len(live)) == 0
+        in_core = yield from self._note_objects_job(parts, owners, own)
+        retired: Array = np.bincount(owners[in_core], minlength=len(live)) == 0
         # An object with wide gaps in it shows only in a soup that repeats as a whole.
-        whole = self.checkpoints.repeated() & ~retired
-        relics_of_each = yield from relics_job(live.take(whole), self.world)
-        for number, relics in zip(live.ids[whole].tolist(), relics_of_each, strict=True):
-            followed.species[number] |= Counter(relic.species for relic in relics if is_notable(relic.species))
-        retired |= whole
-        followed.fates[live.ids[retired]] = Fate.SETTLED
+        whole = np.flatnonzero(repeated & ~retired)
+        for index, relics in zip(whole, (yield from relics_job(live.take(whole), self._world)), strict=True):
+            own[index].species |= Counter(relic.species for relic in relics if is_notable(relic.species))
+        retired[whole] = True
+        for index in np.flatnonzero(retired).tolist():
+            own[index].fate = Fate.SETTLED
 
         forms = np.zeros(len(live), np.uint64)
         np.add.at(forms, owners[in_core], parts.hashes[in_core])
         for index in np.flatnonzero(~retired).tolist():
-            core = number, _ = int(live.ids[index]), int(forms[index])
-            if core in self.cores:
-                own = lineup.pattern.where(parts.per_row(in_core & (owners == index)))
-                followed.cores[number] = own.shift(-lineup.shifts[index], 0, 0)
-                followed.fates[number], retired[index] = Fate.GREW, True
-            self.cores.add(core)
-        self.live = live.take(~retired)
+            form, outcome, earlier = int(forms[index]), own[index], cores[live.ids[index]]
+            if form in earlier and form not in self._makers:
+                core = parts.take(in_core & (owners == index))
+                makers = yield from self._makers_job(live, index, core, outcome.age - earlier[form])
+                self._makers |= {other: makers for other, age in earlier.items() if age >= earlier[form]}
+            earlier[form] = outcome.age
+            if self._makers.get(form):
+                outcome.species |= self._makers[form]
+                outcome.fate, retired[index] = Fate.GREW, True
+        return retired
 
-    def _note_objects_job(self, parts: Groups, ids: Array) -> Job[Array]:
-        """For each cluster, whether it is part of a core. `ids` are those of their soups."""
+    def _makers_job(self, live: Batch, index: int, core: Batch, interval: int) -> Job[Counter[Species]]:
+        """The guns, rakes and puffers of a soup whose core has come again after `interval` generations."""
+        key = int(image_hashes(core, self._world.rule.lattice).min(axis=0).sum(dtype=np.uint64))  # in any orientation
+        if key not in self._makers:
+            found = yield from identifying(live.pattern(index), self._world, max(_MIN_WATCH, _LAPS * interval))
+            self._makers[key] = Counter(() if found.kind == "scattering" else found.objects)
+        return self._makers[key]
+
+    def _note_objects_job(self, parts: Groups, owners: Array, outcomes: list[Outcome]) -> Job[Array]:
+        """For each cluster, whether it is part of a core. `owners` are the indices of their soups' outcomes."""
         hashes, examples, form_of_part, counts = np.unique(
             parts.hashes, return_index=True, return_inverse=True, return_counts=True
         )
         forms = hashes.tolist()
-        seen_again = (counts > 1) | np.array([form in self.seen for form in forms], bool)
-        untried = np.array([form not in self.objects for form in forms], bool)
+        seen_again = (counts > 1) | np.array([form in self._seen for form in forms], bool)
+        untried = np.array([form not in self._objects for form in forms], bool)
         due = seen_again & untried & (parts.sizes[examples] <= MAX_CELLS)
-        self.seen.update(forms)
-        members_of_each = yield from members_job(parts, examples[due], self.world, MAX_PERIOD)
+        self._seen.update(forms)
+        members_of_each = yield from members_job(parts, examples[due], self._world, MAX_PERIOD)
         for form, members in zip(hashes[due].tolist(), members_of_each, strict=True):
-            self.objects[form] = [member.species for member in members]
+            self._objects[form] = [member.species for member in members]
+            if len(members) == 1:  # then it is known in every phase and orientation
+                images = image_hashes(Batch.of(members[0].species.phases), self._world.rule.lattice)
+                self._objects |= dict.fromkeys(images.ravel().tolist(), self._objects[form])
 
-        objects = [self.objects.get(form, []) for form in forms]
+        objects = [self._objects.get(form, []) for form in forms]
         notable = [list(filter(is_notable, species)) for species in objects]
         now: defaultdict[int, list[Species]] = defaultdict(list)
-        for number, form in zip(ids.tolist(), form_of_part.tolist(), strict=True):
-            now[number] += notable[form]
-        for number, species in now.items():
-            if species:
-                self.followed.species[number] |= Counter(species)
+        for index, form in zip(owners.tolist(), form_of_part.tolist(), strict=True):
+            if notable[form]:
+                now[index] += notable[form]
+        for index, species in now.items():
+            outcomes[index].species |= Counter(species)
         in_core: Array = np.array([not species for species in objects], bool)[form_of_part]
         return in_core

@@ -7,9 +7,13 @@ All the patterns are stepped together from one checkpoint to the next. At each c
   end, together with all the others like it.
 - Its population is steady. Gliders that leave other things behind never repeat as a whole, but their population
   does. It is split into objects, and has settled if they all repeat and will never meet.
+
+To bound the memory, once the patterns that have reached a checkpoint have `MAX_HELD` cells, the others are set aside
+until those have ended.
 """
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, field
 from enum import IntEnum
 from numbers import Integral
@@ -29,6 +33,9 @@ from .relics import PlacedBody, Relic, bodies_if_parted, relics_job, split_batch
 from .timeline import Timeline
 
 MAX_BUDGET = 1_000_000
+MAX_HELD = 1_000_000  # cells that go on together from a checkpoint
+_MAX_STEPPED = 4_000_000  # cells that one portion may come to
+_YOUNGEST = 3  # generations that light takes from the middle of a small soup to its edge
 
 # Generations between checkpoints: (before this age, so many). Multiples of 12 catch periods 1 to 4 and 6 at once.
 # With 6 throughout, Conway's soups took 60% longer; with 48 throughout, those of 4555 took 75% longer.
@@ -75,8 +82,11 @@ def settle_job(start: Batch, count: int, rule: Rule, limit: int, budget: int, ti
     Those that `start` leaves out are empty. A `timed` run looks at every generation, and is slower.
     """
     settler = _Settler(start, count, rule, limit, budget, timed)
-    while len(settler.live) and settler.age < limit:
-        progress = max(settler.age / limit, 0.9 * (1 - len(settler.live) / count))
+    progress = 0.0
+    while settler.has_next():
+        waiting = len(settler.live) + sum(len(batch) for batch, _, _ in settler.set_aside)
+        by_age = 0 if settler.set_aside else settler.age / limit
+        progress = max(progress, 0.9 * by_age, 0.9 * (1 - waiting / count))
         yield from subtask(settler.step_job(), progress, progress)
         yield from subtask(settler.retire_job(), progress, progress)
     return (yield from subtask(settler.endings_job(), 0.9, 1))
@@ -95,14 +105,28 @@ class _Settler:
         self.next_split = np.zeros(count, np.int64)  # by id, the least age at which to split it
         self.repeating: list[Batch] = []  # retired because they repeat as a whole
         self.parted: dict[int, list[PlacedBody]] = {}  # by id, retired because their objects never meet
+        self.set_aside: list[tuple[Batch, int, Checkpoints]] = []  # with their age
+
+    def has_next(self) -> bool:
+        """Whether there are patterns to step. Once the live ones have ended, some that were set aside take over."""
+        if self.age >= self.limit or not len(self.live):
+            self.endings.fates[self.live.ids] = Fate.UNSETTLED
+            if not self.set_aside:
+                return False
+            self.live, self.age, self.checkpoints = self.set_aside.pop()
+        return True
 
     def step_job(self) -> Job[None]:
         """Go to the next checkpoint, and drop the patterns that die or outgrow their budget."""
         stride = next((stride for before, stride in _STRIDES if self.age < before), _LAST_STRIDE)
         steps = min(stride, self.limit - self.age)
         self.endings.ages[self.live.ids] = self.age + steps
-        survivors = []
-        for portion in _portions(self.live, steps, listings=steps if self.timeline else 1):
+        survivors: list[Batch] = []
+        portions = step_portions(self.live, self.age, steps, listings=steps if self.timeline else 1)
+        for portion in portions:
+            if sum(len(batch.states) for batch in survivors) > MAX_HELD:
+                self.set_aside.append((Batch.joined([portion, *portions]), self.age, copy(self.checkpoints)))
+                break
             stepped = self._advance(portion, steps)
             too_large = stepped.sizes > self.budget
             self.endings.fates[stepped.ids[too_large]] = Fate.GREW
@@ -162,7 +186,6 @@ class _Settler:
             if is_resolved:
                 endings.relics[number] = relics
         endings.finals.append(repeating.take(resolved))
-        endings.fates[self.live.ids] = Fate.UNSETTLED
         endings.fates[repeating.ids[~resolved]] = Fate.UNSETTLED
         endings.fates[list(endings.relics)] = Fate.SETTLED
         if self.timeline:
@@ -179,23 +202,16 @@ class _Settler:
             endings.settled[number] = lives.parted_since(number, bodies) if bodies else lives.repeats_since(number)
 
 
-def advance_within_job(batch: Batch, world: World, steps: int, budget: int) -> Job[tuple[Batch, Array]]:
-    """The patterns that are alive and within their budget after some steps, and the ids of those that are over it."""
-    survivors, grew = [], []
-    for portion in _portions(batch, steps, listings=1):
-        stepped = advance_batch(portion, world, steps)
-        grew.append(stepped.ids[stepped.sizes > budget])
-        survivors.append(stepped.take(stepped.sizes <= budget))
-        yield 0.0
-    return Batch.joined(survivors), np.concatenate(grew)
+def step_portions(batch: Batch, age: int, steps: int, listings: int = 1) -> Iterator[Batch]:
+    """The batch in portions that each take about `_WORK_PER_REPORT` to step, and to list so many times.
 
-
-def _portions(batch: Batch, steps: int, listings: int) -> Iterator[Batch]:
-    """The batch in portions that each take about `_WORK_PER_REPORT` to step, and to list so many times."""
+    They are smaller if their cells could pass `_MAX_STEPPED`, should they all grow as fast as light.
+    """
     in_one_window = (batch.sides + float(_MARGINS)).prod(axis=0, dtype=float)
     if_scattered = (1 + _MARGINS) ** 3 * batch.sizes
     costs = steps * np.minimum(in_one_window, if_scattered) + listings * _WORK_TO_LIST_CELL * batch.sizes
-    work = np.cumsum(costs, dtype=float)
+    growth = (1 + steps / (age + _YOUNGEST)) ** 3
+    work = np.cumsum(np.maximum(costs, growth * batch.sizes * _WORK_PER_REPORT / _MAX_STEPPED), dtype=float)
     count = int(work[-1] // _WORK_PER_REPORT) + 1
     if count == 1:
         yield batch

@@ -5,17 +5,18 @@ One that reaches the rim is stepped again in the next ball. At a checkpoint, tho
 at the last are dropped. Those that leave the largest ball, or last to the end, are handed back whole.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from ..batch import Batch
-from ..jobs import Job
+from ..jobs import Job, subtask
 from ..lattices import Array
 from ..rules import Rule
 from ..steppers.kernel import state_digits
-from ..steppers.orbits import Ball, advance_lanes, any_row, ball, lane_flags, lane_states, take_lanes
+from ..steppers.orbits import Ball, advance_lanes_job, any_row, ball, lane_flags, lane_states, take_lanes
 from ..symmetry_groups import Group
 from .settling import Fate
 
@@ -37,17 +38,30 @@ class Sifted:
 
     fates: Array
     ages: Array
-    rest: list[Batch] = field(default_factory=list)
+    ball: Ball
+    left: list[_Lanes] = field(default_factory=list)
+
+    def count_left(self) -> int:
+        return sum(int(np.count_nonzero(lanes.ids >= 0)) for lanes in self.left)
+
+    def rest(self, first: int, most: int) -> Iterator[Batch]:
+        """The soups that passed, whole, in batches that double from `first` soups up to `most`."""
+        if self.count_left():
+            lanes, size = _joined(self.left), min(first, most)
+            waiting = np.flatnonzero(lanes.ids >= 0)
+            while len(waiting):
+                yield self.ball.unfolded(lane_states(lanes.words, waiting[:size]), lanes.ids[waiting[:size]])
+                waiting, size = waiting[size:], min(2 * size, most)
 
 
-def sift_job(soups: Array, count: int, home: Ball, rule: Rule, limit: int) -> Job[Sifted]:
-    """`soups` are the live cells in the orbits of `home`, and only the first `count` of them are run."""
-    balls = _balls(home.group)
+def sift_job(soups: Array, count: int, group: Group, rule: Rule, limit: int) -> Job[Sifted]:
+    """`soups` are live cells indexed [orbit, byte], within the first two balls. Only the first `count` are run."""
+    balls = _balls(group)
     words = np.zeros((state_digits(rule), *soups.shape), np.uint8)
     words[0] = soups
     ids = np.arange(8 * soups.shape[1], dtype=np.int64)
     ids[count:] = -1
-    sifted = Sifted(np.full(count, Fate.DIED, np.int8), np.zeros(count, np.int64))
+    sifted = Sifted(np.full(count, Fate.DIED, np.int8), np.zeros(count, np.int64), balls[-1])
     waiting: list[list[_Lanes]] = [[] for _ in range(len(balls) + 1)]
     _sort_by_reach(_Lanes(words, ids), ids >= 0, balls, waiting)
     age = 0
@@ -58,8 +72,8 @@ def sift_job(soups: Array, count: int, home: Ball, rule: Rule, limit: int) -> Jo
         for level, one in enumerate(balls):
             if not waiting[level]:
                 continue
-            lanes = _joined(waiting[level])
-            words, spills = advance_lanes(lanes.words, one, rule, stride)
+            lanes, progress = _joined(waiting[level]), 1 - 0.6 ** (done + level / len(balls))
+            words, spills = yield from subtask(advance_lanes_job(lanes.words, one, rule, stride), progress, progress)
             spilled = lane_flags(spills) & (lanes.ids >= 0)
             if spilled.any():
                 waiting[level + 1].append(_taken(lanes, spilled))
@@ -69,10 +83,11 @@ def sift_job(soups: Array, count: int, home: Ball, rule: Rule, limit: int) -> Jo
             sifted.ages[lanes.ids[stayed]] = age + stride
             sifted.fates[lanes.ids[stayed & alive & ~changed]] = Fate.SETTLED
             _sort_by_reach(_Lanes(words, lanes.ids), stayed & alive & changed, balls, later)
-            yield 1 - 0.6 ** (done + level / len(balls))
-        _hand_back(waiting[-1], balls[-1], home, sifted)
+        sifted.left += waiting[-1]
         waiting, age = later, age + stride
-    _hand_back([lanes for level in waiting for lanes in level], balls[-1], home, sifted)
+    sifted.left += [lanes for level in waiting for lanes in level]
+    for lanes in sifted.left:
+        sifted.fates[lanes.ids[lanes.ids >= 0]] = Fate.UNSETTLED
     return sifted
 
 
@@ -113,10 +128,3 @@ def _joined(parts: list[_Lanes]) -> _Lanes:
         words[:, :used, start : start + size] = part.words
         start += size
     return _Lanes(words, ids)
-
-
-def _hand_back(parts: list[_Lanes], largest: Ball, home: Ball, sifted: Sifted) -> None:
-    for lanes in parts:
-        chosen = np.flatnonzero(lanes.ids >= 0)
-        sifted.fates[lanes.ids[chosen]] = Fate.UNSETTLED
-        sifted.rest.append(max(largest, home, key=len).unfolded(lane_states(lanes.words, chosen), lanes.ids[chosen]))

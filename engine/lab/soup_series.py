@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from numbers import Integral
+from typing import TypeAlias
 
 import numpy as np
 
@@ -11,11 +12,13 @@ from ..lattices import Array
 from ..packing import unravel
 from ..pattern import Pattern
 from ..rules import Rule
-from ..seeds.soups import soup, symmetrised
+from ..seeds.soups import MIRRORS, soup, symmetrised
 from ..seeds.symmetric_soups import soup_ball, symmetric_soups
 from ..steppers.orbits import lane_states
 from ..symmetry_groups import Group, chosen_groups
 
+SIZE, DENSITY = 6, 0.3
+GROUP_SIZE = 10
 MAX_SOUPS = 10**9
 MAX_SIZE = 64
 MAX_GROUP_SIZE = 16
@@ -123,6 +126,16 @@ class GroupRecipe:
         lane = np.array([place], np.int64)
         soups = soup_ball(self.group(number), self.size).unfolded(lane_states(words[None], lane), lane)
         return soups.pattern(0) if len(soups) else Pattern()
+
+
+AnyRecipe: TypeAlias = Recipe | GroupRecipe
+
+
+def recipe_for(rule: Rule, size: int | None, density: float | None, seed: int, symmetry: str) -> AnyRecipe:
+    """`symmetry` is one of `MIRRORS`, or what `chosen_groups` takes."""
+    if isinstance(symmetry, str) and symmetry not in MIRRORS:
+        return GroupRecipe(rule, GROUP_SIZE if size is None else size, density, seed, symmetry)
+    return Recipe(rule, SIZE if size is None else size, DENSITY if density is None else density, seed, symmetry)
 
 
 def _check_size(size: int, most: int) -> None:

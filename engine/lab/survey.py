@@ -1,73 +1,30 @@
 """Many soups at once: what they leave, and what that says of the rule."""
 
-from __future__ import annotations
-
 from collections import Counter
 from concurrent.futures import Executor
-from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Integral
 
-import numpy as np
-
-from ..analysis.species import Species
-from ..batch import Batch
 from ..errors import LifeError
 from ..jobs import Job, finish, subtask
 from ..rules import Rule
-from ..seeds.soups import MIRRORS
-from ..seeds.symmetric_soups import soup_ball
 from ..world import World
-from .following import follow_job
+from .findings import Survey
+from .following import Follower
 from .parallel import parallel_job
-from .settling import Fate, check_search_limits, settle_job
-from .sieve import sift_job
-from .soup_series import MAX_SOUPS, GroupRecipe
-from .soup_series import Recipe as Recipe
+from .settling import MAX_HELD, check_search_limits, settle_job
+from .sieve import Sifted, sift_job
+from .soup_series import MAX_SOUPS, AnyRecipe, GroupRecipe, Recipe, recipe_for
+from .tallies import Tally
 
-SOUPS, SIZE, DENSITY = 20_000, 6, 0.3
+__all__ = ["Recipe", "Survey", "survey", "surveying"]
+
+SOUPS = 20_000
 DEFAULT_LIMIT = 2000  # generations
 SPARE_CELLS = 2000  # the usual budget is this many cells more than would fill a soup's block
-GROUP_SIZE, GROUP_LIMIT = 10, 480
+GROUP_LIMIT = 480
 GROUP_BUDGET = 400, 100  # cells, and more for each symmetry in the group
-
-
-@dataclass
-class Survey:
-    """`species` counts objects, and `found_in` the soups that left any; `first` is the number of the first of those.
-
-    Only soups that settled are looked into. `recipe.soup(number)` gives any soup again.
-    """
-
-    recipe: Recipe | GroupRecipe
-    soups: int = 0
-    died: int = 0
-    settled: int = 0
-    grew: int = 0  # past the budget
-    unsettled: int = 0  # at the limit
-    with_gliders: int = 0
-    species: Counter[Species] = field(default_factory=Counter)
-    found_in: Counter[Species] = field(default_factory=Counter)
-    first: dict[Species, int] = field(default_factory=dict)
-
-    @property
-    def gliders(self) -> list[Species]:
-        """The commonest first."""
-        return [species for species, _ in self.species.most_common() if species.speed]
-
-    def note(self, number: int, left: Counter[Species]) -> None:
-        """Count what a soup left. Soups are noted in the order of their numbers."""
-        self.with_gliders += any(any(species.displacement) for species in left)
-        for species, count in left.items():
-            self.species[species] += count
-            self.found_in[species] += 1
-            self.first.setdefault(species, number)
-
-    def add(self, later: Survey) -> None:
-        for species, number in later.first.items():
-            self.first[species] = min(number, self.first.get(species, number))
-        for name in ("soups", "died", "settled", "grew", "unsettled", "with_gliders", "species", "found_in"):
-            setattr(self, name, getattr(self, name) + getattr(later, name))
+_FIRST_FOLLOWED = 32  # soups at once; later batches are larger, since much is known by then
 
 
 def survey(
@@ -80,33 +37,39 @@ def survey(
     limit: int | None = None,
     budget: int | None = None,
     executor: Executor | None = None,
+    tally: Tally | None = None,
 ) -> Survey:
-    """Run soups in unbounded space, each for up to `limit` generations and `budget` cells, and tally what is left."""
-    return finish(surveying(recipe_for(rule, size, density, seed, symmetry), soups, limit, budget, executor))
+    """Run soups in unbounded space, each for up to `limit` generations and `budget` cells, and count what is left.
 
-
-def recipe_for(rule: Rule, size: int | None, density: float | None, seed: int, symmetry: str) -> Recipe | GroupRecipe:
-    """`symmetry` is one of `MIRRORS`, or what `chosen_groups` takes."""
-    if isinstance(symmetry, str) and symmetry not in MIRRORS:
-        return GroupRecipe(rule, GROUP_SIZE if size is None else size, density, seed, symmetry)
-    return Recipe(rule, SIZE if size is None else size, DENSITY if density is None else density, seed, symmetry)
+    With a `tally`, the soups that it has are not run again, and all that it has for this seed are counted.
+    """
+    return finish(surveying(recipe_for(rule, size, density, seed, symmetry), soups, limit, budget, executor, tally))
 
 
 def surveying(
-    recipe: Recipe | GroupRecipe,
+    recipe: AnyRecipe,
     soups: int,
     limit: int | None = None,
     budget: int | None = None,
     executor: Executor | None = None,
+    tally: Tally | None = None,
 ) -> Job[Survey]:
     """`survey` as a job."""
     check_soup_count(soups)
     check_search_limits(1 if limit is None else limit, 1 if budget is None else budget)
-    total = Survey(recipe)
-    yield from parallel_job(
-        partial(portion_job, recipe, soups, limit, budget), recipe.portions(soups), total.add, executor
-    )
-    return total
+    work = partial(portion_job, recipe, soups, limit, budget)
+    if tally is None:
+        total = Survey(recipe)
+        yield from parallel_job(work, recipe.portions(soups), total.add, executor)
+        return total
+
+    def is_done(portion: int, found: Survey) -> bool:
+        return found.soups >= len(recipe.numbers(portion, soups))
+
+    settings = {"search": "survey", "rule": str(recipe.rule), "size": recipe.size, "density": recipe.density}
+    settings |= {"symmetry": recipe.symmetry, "limit": limit, "budget": budget}
+    yield from tally.fill_job(settings, recipe.seed, recipe.portions(soups), work, is_done, executor)
+    return next(found for found in tally.surveys() if found.recipe.seed == recipe.seed)
 
 
 def check_soup_count(soups: int) -> None:
@@ -114,39 +77,37 @@ def check_soup_count(soups: int) -> None:
         raise LifeError(f"The number of soups is a whole number from 1 to {MAX_SOUPS:,}, not {soups}")
 
 
-def portion_job(
-    recipe: Recipe | GroupRecipe, soups: int, limit: int | None, budget: int | None, portion: int
-) -> Job[Survey]:
+def portion_job(recipe: AnyRecipe, soups: int, limit: int | None, budget: int | None, portion: int) -> Job[Survey]:
     """The survey of one portion of the first `soups`."""
     numbers = recipe.numbers(portion, soups)
-    if isinstance(recipe, GroupRecipe):
-        budget = budget or GROUP_BUDGET[0] + GROUP_BUDGET[1] * len(recipe.group(portion).symmetries)
-        return _sifted_job(recipe, portion, numbers, limit or GROUP_LIMIT, budget)
-    return _settled_job(recipe, portion, numbers, limit or DEFAULT_LIMIT, budget or SPARE_CELLS + recipe.sites)
+    if isinstance(recipe, Recipe):
+        return _settled_job(recipe, portion, numbers, limit or DEFAULT_LIMIT, budget or SPARE_CELLS + recipe.sites)
+    budget = budget or GROUP_BUDGET[0] + GROUP_BUDGET[1] * len(recipe.group(portion).symmetries)
+    return _sifted_job(recipe, portion, numbers, limit or GROUP_LIMIT, budget)
 
 
 def _settled_job(recipe: Recipe, portion: int, numbers: range, limit: int, budget: int) -> Job[Survey]:
     endings = yield from settle_job(recipe.batch(portion, len(numbers)), len(numbers), recipe.rule, limit, budget)
-    found = Survey(recipe, len(numbers), *np.bincount(endings.fates, minlength=len(Fate)).tolist())
+    found = Survey.of(recipe, numbers, endings.fates, endings.ages)
     for place in sorted(endings.relics):
         found.note(numbers[place], Counter(relic.species for relic in endings.relics[place]))
     return found
 
 
+def sift_portion_job(recipe: GroupRecipe, portion: int, count: int, limit: int = GROUP_LIMIT) -> Job[Sifted]:
+    return sift_job(recipe.words(portion, count), count, recipe.group(portion), recipe.rule, limit)
+
+
 def _sifted_job(recipe: GroupRecipe, portion: int, numbers: range, limit: int, budget: int) -> Job[Survey]:
-    words, home = recipe.words(portion, len(numbers)), soup_ball(recipe.group(portion), recipe.size)
-    sifted = yield from subtask(sift_job(words, len(numbers), home, recipe.rule, limit), 0, 0.6)
-    rest, left = Batch.joined(sifted.rest), {}
-    if len(rest):
-        # Many soups come to the same form, and only one of them is followed.
-        _, examples, forms = np.unique(rest.hashes, return_index=True, return_inverse=True)
-        distinct = replace(rest.take(examples), ids=np.arange(len(examples), dtype=np.int64))
-        job = follow_job(distinct, World(recipe.rule), limit - int(sifted.ages[rest.ids].min()), budget)
-        followed = yield from subtask(job, 0.6, 1)
-        sifted.fates[rest.ids] = followed.fates[forms]
-        sifted.ages[rest.ids] += followed.ages[forms]
-        left = {place: followed.species[form] for place, form in zip(rest.ids.tolist(), forms.tolist(), strict=True)}
-    found = Survey(recipe, len(numbers), *np.bincount(sifted.fates, minlength=len(Fate)).tolist())
+    sifted = yield from subtask(sift_portion_job(recipe, portion, len(numbers), limit), 0, 0.5)
+    follower, left, count = Follower(World(recipe.rule), budget), {}, sifted.count_left()
+    for soups in sifted.rest(_FIRST_FOLLOWED, max(1, MAX_HELD // max(budget, 2000))):
+        job = follower.outcomes_job(soups, limit - int(sifted.ages[soups.ids].min()))
+        outcomes = yield from subtask(job, (1 + len(left) / count) / 2, (1 + (len(left) + len(soups)) / count) / 2)
+        for place, outcome in zip(soups.ids.tolist(), outcomes, strict=True):
+            sifted.fates[place], left[place] = outcome.fate, outcome.species
+            sifted.ages[place] += outcome.age
+    found = Survey.of(recipe, numbers, sifted.fates, sifted.ages)
     for place in sorted(left):
         found.note(numbers[place], left[place])
     return found

@@ -15,6 +15,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..batch import Batch
+from ..jobs import Job
 from ..lattices import Array, Vector, vector
 from ..packing import distinct
 from ..rules import Rule
@@ -25,6 +26,7 @@ from .kernel import UFUNCS, built_circuit
 Reach: TypeAlias = frozenset[Vector]  # the offsets, from the site of each orbit, at which a gate is needed
 
 _AT_HOME: Reach = frozenset([HERE])
+_LANES_AT_ONCE = 2048  # that are unpacked, at a byte for each bit
 _BLOCK_BYTES = 1 << 17
 
 
@@ -95,7 +97,7 @@ class Ball:
 ball = lru_cache(maxsize=1024)(Ball)
 
 
-def advance_lanes(words: Array, ball: Ball, rule: Rule, generations: int) -> tuple[Array, Array]:
+def advance_lanes_job(words: Array, ball: Ball, rule: Rule, generations: int) -> Job[tuple[Array, Array]]:
     """The patterns after some generations, and a bit for each that is nonsense, since it was stepped from the rim."""
     digits, used, size = words.shape
     width = min(size, max(32, _BLOCK_BYTES // len(ball) // 32 * 32))
@@ -112,6 +114,7 @@ def advance_lanes(words: Array, ball: Ball, rule: Rule, generations: int) -> tup
             for call in calls:
                 call()
         later[:, :, block], spilled[block] = state[:, :-1], any_row(touched)
+        yield start / size
     return later, spilled
 
 
@@ -188,7 +191,8 @@ def lane_states(words: Array, lanes: Array) -> Array:
 
 def take_lanes(words: Array, lanes: Array) -> Array:
     """Some lanes, packed together."""
-    return np.packbits(_lane_bits(words, lanes), axis=2, bitorder="little")
+    shares = (lanes[start : start + _LANES_AT_ONCE] for start in range(0, len(lanes), _LANES_AT_ONCE))
+    return np.concatenate([np.packbits(_lane_bits(words, one), axis=2, bitorder="little") for one in shares], axis=2)
 
 
 def _lane_bits(words: Array, lanes: Array) -> Array:
