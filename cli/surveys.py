@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from ..engine.analysis.motion import Kind
 from ..engine.lab.findings import COUNTS, Survey, record_job
 from ..engine.lab.finds import best_species
 from ..engine.lab.hunt import ranked
@@ -33,21 +34,27 @@ def survey_report(surveys: list[Survey], top: int | None) -> Report:
     commonest = total.species.most_common()
     listing, rows = [], []
     for place, (species, count) in enumerate(commonest):
-        if top is None or place < top or species.kind not in ("still", "oscillator"):
+        if top is None or place < top or species.kind not in (Kind.STILL, Kind.OSCILLATOR):
             first, seed = next((one.first[species], one.recipe.seed) for one in surveys if species in one.first)
             soups = total.found_in[species]
             listing.append(species_data(species) | {"count": count, "soups": soups, "first": first, "seed": seed})
             where = (seed, first) if several else (first,)
             rows.append((count, soups, *where, species.population, species.name or species.code, species.description))
 
-    kind = f"of side {recipe.size}" if isinstance(recipe, Recipe) else f"in {_counted(len(recipe.groups), 'symmetry group')}"
+    kind = (
+        f"of side {recipe.size}"
+        if isinstance(recipe, Recipe)
+        else f"in {_counted(len(recipe.groups), 'symmetry group')}"
+    )
     density = "" if recipe.density is None else f" at density {recipe.density}"
     lines = [f"Rule {recipe.rule}: {total.soups:,} soups {kind}{density}"]
     lines.append(", ".join(f"{getattr(total, fate):,} {fate}" for fate in FATES))
     lines[-1] += f"; {total.with_gliders:,} left a glider"
     if longest := _longest_life(surveys):
         of_seed = f" of seed {longest['seed']}" if several else ""
-        lines.append(f"Longest life: {_counted(longest['generations'], 'generation')}, by soup {longest['soup']}{of_seed}")
+        lines.append(
+            f"Longest life: {_counted(longest['generations'], 'generation')}, by soup {longest['soup']}{of_seed}"
+        )
     if rows:
         where_heading = ("Seed", "First") if several else ("First",)
         lines += ["", table(("Count", "Soups", *where_heading, "Cells", "Species", "Kind"), rows)]
@@ -66,12 +73,19 @@ def _longest_life(surveys: list[Survey]) -> dict[str, int] | None:
 def hunt_report(surveys: list[Survey], top: int | None) -> Report:
     """`surveys` are of all the rules that were tried."""
     best = ranked(surveys)
-    lines = [
-        f"{_counted(len(surveys), 'rule')}: {sum(not found.soups for found in surveys):,} grew too readily, "
-        f"{sum(bool(found.gliders) for found in best):,} had gliders, {sum(bool(found.guns) for found in best):,} had guns"
-    ]
+    wild = sum(not found.soups for found in surveys)
+    gliding, firing = sum(bool(found.gliders) for found in best), sum(bool(found.guns) for found in best)
+    lines = [f"{_counted(len(surveys), 'rule')}: {wild:,} grew too readily, {gliding:,} had gliders, {firing:,} guns"]
     rows = [
-        (place, str(found.recipe.rule), len(found.guns), len(found.puffers), len(found.gliders), found.grew, found.soups)
+        (
+            place,
+            str(found.recipe.rule),
+            len(found.guns),
+            len(found.puffers),
+            len(found.gliders),
+            found.grew,
+            found.soups,
+        )
         for place, found in enumerate(best[:top], start=1)
     ]
     if rows:

@@ -126,7 +126,7 @@ def _like_centres(group: Group) -> set[Vector]:
     turned = turns[:, None] @ group.matrices @ turns.swapaxes(1, 2)[:, None]
     digits = 3 ** np.arange(9, dtype=np.int64)
     same = np.isin(turned.reshape(len(turns), -1, 9) @ digits, group.matrices.reshape(-1, 9) @ digits).all(axis=1)
-    centres: Array = ((slides + group.centre) @ turns[same]).reshape(-1, 3)
+    centres = np.asarray((slides + group.centre) @ turns[same], np.int64).reshape(-1, 3)
     reduced = centres & 1
     if group.lattice.is_fcc:
         reduced[:, 2] += 2 * ((centres >> 1).sum(axis=1, dtype=np.int64) & 1)

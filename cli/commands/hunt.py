@@ -35,7 +35,9 @@ def execute(args: Namespace) -> Report:
     rules = (MAX_RULES if args.until_gun else RULES) if args.rules is None else args.rules
     tally = Tally(args.tally)
     with workers(args.jobs) as executor:
-        best = with_progress("Hunting", hunting(rules, args.seed, LATTICES[args.lattice], args.until_gun, executor, tally))
+        best = with_progress(
+            "Hunting", hunting(rules, args.seed, LATTICES[args.lattice], args.until_gun, executor, tally)
+        )
     report = hunt_report(tally.surveys(), ROWS if args.top is None and not args.json else args.top)
     if not output:
         return report

@@ -20,12 +20,16 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("rule", metavar="RULE", help='such as 4555 or "FCC 3333"')
     parser.add_argument("--definition", action="store_true", help="is growth bounded, and do gliders appear?")
     parser.add_argument("-n", "--soups", type=int, metavar="N", help=f"how many (default: {SOUPS:,})")
-    parser.add_argument("--size", type=int, metavar="N", help=f"the side of each ({SIZE}; in groups, up to {GROUP_SIZE})")
+    parser.add_argument(
+        "--size", type=int, metavar="N", help=f"the side of each ({SIZE}; in groups, up to {GROUP_SIZE})"
+    )
     parser.add_argument("--density", type=float, metavar="D", help=f"from 0 to 1 ({DENSITY}; in groups, varied)")
     parser.add_argument("--symmetry", metavar="S", help=f"any, polar, groups such as C4v, or {', '.join(MIRRORS)}")
     parser.add_argument("--groups", action="store_true", help="run no survey, but list the symmetry groups")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="another seed gives other soups")
-    parser.add_argument("--limit", type=int, metavar="N", help=f"generations ({DEFAULT_LIMIT:,}; in groups, {GROUP_LIMIT})")
+    parser.add_argument(
+        "--limit", type=int, metavar="N", help=f"generations ({DEFAULT_LIMIT:,}; in groups, {GROUP_LIMIT})"
+    )
     parser.add_argument("--budget", type=int, metavar="N", help="cells at which a soup counts as growing")
     parser.add_argument("--top", type=int, metavar="N", help=f"rows besides gliders (default: {ROWS}, or all as JSON)")
     parser.add_argument("--pick", type=int, metavar="NO", help="run no survey, but save the soup with this number")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.recognition import LIMIT, identifying
+from ..analysis.recognition import LIMIT, Kind, identifying
 from ..analysis.species import Species
 from ..jobs import Job, subtask
 from ..lattices import Array
@@ -57,23 +57,23 @@ class Survey:
     @property
     def gliders(self) -> list[Species]:
         """The commonest first."""
-        return self._of_kinds("glider")
+        return self._of_kinds(Kind.GLIDER)
 
     @property
     def guns(self) -> list[Species]:
-        return self._of_kinds("gun")
+        return self._of_kinds(Kind.GUN)
 
     @property
     def puffers(self) -> list[Species]:
         """Rakes are among them."""
-        return self._of_kinds("puffer", "rake")
+        return self._of_kinds(Kind.PUFFER, Kind.RAKE)
 
-    def _of_kinds(self, *kinds: str) -> list[Species]:
+    def _of_kinds(self, *kinds: Kind) -> list[Species]:
         return [species for species, _ in self.species.most_common() if species.kind in kinds]
 
     def note(self, number: int, left: Counter[Species]) -> None:
         """Count what a soup left."""
-        self.with_gliders += any(species.kind == "glider" for species in left)
+        self.with_gliders += any(species.kind is Kind.GLIDER for species in left)
         self.species.update(left)
         self.found_in.update(left.keys())
         self._note_first((species, number) for species in left)

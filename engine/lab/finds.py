@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..analysis.motion import Kind
 from ..analysis.species import Species
 from ..hints import ViewHints
 from ..pattern import Pattern
@@ -11,7 +12,7 @@ from ..world import World
 from .findings import Lifespan, Survey
 from .soup_series import AnyRecipe
 
-KINDS = ("gun", "replicator", "puffer", "rake", "glider", "oscillator")  # the rarest sort first
+KINDS = (Kind.GUN, Kind.REPLICATOR, Kind.PUFFER, Kind.RAKE, Kind.GLIDER, Kind.OSCILLATOR)  # the most prized first
 _LAPS = 5  # periods that are shown
 _MIN_GENERATIONS, _MAX_GENERATIONS = 40, 120  # for which an object is shown, if it has a period or less in them
 _AFTERMATH = 12  # generations that are shown of a soup after it has settled

@@ -17,14 +17,17 @@ import numpy as np
 
 from ..analysis.clusters import SHARING, clusters
 from ..analysis.groups import Cells, Groups
-from ..analysis.members import members_job
+from ..analysis.members import trials_job
+from ..analysis.motion import Kind
+from ..analysis.objects import census
 from ..analysis.orientations import image_hashes
-from ..analysis.recognition import identifying
+from ..analysis.recognition import Identity, identifying
 from ..analysis.repeats import Checkpoints
 from ..analysis.species import Species
 from ..batch import Batch
 from ..jobs import Job, subtask
 from ..lattices import Array
+from ..pattern import Pattern
 from ..steppers.batches import advance_batch
 from ..world import World
 from .relics import relics_job
@@ -50,7 +53,9 @@ class Outcome:
 
 def is_notable(species: Species) -> bool:
     """Whether the sieve lets every soup through that leaves it."""
-    return bool(species.period and (species.speed or species.kind in ("gun", "replicator") or PERIOD % species.period))
+    if species.kind is Kind.OSCILLATOR:
+        return PERIOD % species.period > 0
+    return species.kind not in (Kind.STILL, Kind.UNRESOLVED)
 
 
 class Follower:
@@ -61,7 +66,7 @@ class Follower:
         self._outcomes: dict[int, Outcome] = {}  # by a soup's form
         self._seen: set[int] = set()  # forms of clusters
         self._objects: dict[int, list[Species]] = {}  # for each form of cluster that has been tried
-        self._makers: dict[int, Counter[Species]] = {}  # for each form of core that has come again
+        self._cores: dict[int, Identity] = {}  # for each form of core that has come again, that of the first such soup
 
     def outcomes_job(self, soups: Batch, limit: int) -> Job[list[Outcome]]:
         """For each soup, within `limit` generations. Many have the same form, and only one of those is followed."""
@@ -108,7 +113,7 @@ class Follower:
         retired: Array = np.bincount(owners[in_core], minlength=len(live)) == 0
         # An object with wide gaps in it shows only in a soup that repeats as a whole.
         whole = np.flatnonzero(repeated & ~retired)
-        for index, relics in zip(whole, (yield from relics_job(live.take(whole), self._world)), strict=True):
+        for index, relics in zip(whole.tolist(), (yield from relics_job(live.take(whole), self._world)), strict=True):
             own[index].species |= Counter(relic.species for relic in relics if is_notable(relic.species))
         retired[whole] = True
         for index in np.flatnonzero(retired).tolist():
@@ -118,23 +123,25 @@ class Follower:
         np.add.at(forms, owners[in_core], parts.hashes[in_core])
         for index in np.flatnonzero(~retired).tolist():
             form, outcome, earlier = int(forms[index]), own[index], cores[live.ids[index]]
-            if form in earlier and form not in self._makers:
+            if form in earlier and form not in self._cores:
                 core = parts.take(in_core & (owners == index))
-                makers = yield from self._makers_job(live, index, core, outcome.age - earlier[form])
-                self._makers |= {other: makers for other, age in earlier.items() if age >= earlier[form]}
+                identity = yield from self._identity_job(live.pattern(index), core, outcome, earlier[form])
+                self._cores |= {other: identity for other, age in earlier.items() if age >= earlier[form]}
             earlier[form] = outcome.age
-            if self._makers.get(form):
-                outcome.species |= self._makers[form]
-                outcome.fate, retired[index] = Fate.GREW, True
+            if (known := self._cores.get(form)) and known.kind is not Kind.UNRESOLVED:
+                growers = Counter(one for one in known.objects if one.emits or one.kind is Kind.REPLICATOR)
+                outcome.species |= growers
+                outcome.fate, retired[index] = Fate.GREW if growers else Fate.SETTLED, True
         return retired
 
-    def _makers_job(self, live: Batch, index: int, core: Batch, interval: int) -> Job[Counter[Species]]:
-        """The guns, rakes and puffers of a soup whose core has come again after `interval` generations."""
-        key = int(image_hashes(core, self._world.rule.lattice).min(axis=0).sum(dtype=np.uint64))  # in any orientation
-        if key not in self._makers:
-            found = yield from identifying(live.pattern(index), self._world, max(_MIN_WATCH, _LAPS * interval))
-            self._makers[key] = Counter(() if found.kind == "scattering" else found.objects)
-        return self._makers[key]
+    def _identity_job(self, soup: Pattern, core: Batch, outcome: Outcome, since: int) -> Job[Identity]:
+        """That of the first soup with this core in any orientation. This soup had it at age `since` too."""
+        key = int(image_hashes(core, self._world.rule.lattice).min(axis=0).sum(dtype=np.uint64))
+        if key not in self._cores:
+            limit = max(_MIN_WATCH, _LAPS * (outcome.age - since))
+            self._cores[key] = yield from identifying(soup, self._world, limit)
+            outcome.species |= Counter(filter(is_notable, self._cores[key].objects))
+        return self._cores[key]
 
     def _note_objects_job(self, parts: Groups, owners: Array, outcomes: list[Outcome]) -> Job[Array]:
         """For each cluster, whether it is part of a core. `owners` are the indices of their soups' outcomes."""
@@ -146,11 +153,13 @@ class Follower:
         untried = np.array([form not in self._objects for form in forms], bool)
         due = seen_again & untried & (parts.sizes[examples] <= MAX_CELLS)
         self._seen.update(forms)
-        members_of_each = yield from members_job(parts, examples[due], self._world, MAX_PERIOD)
-        for form, members in zip(hashes[due].tolist(), members_of_each, strict=True):
+        trials = yield from trials_job(parts, examples[due], self._world, MAX_PERIOD)
+        for form, (members, with_sparks) in zip(hashes[due].tolist(), trials, strict=True):
             self._objects[form] = [member.species for member in members]
-            if len(members) == 1:  # then it is known in every phase and orientation
-                images = image_hashes(Batch.of(members[0].species.phases), self._world.rule.lattice)
+            if with_sparks:
+                self._objects[form] = list(census(with_sparks, self._world, MAX_PERIOD).elements())
+            elif len(members) == 1:  # then it is known in every phase and orientation
+                images = image_hashes(Batch.of(members[0].phases), self._world.rule.lattice)
                 self._objects |= dict.fromkeys(images.ravel().tolist(), self._objects[form])
 
         objects = [self._objects.get(form, []) for form in forms]

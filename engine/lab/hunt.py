@@ -8,6 +8,7 @@ from concurrent.futures import Executor
 from functools import partial
 from random import Random
 
+from ..analysis.motion import Kind
 from ..errors import LifeError, is_whole
 from ..jobs import Job, finish, subtask
 from ..lattices import CUBIC, Lattice
@@ -76,7 +77,7 @@ def ranked(surveys: list[Survey]) -> list[Survey]:
     """Those with guns first, then by how many sorts of thing they have. Those with nothing are left out."""
 
     def worth(found: Survey) -> tuple[int, ...]:
-        counts = [sum(species.kind == kind for species in found.species) for kind in KINDS if kind != "oscillator"]
+        counts = [sum(species.kind == kind for species in found.species) for kind in KINDS if kind is not Kind.OSCILLATOR]
         return counts[0], sum(map(bool, counts)), sum(counts)
 
     return sorted((found for found in surveys if any(worth(found))), key=worth, reverse=True)

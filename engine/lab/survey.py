@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from functools import partial
 from numbers import Integral
 
+from ..analysis.species import Species
 from ..errors import LifeError
 from ..jobs import Job, finish, subtask
 from ..rules import Rule
@@ -100,7 +101,8 @@ def sift_portion_job(recipe: GroupRecipe, portion: int, count: int, limit: int =
 
 def _sifted_job(recipe: GroupRecipe, portion: int, numbers: range, limit: int, budget: int) -> Job[Survey]:
     sifted = yield from subtask(sift_portion_job(recipe, portion, len(numbers), limit), 0, 0.5)
-    follower, left, count = Follower(World(recipe.rule), budget), {}, sifted.count_left()
+    follower, count = Follower(World(recipe.rule), budget), sifted.count_left()
+    left: dict[int, Counter[Species]] = {}
     for soups in sifted.rest(_FIRST_FOLLOWED, max(1, MAX_HELD // max(budget, 2000))):
         job = follower.outcomes_job(soups, limit - int(sifted.ages[soups.ids].min()))
         outcomes = yield from subtask(job, (1 + len(left) / count) / 2, (1 + (len(left) + len(soups)) / count) / 2)

@@ -106,7 +106,9 @@ class Tally:
                 if self._cut_at is not None:
                     file.truncate(self._cut_at)
                     self._cut_at = None
-                file.write("".join(json.dumps(line, separators=(",", ":"), default=int) + "\n" for line in lines).encode())
+                file.write(
+                    "".join(json.dumps(line, separators=(",", ":"), default=int) + "\n" for line in lines).encode()
+                )
 
     def _read(self, path: Path) -> None:
         with path.open("rb") as file:

@@ -2,7 +2,7 @@
 
 An *orbit* is a site with all its images under a group, and a symmetric pattern has one state on each. A `Ball` numbers
 the orbits round the group's centre from the inside out, so a smaller ball's are the first of a larger one's.
-Patterns are held as bytes indexed [digit of the state, orbit, byte], where each bit is a *lane* with a pattern of its own.
+Patterns are held as bytes indexed [digit of the state, orbit, byte], and each bit is the *lane* of one pattern.
 
 The rule's circuit is run at one site of each orbit. A partial sum is not symmetric, so its gates are run at the sites
 that later gates read, which is a shell more. A wire to another site becomes a gather of whole rows.
