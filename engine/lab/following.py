@@ -38,8 +38,7 @@ MAX_PERIOD = 48  # of an object in a soup that does not repeat as a whole
 MAX_CELLS = 400  # of such an object
 # Generations between checkpoints. They are uneven, so that a phase of any period soon comes round again.
 _STRIDES = (12, 12, 10, 11, 7, 9, 13, 16)
-_LAPS = 3  # times as long as a core took to come again, for `identify` to watch it
-_MIN_WATCH = 64  # generations
+_WATCH = 64, 128  # the least and most generations that `identify` is given. With 576, a failure took 6 seconds
 
 
 @dataclass
@@ -58,6 +57,10 @@ def is_notable(species: Species) -> bool:
     return species.kind not in (Kind.STILL, Kind.UNRESOLVED)
 
 
+def _growers(identity: Identity) -> list[Species]:
+    return [species for species in identity.objects if species.emits or species.kind is Kind.REPLICATOR]
+
+
 class Follower:
     """Follows batches of soups for up to `budget` cells each. What it learns from one batch speeds up the next."""
 
@@ -67,6 +70,7 @@ class Follower:
         self._seen: set[int] = set()  # forms of clusters
         self._objects: dict[int, list[Species]] = {}  # for each form of cluster that has been tried
         self._cores: dict[int, Identity] = {}  # for each form of core that has come again, that of the first such soup
+        self._clusters: dict[int, Identity] = {}  # for the largest cluster of each of those
 
     def outcomes_job(self, soups: Batch, limit: int) -> Job[list[Outcome]]:
         """For each soup, within `limit` generations. Many have the same form, and only one of those is followed."""
@@ -129,19 +133,23 @@ class Follower:
                 self._cores |= {other: identity for other, age in earlier.items() if age >= earlier[form]}
             earlier[form] = outcome.age
             if (known := self._cores.get(form)) and known.kind is not Kind.UNRESOLVED:
-                growers = Counter(one for one in known.objects if one.emits or one.kind is Kind.REPLICATOR)
-                outcome.species |= growers
-                outcome.fate, retired[index] = Fate.GREW if growers else Fate.SETTLED, True
+                outcome.species |= Counter(set(_growers(known)))
+                outcome.fate, retired[index] = Fate.GREW if _growers(known) else Fate.SETTLED, True
         return retired
 
     def _identity_job(self, soup: Pattern, core: Batch, outcome: Outcome, since: int) -> Job[Identity]:
-        """That of the first soup with this core in any orientation. This soup had it at age `since` too."""
-        key = int(image_hashes(core, self._world.rule.lattice).min(axis=0).sum(dtype=np.uint64))
-        if key not in self._cores:
-            limit = max(_MIN_WATCH, _LAPS * (outcome.age - since))
-            self._cores[key] = yield from identifying(soup, self._world, limit)
-            outcome.species |= Counter(filter(is_notable, self._cores[key].objects))
-        return self._cores[key]
+        """For a soup that had this core at age `since` too. The core's largest cluster is tried alone first."""
+        forms = image_hashes(core, self._world.rule.lattice).min(axis=0)  # in any orientation
+        largest = int(np.lexsort((forms, core.sizes))[-1])
+        limit = min(max(_WATCH[0], 2 * (outcome.age - since)), _WATCH[1])
+        if (form := int(forms[largest])) not in self._clusters:
+            self._clusters[form] = yield from identifying(core.pattern(largest), self._world, _WATCH[0])
+        if _growers(self._clusters[form]):
+            return self._clusters[form]
+        if (form := int(forms.sum(dtype=np.uint64))) not in self._cores:
+            self._cores[form] = yield from identifying(soup, self._world, limit)
+            outcome.species |= Counter(filter(is_notable, self._cores[form].objects))
+        return self._cores[form]
 
     def _note_objects_job(self, parts: Groups, owners: Array, outcomes: list[Outcome]) -> Job[Array]:
         """For each cluster, whether it is part of a core. `owners` are the indices of their soups' outcomes."""

@@ -1,7 +1,8 @@
 """Try random rules with symmetric soups, and rank them by what turns up.
 
-Most rules either die or explode. So each first has a few soups sifted. If too many of those outgrow the sieve, the
-rule is passed over. Otherwise it gets as many soups as will send about `_FOLLOWED` through, which bounds its cost.
+Most rules either die or explode. So each first has a few soups sifted. If too many of those leave the sieve with
+many cells, the rule is passed over. Otherwise it gets as many soups as will send about `_FOLLOWED` through,
+which bounds its cost.
 """
 
 from concurrent.futures import Executor
@@ -23,10 +24,12 @@ RULES, MAX_RULES = 100, 1_000_000
 SIZE = 8
 _SYMMETRY = {"cubic": "D4h-corner,Oh-corner", "fcc": "D4h-cell,Oh-cell", "square": "C2v-cell,C4v-edge-z"}
 _TRIAL_SOUPS = 256
-_MAX_PASSING = 0.15  # of the trial's soups
+_LARGE, _MAX_LARGE = 600, 8  # cells, and how many of the trial's soups may have more as they leave the sieve
 _FOLLOWED = 40
 _MAX_SOUPS = 16_384
 _CHANCE = 0.25  # that a rule has any one count
+# With 26 neighbours, births on 6 or 7 mostly explode, and nearly all known guns have births on 8.
+_CUBIC_BIRTH_CHANCES = {6: 0.1, 7: 0.1, 8: 0.6}
 
 
 def hunt(
@@ -87,15 +90,18 @@ def random_rule(lattice: Lattice, seed: int, number: int) -> Rule:
     """Its least count for a birth is the one at which flat faces can just advance: 5 of 26, 3 of 12 or 3 of 8."""
     random, most = Random(seed * MAX_RULES + number), len(lattice.offsets)
     least, highest = max(min(3, most // 2), round(most / 5)), max(min(most, 8), most // 2)
-    birth = [least, *(count for count in range(least + 1, highest + 1) if random.random() < _CHANCE)]
+    chances = _CUBIC_BIRTH_CHANCES if lattice == CUBIC else {}
+    birth = [least, *(count for count in range(least + 1, highest + 1) if random.random() < chances.get(count, _CHANCE))]
     return Rule([count for count in range(1, highest + 1) if random.random() < _CHANCE], birth, lattice)
 
 
 def _trial_job(lattice: Lattice, seed: int, number: int) -> Job[Survey]:
     """The survey of one rule, which has no soups if the rule was passed over."""
     recipe = GroupRecipe(random_rule(lattice, seed, number), SIZE, None, seed, _SYMMETRY[lattice.name])
-    passing = (yield from subtask(sift_portion_job(recipe, 0, _TRIAL_SOUPS), 0, 0.1)).count_left() / _TRIAL_SOUPS
-    if passing > _MAX_PASSING:
+    sifted = yield from subtask(sift_portion_job(recipe, 0, _TRIAL_SOUPS), 0, 0.1)
+    large = sum(int((soups.sizes > _LARGE).sum(dtype=int)) for soups in sifted.rest(_TRIAL_SOUPS, _TRIAL_SOUPS))
+    if large > _MAX_LARGE:
         return Survey(recipe)
+    passing = sifted.count_left() / _TRIAL_SOUPS
     soups = round(_FOLLOWED / max(passing, _FOLLOWED / _MAX_SOUPS))
     return (yield from subtask(surveying(recipe, soups), 0.1, 1))
