@@ -6,7 +6,7 @@ from typing import Any
 
 from ..engine.analysis.motion import Kind
 from ..engine.lab.findings import COUNTS, Survey, record_job
-from ..engine.lab.finds import best_species
+from ..engine.lab.finds import finds_in
 from ..engine.lab.hunt import ranked
 from ..engine.lab.soup_series import Recipe
 from .console import Report, table, with_progress
@@ -89,7 +89,7 @@ def hunt_report(surveys: list[Survey], top: int | None) -> Report:
         for place, found in enumerate(best[:top], start=1)
     ]
     if rows:
-        rows_with_best = [(*row, best_species(found)[0].description) for row, found in zip(rows, best, strict=False)]
+        rows_with_best = [(*row, finds_in(found)[0].title) for row, found in zip(rows, best, strict=False)]
         lines += ["", table(("No", "Rule", "Guns", "Puffers", "Gliders", "Grew", "Soups", "Best"), rows_with_best)]
     if len(best) > len(rows):
         lines.append(f"... and {len(best) - len(rows):,} more; --top shows them")

@@ -114,7 +114,7 @@ def _generated(generators: str) -> frozenset[Symmetry]:
 def _keeps_lattice(group: Group) -> bool:
     if group.lattice.flat and group.centre[2]:
         return False
-    moves = group.centre - group.matrices @ group.centre  # of the origin, in half sites
+    moves = np.asarray(group.centre - group.matrices @ group.centre, np.int64)  # of the origin, in half sites
     return not (moves & 1).any() and bool(group.lattice.holds(moves >> 1).all())
 
 

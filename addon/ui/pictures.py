@@ -11,6 +11,7 @@ from bpy.types import UILayout
 from ...engine import Rule
 from ...engine.lab.composing import body_of
 from ...engine.lab.encounters import Collision
+from ...engine.lab.finds import Find
 from ...engine.lab.pictures import SIDE, ending_picture, object_picture
 from ...engine.lattices import Array
 from .entrants import entrants, pattern_of, version_of
@@ -49,6 +50,12 @@ def entrant_icon(key: str, rule: Rule) -> int:
 
 def ending_icon(hit: Collision) -> int:
     return _icon((hit.world.rule, frozenset(hit.census.items()) or hit.outcome), lambda: ending_picture(hit))
+
+
+def find_icon(find: Find) -> int:
+    return _icon(
+        (find.recipe.rule, find.key), lambda: object_picture(find.portrait(), find.recipe.rule.lattice, find.travels)
+    )
 
 
 def draw_entrants(

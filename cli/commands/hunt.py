@@ -2,16 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ...engine import CUBIC, FCC, SQUARE, LifeError
-from ...engine.lab.finds import Find, best_species
-from ...engine.lab.hunt import MAX_RULES, RULES, hunting
+from ...engine import LifeError
+from ...engine.lab.finds import finds_in
+from ...engine.lab.hunt import LATTICES, MAX_RULES, RULES, hunting
 from ...engine.lab.tallies import Tally
 from ..console import Report, with_progress
 from ..output import add_output, output_of
 from ..searching import SAVED_AS, add_jobs, check_saving, check_top, save_scenario, workers
 from ..surveys import ROWS, add_tally, hunt_report
-
-LATTICES = {"cubic": CUBIC, "fcc": FCC, "2d": SQUARE}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -44,7 +42,7 @@ def execute(args: Namespace) -> Report:
     place = 1 if args.pick is None else args.pick
     if not 1 <= place <= len(best):
         raise LifeError(f"The list has no rule number {place}, so nothing was saved. {report.text.splitlines()[0]}")
-    find = Find.of(best[place - 1], best_species(best[place - 1])[0])
+    find = finds_in(best[place - 1])[0]
     save_scenario(output, find.scenario())
     saved = f"Saved the {find.title.lower()} of {find.recipe.rule} as {output}"
     return Report(f"{report.text}\n{saved}", report.data | {"output": str(output)})

@@ -1,6 +1,7 @@
 """The things worth watching in a survey, each as a scenario."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..analysis.motion import Kind
 from ..analysis.species import Species
@@ -18,12 +19,6 @@ _MIN_GENERATIONS, _MAX_GENERATIONS = 40, 120  # for which an object is shown, if
 _AFTERMATH = 12  # generations that are shown of a soup after it has settled
 
 
-def best_species(found: Survey) -> list[Species]:
-    """All but the still lifes, by `KINDS`. Of one kind, the smallest come first."""
-    listed = (species for species in found.species if species.kind in KINDS)
-    return sorted(listed, key=lambda one: (KINDS.index(one.kind), one.population, one.period, one.code))
-
-
 def soup_scenario(recipe: AnyRecipe, number: int, generations: int = GENERATIONS) -> Scenario:
     parts, world = (Part("Soup", recipe.soup(number)),), World(recipe.rule)
     return Scenario(parts=parts, world=world, generations=generations, title=f"Soup {number}", credit=_credit(recipe))
@@ -37,20 +32,38 @@ def _credit(recipe: AnyRecipe) -> str:
 
 @dataclass(frozen=True)
 class Find:
-    """An object, or a soup that lived long. `soups` had it, and the first of those is number `soup`."""
+    """An object, or a soup that lived long. `soup` is the number of the first that had it."""
 
     recipe: AnyRecipe
     soup: int
     what: Species | Lifespan
-    soups: int = 1
 
-    @staticmethod
-    def of(found: Survey, species: Species) -> "Find":
-        return Find(found.recipe, found.first[species], species, found.found_in[species])
+    @cached_property
+    def key(self) -> str:
+        """Tells it from other finds, whichever soup had it."""
+        what = (
+            self.what.code
+            if isinstance(self.what, Species)
+            else f"{self.recipe.symmetry} {self.recipe.seed} {self.soup}"
+        )
+        return f"{self.recipe.rule} {what}"
 
     @property
-    def pattern(self) -> Pattern:
-        return self.what.pattern if isinstance(self.what, Species) else self.recipe.soup(self.soup)
+    def travels(self) -> bool:
+        return isinstance(self.what, Species) and bool(self.what.speed)
+
+    @property
+    def rank(self) -> tuple[int, int, str]:
+        """The least is the best: by `KINDS`, and then the smallest."""
+        if isinstance(self.what, Lifespan):
+            return KINDS.index(Kind.OSCILLATOR), 0, ""
+        return KINDS.index(self.what.kind), self.what.population, self.key
+
+    def portrait(self) -> Pattern:
+        """The cells that show what it is. A gun or a puffer has been at work for a while."""
+        if isinstance(self.what, Lifespan):
+            return self.recipe.soup(self.soup)
+        return World(self.recipe.rule).advance(self.what.pattern, self.what.period if self.what.emits else 0)
 
     @property
     def title(self) -> str:
@@ -59,11 +72,12 @@ class Find:
         return self.what.name or self.what.description.partition(",")[0].capitalize()
 
     @property
-    def facts(self) -> str:
-        """Such as `10 cells, c/4 diagonal`."""
+    def facts(self) -> list[str]:
+        """Such as `10 cells` and `c/4 diagonal`."""
         if isinstance(self.what, Lifespan):
-            return f"{self.what.generations:,} generations"
-        return ", ".join(filter(None, (f"{self.what.population:,} cells", self.what.speed)))
+            return [f"{self.what.generations:,} generations", f"Soup {self.soup:,}"]
+        shots = len(self.what.emits)
+        return [f"{self.what.population:,} cells", self.what.speed or (f"Fires {shots:,} a period" if shots else "")]
 
     def scenario(self) -> Scenario:
         if isinstance(self.what, Lifespan):
@@ -79,3 +93,10 @@ class Find:
             credit=f"{_credit(self.recipe)}, soup {self.soup}",
             view=ViewHints(colour="kind") if species.emits else ViewHints(),
         )
+
+
+def finds_in(found: Survey) -> list[Find]:
+    """All its species but the still lifes, the best first."""
+    listed = (species for species in found.species if species.kind in KINDS)
+    finds = (Find(found.recipe, found.first[species], species) for species in listed)
+    return sorted(finds, key=lambda find: find.rank)

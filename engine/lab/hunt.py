@@ -9,18 +9,21 @@ from concurrent.futures import Executor
 from functools import partial
 from random import Random
 
+import numpy as np
+
 from ..analysis.motion import Kind
 from ..errors import LifeError, is_whole
 from ..jobs import Job, finish, subtask
-from ..lattices import CUBIC, Lattice
+from ..lattices import CUBIC, FCC, SQUARE, Lattice
 from ..rules import Rule
 from .findings import Survey
 from .finds import KINDS
 from .soup_series import GroupRecipe
-from .survey import sift_portion_job, surveying
+from .survey import sift_soups_job, surveying
 from .tallies import Tally
 
 RULES, MAX_RULES = 100, 1_000_000
+LATTICES = {"cubic": CUBIC, "fcc": FCC, "2d": SQUARE}
 SIZE = 8
 _SYMMETRY = {"cubic": "D4h-corner,Oh-corner", "fcc": "D4h-cell,Oh-cell", "square": "C2v-cell,C4v-edge-z"}
 _TRIAL_SOUPS = 256
@@ -80,7 +83,9 @@ def ranked(surveys: list[Survey]) -> list[Survey]:
     """Those with guns first, then by how many sorts of thing they have. Those with nothing are left out."""
 
     def worth(found: Survey) -> tuple[int, ...]:
-        counts = [sum(species.kind == kind for species in found.species) for kind in KINDS if kind is not Kind.OSCILLATOR]
+        counts = [
+            sum(species.kind == kind for species in found.species) for kind in KINDS if kind is not Kind.OSCILLATOR
+        ]
         return counts[0], sum(map(bool, counts)), sum(counts)
 
     return sorted((found for found in surveys if any(worth(found))), key=worth, reverse=True)
@@ -91,15 +96,18 @@ def random_rule(lattice: Lattice, seed: int, number: int) -> Rule:
     random, most = Random(seed * MAX_RULES + number), len(lattice.offsets)
     least, highest = max(min(3, most // 2), round(most / 5)), max(min(most, 8), most // 2)
     chances = _CUBIC_BIRTH_CHANCES if lattice == CUBIC else {}
-    birth = [least, *(count for count in range(least + 1, highest + 1) if random.random() < chances.get(count, _CHANCE))]
+    birth = [
+        least,
+        *(count for count in range(least + 1, highest + 1) if random.random() < chances.get(count, _CHANCE)),
+    ]
     return Rule([count for count in range(1, highest + 1) if random.random() < _CHANCE], birth, lattice)
 
 
 def _trial_job(lattice: Lattice, seed: int, number: int) -> Job[Survey]:
     """The survey of one rule, which has no soups if the rule was passed over."""
     recipe = GroupRecipe(random_rule(lattice, seed, number), SIZE, None, seed, _SYMMETRY[lattice.name])
-    sifted = yield from subtask(sift_portion_job(recipe, 0, _TRIAL_SOUPS), 0, 0.1)
-    large = sum(int((soups.sizes > _LARGE).sum(dtype=int)) for soups in sifted.rest(_TRIAL_SOUPS, _TRIAL_SOUPS))
+    sifted = yield from subtask(sift_soups_job(recipe, 0, _TRIAL_SOUPS), 0, 0.1)
+    large = sum(np.count_nonzero(soups.sizes > _LARGE) for soups in sifted.rest(_TRIAL_SOUPS, _TRIAL_SOUPS))
     if large > _MAX_LARGE:
         return Survey(recipe)
     passing = sifted.count_left() / _TRIAL_SOUPS

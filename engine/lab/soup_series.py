@@ -1,5 +1,6 @@
 """The two kinds of endless, numbered series of soups that a survey runs. Both are made a *portion* at a time."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from numbers import Integral
 from typing import TypeAlias
@@ -13,7 +14,7 @@ from ..packing import unravel
 from ..pattern import Pattern
 from ..rules import Rule
 from ..seeds.soups import MIRRORS, soup, symmetrised
-from ..seeds.symmetric_soups import soup_ball, symmetric_soups
+from ..seeds.symmetric_soups import BLOCK, WORD, soup_ball, symmetric_soups
 from ..steppers.orbits import lane_states
 from ..symmetry_groups import Group, chosen_groups
 
@@ -24,7 +25,8 @@ MAX_SIZE = 64
 MAX_GROUP_SIZE = 16
 _PORTION_SITES = 2**21  # in the soups of one job
 _PORTION_SOUPS = 8192
-_GROUP_PORTION_SOUPS = 2**16
+# A group's first portions are short, so that finds come soon. In 2D all are, since each soup lives far longer.
+_FIRST_PLACES = 0, 1024, 8192
 
 
 @dataclass(frozen=True)
@@ -104,26 +106,30 @@ class GroupRecipe:
         """That of a soup, or of a portion."""
         return self.groups[number % len(self.groups)]
 
+    def _first_of(self, turn: int) -> int:
+        """The place, in its group's own series, of the first soup of each portion in this turn."""
+        if self.rule.lattice.flat:
+            return turn * _FIRST_PLACES[1]
+        return _FIRST_PLACES[turn] if turn < len(_FIRST_PLACES) else (turn + 1 - len(_FIRST_PLACES)) * BLOCK
+
     def portions(self, soups: int) -> range:
-        turns, rest = divmod(soups, _GROUP_PORTION_SOUPS * len(self.groups))
-        return range(turns * len(self.groups) + min(rest, len(self.groups)))
+        count = len(self.groups)
+        last = bisect_right(range(MAX_SOUPS), (soups - 1) // count, key=self._first_of) - 1
+        return range(last * count + min(count, soups - self._first_of(last) * count))
 
     def numbers(self, portion: int, soups: int) -> range:
         """Those of a portion's soups that are among the first `soups`."""
-        count = len(self.groups)
-        turn, place = divmod(portion, count)
-        return range(place, soups, count)[turn * _GROUP_PORTION_SOUPS :][:_GROUP_PORTION_SOUPS]
+        turn, group = divmod(portion, len(self.groups))
+        return range(group, soups, len(self.groups))[self._first_of(turn) : self._first_of(turn + 1)]
 
-    def words(self, portion: int, count: int) -> Array:
-        """The first soups of a portion, as `symmetric_soups` gives them."""
-        turn = portion // len(self.groups)
-        return symmetric_soups(self.group(portion), self.size, self.density, self.seed, turn, count)
+    def words(self, first: int, count: int) -> Array:
+        """Soups of one group and block from number `first` on, as `symmetric_soups` gives them."""
+        return symmetric_soups(self.group(first), self.size, self.density, self.seed, first // len(self.groups), count)
 
     def soup(self, number: int) -> Pattern:
         _check_number(number)
-        turn, place = divmod(number // len(self.groups), _GROUP_PORTION_SOUPS)
-        words = self.words(turn * len(self.groups) + number % len(self.groups), place + 1)
-        lane = np.array([place], np.int64)
+        lane = np.array([number // len(self.groups) % WORD], np.int64)
+        words = self.words(number - int(lane[0]) * len(self.groups), WORD)
         soups = soup_ball(self.group(number), self.size).unfolded(lane_states(words[None], lane), lane)
         return soups.pattern(0) if len(soups) else Pattern()
 

@@ -84,7 +84,7 @@ def portion_job(recipe: AnyRecipe, soups: int, limit: int | None, budget: int | 
     if isinstance(recipe, Recipe):
         return _settled_job(recipe, portion, numbers, limit or DEFAULT_LIMIT, budget or SPARE_CELLS + recipe.sites)
     budget = budget or GROUP_BUDGET[0] + GROUP_BUDGET[1] * len(recipe.group(portion).symmetries)
-    return _sifted_job(recipe, portion, numbers, limit or GROUP_LIMIT, budget)
+    return _sifted_job(recipe, numbers, limit or GROUP_LIMIT, budget)
 
 
 def _settled_job(recipe: Recipe, portion: int, numbers: range, limit: int, budget: int) -> Job[Survey]:
@@ -95,12 +95,13 @@ def _settled_job(recipe: Recipe, portion: int, numbers: range, limit: int, budge
     return found
 
 
-def sift_portion_job(recipe: GroupRecipe, portion: int, count: int, limit: int = GROUP_LIMIT) -> Job[Sifted]:
-    return sift_job(recipe.words(portion, count), count, recipe.group(portion), recipe.rule, limit)
+def sift_soups_job(recipe: GroupRecipe, first: int, count: int, limit: int = GROUP_LIMIT) -> Job[Sifted]:
+    """Sift the soups of one group, from number `first` on."""
+    return sift_job(recipe.words(first, count), count, recipe.group(first), recipe.rule, limit)
 
 
-def _sifted_job(recipe: GroupRecipe, portion: int, numbers: range, limit: int, budget: int) -> Job[Survey]:
-    sifted = yield from subtask(sift_portion_job(recipe, portion, len(numbers), limit), 0, 0.5)
+def _sifted_job(recipe: GroupRecipe, numbers: range, limit: int, budget: int) -> Job[Survey]:
+    sifted = yield from subtask(sift_soups_job(recipe, numbers[0], len(numbers), limit), 0, 0.5)
     follower, count = Follower(World(recipe.rule), budget), sifted.count_left()
     left: dict[int, Counter[Species]] = {}
     for soups in sifted.rest(_FIRST_FOLLOWED, max(1, MAX_HELD // max(budget, 2000))):

@@ -39,6 +39,7 @@ class Tally:
         self.portions: dict[tuple[int, int], Survey] = {}  # by seed and number
         self._species: dict[tuple[Rule, str], Species] = {}  # those that have a line
         self._cut_at: int | None = None  # where the file's unfinished last line begins
+        self._line_break = b""  # if the last line lacks only that
         if self.path and self.path.exists():
             self._read(self.path)
 
@@ -102,13 +103,12 @@ class Tally:
 
     def _write(self, lines: list[dict[str, object]]) -> None:
         if self.path:
+            text = "".join(json.dumps(line, separators=(",", ":"), default=int) + "\n" for line in lines)
             with self.path.open("ab") as file:
                 if self._cut_at is not None:
                     file.truncate(self._cut_at)
-                    self._cut_at = None
-                file.write(
-                    "".join(json.dumps(line, separators=(",", ":"), default=int) + "\n" for line in lines).encode()
-                )
+                file.write(self._line_break + text.encode())
+            self._cut_at, self._line_break = None, b""
 
     def _read(self, path: Path) -> None:
         with path.open("rb") as file:
@@ -116,6 +116,7 @@ class Tally:
                 try:
                     if line.strip():
                         self._read_line(json.loads(line))
+                    self._line_break = b"" if line.endswith(b"\n") else b"\n"
                 except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as error:
                     if not self.settings:
                         raise LifeError(f"{path} is {error if isinstance(error, LifeError) else 'no tally'}") from None

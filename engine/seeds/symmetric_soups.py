@@ -9,6 +9,7 @@ from ..steppers.orbits import Ball, ball
 from ..symmetry_groups import Group
 
 WORD = 64  # soups that share a box and a density
+BLOCK = 2**16  # soups that come from one stream of random bits
 _DIGITS = 8  # binary ones, in a density
 _DENSITIES = (0.15, 0.65)  # under six rules, rare gliders came about as often from all of this range
 _LEAST_SIDE = 3
@@ -19,16 +20,18 @@ def soup_ball(group: Group, size: int) -> Ball:
     return ball(group, size // 2 + 1)
 
 
-def symmetric_soups(group: Group, size: int, density: float | None, seed: int, block: int, count: int) -> Array:
-    """[orbit, byte]: at least the first `count` soups of a block. Each fills a box about the group's centre.
+def symmetric_soups(group: Group, size: int, density: float | None, seed: int, first: int, count: int) -> Array:
+    """[orbit, byte]: at least `count` soups of one block, from the `first`, which is a multiple of `WORD`.
 
-    The box's sides are at most `size`, and vary. So does the density, unless one is given.
+    Each fills a box about the group's centre. Its sides are at most `size`, and vary. So does the density, unless one
+    is given.
     """
     spans = np.abs(group.from_centre(soup_ball(group, size).sites)) + 1  # the side of the least box with each site
     orbits = np.flatnonzero((spans <= size).all(axis=1))
     # numpy promises that a bit generator's raw stream, unlike a Generator's, never changes.
-    stream = np.random.PCG64([seed, crc32(group.name.encode()), block])
-    draws = stream.random_raw((-(-count // WORD), 4 + _DIGITS * len(orbits))).T
+    stream = np.random.PCG64([seed, crc32(group.name.encode()), first // BLOCK])
+    per_word = 4 + _DIGITS * len(orbits)
+    draws = stream.advance(first % BLOCK // WORD * per_word).random_raw((-(-count // WORD), per_word)).T
     chances = (draws[:4] >> np.uint64(11)) / 2.0**53
     least = min(_LEAST_SIDE, size)
     sides = least + (chances[:3] * (size - least + 1)).astype(np.int64)

@@ -77,6 +77,9 @@ def arguments(name, random, folder):
             build = bpy.context.window_manager.life3d_build
             build.source, build.text, build.erase = "text", pick(".-"), random.random() < 0.3
             return {"staged": coin}
+        case "discover":
+            discover = bpy.context.window_manager.life3d_discover
+            discover.rule, discover.soups = "5766", 500
         case "run_surprise":
             return {"staged": coin}
         case "save_preset":

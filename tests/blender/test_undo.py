@@ -104,6 +104,7 @@ TOURS = {
         "place_survivor",
     ],
     "found": ["collide", pick_ending, "show_collision", "keep_collision", "soup", "surprise", "run_surprise", "build"],
+    "discovered": ["discover", "show_find", "keep_find"],
 }
 STEPS = {tour: [(step, {}) if isinstance(step, str) else step for step in steps] for tour, steps in TOURS.items()}
 

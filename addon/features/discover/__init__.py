@@ -1,0 +1,1 @@
+"""Surveying a rule, hunting for new rules, and watching what turns up."""
