@@ -39,6 +39,7 @@ MAX_CELLS = 400  # of such an object
 # Generations between checkpoints. They are uneven, so that a phase of any period soon comes round again.
 _STRIDES = (12, 12, 10, 11, 7, 9, 13, 16)
 _WATCH = 64, 128  # the least and most generations that `identify` is given. With 576, a failure took 6 seconds
+_UNKNOWN = Identity(Kind.UNRESOLVED)
 
 
 @dataclass
@@ -70,7 +71,7 @@ class Follower:
         self._seen: set[int] = set()  # forms of clusters
         self._objects: dict[int, list[Species]] = {}  # for each form of cluster that has been tried
         self._cores: dict[int, Identity] = {}  # for each form of core that has come again, that of the first such soup
-        self._clusters: dict[int, Identity] = {}  # for the largest cluster of each of those
+        self._identities: dict[tuple[int, bool], Identity] = {}  # by the form tried, and whether in its soup
 
     def outcomes_job(self, soups: Batch, limit: int) -> Job[list[Outcome]]:
         """For each soup, within `limit` generations. Many have the same form, and only one of those is followed."""
@@ -128,8 +129,10 @@ class Follower:
         for index in np.flatnonzero(~retired).tolist():
             form, outcome, earlier = int(forms[index]), own[index], cores[live.ids[index]]
             if form in earlier and form not in self._cores:
-                core = parts.take(in_core & (owners == index))
-                identity = yield from self._identity_job(live.pattern(index), core, outcome, earlier[form])
+                chosen = in_core & (owners == index)
+                core = lineup.pattern.where(parts.per_row(chosen)).shift(-lineup.shifts[index], 0, 0)
+                job = self._identity_job(live.pattern(index), core, parts.take(chosen), outcome.age - earlier[form])
+                identity = yield from job
                 self._cores |= {other: identity for other, age in earlier.items() if age >= earlier[form]}
             earlier[form] = outcome.age
             if (known := self._cores.get(form)) and known.kind is not Kind.UNRESOLVED:
@@ -137,19 +140,22 @@ class Follower:
                 outcome.fate, retired[index] = Fate.GREW if _growers(known) else Fate.SETTLED, True
         return retired
 
-    def _identity_job(self, soup: Pattern, core: Batch, outcome: Outcome, since: int) -> Job[Identity]:
-        """For a soup that had this core at age `since` too. The core's largest cluster is tried alone first."""
-        forms = image_hashes(core, self._world.rule.lattice).min(axis=0)  # in any orientation
-        largest = int(np.lexsort((forms, core.sizes))[-1])
-        limit = min(max(_WATCH[0], 2 * (outcome.age - since)), _WATCH[1])
-        if (form := int(forms[largest])) not in self._clusters:
-            self._clusters[form] = yield from identifying(core.pattern(largest), self._world, _WATCH[0])
-        if _growers(self._clusters[form]):
-            return self._clusters[form]
-        if (form := int(forms.sum(dtype=np.uint64))) not in self._cores:
-            self._cores[form] = yield from identifying(soup, self._world, limit)
-            outcome.species |= Counter(filter(is_notable, self._cores[form].objects))
-        return self._cores[form]
+    def _identity_job(self, soup: Pattern, core: Pattern, parts: Batch, interval: int) -> Job[Identity]:
+        """For a soup whose core, which has these clusters, has come again after `interval` generations.
+
+        A core that stays in place is judged with the whole soup, since a gun may need the objects near it. Of one
+        that travels, the largest cluster is tried alone: whole soups that were only chaotic took up to a minute each.
+        """
+        forms = image_hashes(parts, self._world.rule.lattice).min(axis=0)  # in any orientation
+        if (yield from self._world.advancing(soup, interval)) & core == core:
+            form, pattern, limit = int(forms.sum(dtype=np.uint64)), soup, min(max(_WATCH[0], 2 * interval), _WATCH[1])
+        else:
+            largest = int(np.lexsort((forms, parts.sizes))[-1])
+            form, pattern, limit = int(forms[largest]), parts.pattern(largest), _WATCH[0]
+        if (form, pattern is soup) not in self._identities:
+            found = yield from identifying(pattern, self._world, limit)
+            self._identities[form, pattern is soup] = found if pattern is soup or _growers(found) else _UNKNOWN
+        return self._identities[form, pattern is soup]
 
     def _note_objects_job(self, parts: Groups, owners: Array, outcomes: list[Outcome]) -> Job[Array]:
         """For each cluster, whether it is part of a core. `owners` are the indices of their soups' outcomes."""

@@ -24,7 +24,7 @@ from .tallies import Tally
 
 RULES, MAX_RULES = 100, 1_000_000
 LATTICES = {"cubic": CUBIC, "fcc": FCC, "2d": SQUARE}
-SIZE = 8
+SIZE, LIMIT = 8, 180
 _SYMMETRY = {"cubic": "D4h-corner,Oh-corner", "fcc": "D4h-cell,Oh-cell", "square": "C2v-cell,C4v-edge-z"}
 _TRIAL_SOUPS = 256
 _LARGE, _MAX_LARGE = 600, 8  # cells, and how many of the trial's soups may have more as they leave the sieve
@@ -112,4 +112,4 @@ def _trial_job(lattice: Lattice, seed: int, number: int) -> Job[Survey]:
         return Survey(recipe)
     passing = sifted.count_left() / _TRIAL_SOUPS
     soups = round(_FOLLOWED / max(passing, _FOLLOWED / _MAX_SOUPS))
-    return (yield from subtask(surveying(recipe, soups), 0.1, 1))
+    return (yield from subtask(surveying(recipe, soups, LIMIT), 0.1, 1))
