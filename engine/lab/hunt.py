@@ -2,7 +2,7 @@
 
 Most rules either die or explode. So each first has a few soups sifted. If too many of those leave the sieve with
 many cells, the rule is passed over. Otherwise it gets as many soups as will send about `_FOLLOWED` through,
-which bounds its cost.
+which bounds its cost. Guns are rarer, so many more soups go through the `gun_sieve`.
 """
 
 from concurrent.futures import Executor
@@ -12,24 +12,30 @@ from random import Random
 import numpy as np
 
 from ..analysis.motion import Kind
+from ..batch import Batch
 from ..errors import LifeError, is_whole
 from ..jobs import Job, finish, subtask
 from ..lattices import CUBIC, FCC, SQUARE, Lattice
 from ..rules import Rule
+from ..world import World
 from .findings import Survey
 from .finds import KINDS
+from .following import Follower
+from .gun_sieve import gun_candidates_job
 from .soup_series import GroupRecipe
 from .survey import sift_soups_job, surveying
 from .tallies import Tally
 
 RULES, MAX_RULES = 100, 1_000_000
 LATTICES = {"cubic": CUBIC, "fcc": FCC, "2d": SQUARE}
-SIZE, LIMIT = 8, 180
+SIZE, LIMIT = 8, 120
 _SYMMETRY = {"cubic": "D4h-corner,Oh-corner", "fcc": "D4h-cell,Oh-cell", "square": "C2v-cell,C4v-edge-z"}
 _TRIAL_SOUPS = 256
 _LARGE, _MAX_LARGE = 600, 8  # cells, and how many of the trial's soups may have more as they leave the sieve
-_FOLLOWED = 40
-_MAX_SOUPS = 16_384
+_FOLLOWED = 8
+_MAX_SOUPS = 4096
+_GUN_SOUPS, _CANDIDATES = 8192, 3  # of each group: those that are sifted for guns, and the most that are followed
+_GUN_LIMIT, _GUN_BUDGET = 240, 6000
 _CHANCE = 0.25  # that a rule has any one count
 # With 26 neighbours, births on 6 or 7 mostly explode, and nearly all known guns have births on 8.
 _CUBIC_BIRTH_CHANCES = {6: 0.1, 7: 0.1, 8: 0.6}
@@ -112,4 +118,19 @@ def _trial_job(lattice: Lattice, seed: int, number: int) -> Job[Survey]:
         return Survey(recipe)
     passing = sifted.count_left() / _TRIAL_SOUPS
     soups = round(_FOLLOWED / max(passing, _FOLLOWED / _MAX_SOUPS))
-    return (yield from subtask(surveying(recipe, soups, LIMIT), 0.1, 1))
+    found = yield from subtask(surveying(recipe, soups, LIMIT), 0.1, 0.6)
+    if passing:
+        yield from subtask(_add_guns_job(found, recipe), 0.6, 1)
+    return found
+
+
+def _add_guns_job(found: Survey, recipe: GroupRecipe) -> Job[None]:
+    """Note the guns of many more soups than the survey has followed."""
+    numbers: list[int] = []
+    for group in range(len(recipe.groups)):
+        numbers += (yield from subtask(gun_candidates_job(recipe, group, _GUN_SOUPS), 0, 0))[:_CANDIDATES]
+    if numbers:
+        soups, follower = Batch.of([recipe.soup(number) for number in numbers]), Follower(World(recipe.rule), _GUN_BUDGET)
+        for number, outcome in zip(numbers, (yield from follower.outcomes_job(soups, _GUN_LIMIT)), strict=True):
+            if any(species.kind is Kind.GUN and species not in found.species for species in outcome.species):
+                found.note(number, outcome.species)

@@ -25,7 +25,7 @@ from .findings import COUNTS, Lifespan, Survey
 from .parallel import parallel_job
 from .soup_series import MAX_SOUPS, AnyRecipe, recipe_for
 
-FORMAT = 1
+FORMAT = 1  # it also stands for how soups and rules are made, and cut into portions
 MAX_PORTIONS = 1_000_000  # in one search
 _MARK = "life3d tally"
 
@@ -126,7 +126,7 @@ class Tally:
 
     def _read_line(self, data: dict[str, Any]) -> None:
         if not self.settings:
-            if data.pop(_MARK) != FORMAT:
+            if _count(data.pop(_MARK)) > FORMAT:
                 raise LifeError("a tally in a newer format. Update Life3D to read it")
             self.settings = {"search": data["search"]} | data
         elif "code" in data:
@@ -134,6 +134,9 @@ class Tally:
             self._species[species.rule, species.code] = species
         else:
             key, found = (_count(data["seed"], 2**128), _count(data["portion"])), _survey_from(data, self._species)
+            own = {"rule": str(found.recipe.rule), "size": found.recipe.size, "symmetry": found.recipe.symmetry}
+            if found.recipe.seed != key[0] or any(self.settings.get(name, own[name]) != own[name] for name in own):
+                raise ValueError
             if self._is_news(*key, found):
                 self.portions[key] = found
 

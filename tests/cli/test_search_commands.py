@@ -7,8 +7,9 @@ from concurrent.futures import ProcessPoolExecutor
 import pytest
 
 from life3d.cli import main
-from life3d.engine import presets
+from life3d.engine import Rule, presets
 from life3d.engine.analysis.objects import census
+from life3d.engine.lab import hunt
 
 
 def test_collide_filters_sorts_and_saves(tmp_path, capsys):
@@ -121,3 +122,22 @@ def test_a_worker_that_dies_is_a_plain_error(capsys, monkeypatch):
     monkeypatch.setattr(ProcessPoolExecutor, "submit", lambda pool, *_: submit(pool, os._exit, 1))
     assert main(["survey", "4555", "--jobs", "2"]) == 1
     assert "A worker process was ended" in capsys.readouterr().err
+
+
+def test_hunts_resume_merge_and_save(tmp_path, capsys, monkeypatch):
+    def run(*words, status=0):
+        assert main([*map(str, words), "--json"]) == status
+        out, error = capsys.readouterr()
+        return error if status else json.loads(out)
+
+    monkeypatch.setattr(
+        hunt, "random_rule", lambda lattice, seed, number: Rule.parse(("B5-9/S4-9", "B5,8,10/S8")[number])
+    )
+    here, there, both, gun = (tmp_path / name for name in ("here", "there", "both", "gun.toml"))
+    assert run("hunt", "-n", 1, "--seed", 1, "--tally", here) == {"tried": 1, "rules": []}
+    found = run("hunt", "--until-gun", "--seed", 1, "--tally", there, "-n", 2, "-o", gun)
+    assert presets.parse(gun.read_text("utf-8"), "gun").story.startswith("A period-7 gun")
+    assert run("tally", here, there, here, "--into", both) | {"output": str(gun)} == found
+    assert run("tally", both)["tried"] == 2
+    assert "another search" in run("survey", "4555", "--tally", both, status=1)
+    assert "no file" in run("tally", tmp_path / "none", status=1)

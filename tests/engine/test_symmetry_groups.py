@@ -40,7 +40,9 @@ def test_every_group_about_every_centre_is_listed_once(lattice, count):
                 assert owners.setdefault((turned, point), group) == group
     for members in all_subgroups(lattice):
         shifts = points - points @ matrices[list(members)].swapaxes(1, 2)
-        fits = (shifts % 2 == 0).all(axis=(0, 2)) & lattice.holds(shifts.reshape(-1, 3) // 2).reshape(-1, 64).all(axis=0)
+        fits = (shifts % 2 == 0).all(axis=(0, 2)) & lattice.holds(shifts.reshape(-1, 3) // 2).reshape(-1, 64).all(
+            axis=0
+        )
         assert all((members, point) in owners for point in np.flatnonzero(fits).tolist())
     assert len(groups(lattice)) == count
 

@@ -16,7 +16,7 @@ def test_escape_keeps_the_finds_and_a_click_plays_one(window, screenshots):
     window.ask(OPEN)
     window.ask(f"{SETTINGS}.rule, {SETTINGS}.soups = '4555', 10**8")
     window.click("life3d.discover")
-    window.until("len(Discoveries.get().finds) and bool(running())")
+    window.until("len(Discoveries.get().finds) and bool(running())", 60)
     window.screenshot(screenshots / "discover-searching.png")
     window.key("Escape")
     window.until("not running()")

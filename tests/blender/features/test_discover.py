@@ -55,6 +55,6 @@ def test_a_hunt_lists_its_gun_first(monkeypatch):
     bpy.ops.life3d.discover()
     bpy.ops.life3d.show_find()
     run = seen.active()
-    assert (Run(run).scenario.title, run.life3d.colour) == ("Period-7 gun", "kind")
+    assert (Run(run).scenario.story[:14], run.life3d.colour) == ("A period-7 gun", "kind")
     assert seen.cells(run, 35) == seen.expected(run, 35)
     assert len(seen.cells(run, 35)) > len(seen.cells(run, 14))

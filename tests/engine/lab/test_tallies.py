@@ -19,7 +19,12 @@ def test_a_search_that_is_cut_anywhere_resumes_and_repeats_little(tmp_path, monk
     assert survey(RULE, 450, tally=Tally(path)) == whole
     text, run, portion_job = path.read_bytes(), [], surveys.portion_job
     monkeypatch.setattr(surveys, "portion_job", lambda *args: run.append(args[-1]) or portion_job(*args))
-    for cut, due in ((len(text), []), (len(text) - 1, []), (len(text) - 9, [4]), (text.index(b"\n") + 30, [0, 1, 2, 3, 4])):
+    for cut, due in (
+        (len(text), []),
+        (len(text) - 1, []),
+        (len(text) - 9, [4]),
+        (text.index(b"\n") + 30, [0, 1, 2, 3, 4]),
+    ):
         path.write_bytes(text[:cut])
         run.clear()
         assert (survey(RULE, 450, tally=Tally(path)), run) == (whole, due)
