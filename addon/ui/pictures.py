@@ -54,7 +54,7 @@ def ending_icon(hit: Collision) -> int:
 
 def find_icon(find: Find) -> int:
     return _icon(
-        (find.recipe.rule, find.key), lambda: object_picture(find.portrait(), find.recipe.rule.lattice, find.travels)
+        (find.recipe.rule, find.key), lambda: object_picture(find.pattern, find.recipe.rule.lattice, find.travels)
     )
 
 

@@ -4,16 +4,20 @@ from argparse import ArgumentParser, Namespace
 
 from ...engine import LifeError
 from ...engine.lab.finds import finds_in
-from ...engine.lab.hunt import LATTICES, MAX_RULES, RULES, hunting
+from ...engine.lab.hunt import LATTICES, RULES, hunting
 from ...engine.lab.tallies import Tally
 from ..console import Report, with_progress
 from ..output import add_output, output_of
 from ..searching import SAVED_AS, add_jobs, check_saving, check_top, save_scenario, workers
 from ..surveys import ROWS, add_tally, hunt_report
 
+RULES_FOR_A_GUN = 2000
+
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("-n", "--rules", type=int, metavar="N", help=f"how many (default: {RULES}, or until a gun)")
+    parser.add_argument(
+        "-n", "--rules", type=int, metavar="N", help=f"how many (default: {RULES}, or {RULES_FOR_A_GUN:,} for a gun)"
+    )
     parser.add_argument("--until-gun", action="store_true", help="stop at the first gun")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="another seed gives other rules and soups")
     parser.add_argument("--lattice", choices=LATTICES, default="cubic", help="of the rules (default: cubic)")
@@ -30,7 +34,7 @@ def execute(args: Namespace) -> Report:
     elif args.pick is not None:
         raise LifeError("--pick saves a find, so it needs -o FILE")
     check_top(args.top, 0)
-    rules = (MAX_RULES if args.until_gun else RULES) if args.rules is None else args.rules
+    rules = (RULES_FOR_A_GUN if args.until_gun else RULES) if args.rules is None else args.rules
     tally = Tally(args.tally)
     with workers(args.jobs) as executor:
         best = with_progress(

@@ -59,11 +59,9 @@ class Find:
             return KINDS.index(Kind.OSCILLATOR), 0, ""
         return KINDS.index(self.what.kind), self.what.population, self.key
 
-    def portrait(self) -> Pattern:
-        """The cells that show what it is. A gun or a puffer has been at work for a while."""
-        if isinstance(self.what, Lifespan):
-            return self.recipe.soup(self.soup)
-        return World(self.recipe.rule).advance(self.what.pattern, self.what.period if self.what.emits else 0)
+    @property
+    def pattern(self) -> Pattern:
+        return self.recipe.soup(self.soup) if isinstance(self.what, Lifespan) else self.what.pattern
 
     @property
     def title(self) -> str:
@@ -76,8 +74,9 @@ class Find:
         """Such as `10 cells` and `c/4 diagonal`."""
         if isinstance(self.what, Lifespan):
             return [f"{self.what.generations:,} generations", f"Soup {self.soup:,}"]
-        shots = len(self.what.emits)
-        return [f"{self.what.population:,} cells", self.what.speed or (f"Fires {shots:,} a period" if shots else "")]
+        shots = len(self.what.emits) if self.what.kind is Kind.GUN else 0
+        doing = f"Fires {shots:,} glider{'s' * (shots > 1)}" if shots else self.what.speed
+        return list(filter(None, (f"{self.what.population:,} cells", doing)))
 
     def scenario(self) -> Scenario:
         if isinstance(self.what, Lifespan):

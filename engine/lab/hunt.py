@@ -130,7 +130,10 @@ def _add_guns_job(found: Survey, recipe: GroupRecipe) -> Job[None]:
     for group in range(len(recipe.groups)):
         numbers += (yield from subtask(gun_candidates_job(recipe, group, _GUN_SOUPS), 0, 0))[:_CANDIDATES]
     if numbers:
-        soups, follower = Batch.of([recipe.soup(number) for number in numbers]), Follower(World(recipe.rule), _GUN_BUDGET)
+        soups, follower = (
+            Batch.of([recipe.soup(number) for number in numbers]),
+            Follower(World(recipe.rule), _GUN_BUDGET),
+        )
         for number, outcome in zip(numbers, (yield from follower.outcomes_job(soups, _GUN_LIMIT)), strict=True):
             if any(species.kind is Kind.GUN and species not in found.species for species in outcome.species):
                 found.note(number, outcome.species)
