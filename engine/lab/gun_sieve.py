@@ -1,7 +1,7 @@
 """Pick out the symmetric soups that may hold a gun, at a small part of the cost of following each.
 
 The soups are stepped in one ball, and whatever flies out is simply lost against its wall. That is not exact, but it
-seldom reaches back to the middle. A gun shows as a middle that repeats, while something keeps crossing a shell round it.
+seldom reaches back to the middle. A gun is a middle that repeats, while things keep crossing a shell round it.
 Replicators that bounce off the wall look like that too, so the middle must be the same in a wider ball.
 """
 
