@@ -1,134 +1,76 @@
 """Many soups at once: what they leave, and what that says of the rule."""
 
-from __future__ import annotations
-
 from collections import Counter
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
 from functools import partial
 from numbers import Integral
 
-import numpy as np
-
 from ..analysis.species import Species
-from ..batch import Batch
 from ..errors import LifeError
-from ..jobs import Job, finish
-from ..packing import unravel
-from ..pattern import Pattern
+from ..jobs import Job, finish, subtask
 from ..rules import Rule
-from ..seeds.soups import soup, symmetrised
+from ..world import World
+from .findings import Survey
+from .following import Follower
 from .parallel import parallel_job
-from .settling import Fate, check_search_limits, settle_job
+from .settling import MAX_HELD, check_search_limits, settle_job
+from .sieve import Sifted, sift_job
+from .soup_series import MAX_SOUPS, AnyRecipe, GroupRecipe, Recipe, recipe_for
+from .tallies import Tally
 
-SOUPS, SIZE, DENSITY = 20_000, 6, 0.3
+__all__ = ["Recipe", "Survey", "survey", "surveying"]
+
+SOUPS = 20_000
 DEFAULT_LIMIT = 2000  # generations
 SPARE_CELLS = 2000  # the usual budget is this many cells more than would fill a soup's block
-MAX_SOUPS = 10**9
-MAX_SIZE = 64
-_PORTION_SITES = 2**21  # in the soups of one job
-_PORTION_SOUPS = 8192
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """An endless, seeded series of soups, each a cube (on the square lattice, a square) of side `size`."""
-
-    rule: Rule
-    size: int
-    density: float
-    seed: int
-    symmetry: str = "none"
-
-    @property
-    def sites(self) -> int:
-        return int(self.size ** (2 if self.rule.lattice.flat else 3))
-
-    @property
-    def portion_size(self) -> int:
-        """How many soups are made, and run, together."""
-        return min(_PORTION_SOUPS, _PORTION_SITES // (self.sites * (self.size if self.rule.lattice.flat else 1)))
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.size, Integral) or not 1 <= self.size <= MAX_SIZE:
-            raise LifeError(f"The size of a soup in a survey is a whole number from 1 to {MAX_SIZE}, not {self.size}")
-        self.batch(0, 1)  # which refuses a bad density, seed or symmetry
-
-    def batch(self, portion: int, count: int) -> Batch:
-        """The first soups of a portion, cut from one long one."""
-        lattice, side = self.rule.lattice, self.size
-        block = (side, side, 1 if lattice.flat else side)
-        sides = (count * side, *block[1:])
-        grids = soup(sides, self.density, self.seed << 32 | portion, lattice).grid((0, 0, 0), sides).reshape(-1, *block)
-        grids = symmetrised(grids, self.symmetry, lattice)
-        rows = unravel(np.flatnonzero(grids != 0), grids.shape)
-        if lattice.is_fcc:
-            rows[1] += rows[0] * side & 1  # a block that was cut at an odd x
-        return Batch.from_cells(rows[0], rows[1:], np.ones(rows.shape[1], np.uint8))
-
-    def soup(self, number: int) -> Pattern:
-        if not 0 <= number < MAX_SOUPS:
-            raise LifeError(f"Soups are numbered from 0 to {MAX_SOUPS - 1:,}, so there is no {number}")
-        portion, place = divmod(number, self.portion_size)
-        soups = self.batch(portion, place + 1)
-        return soups.pattern(len(soups) - 1) if place in soups.ids[-1:] else Pattern()
-
-
-@dataclass
-class Survey:
-    """`species` counts objects, and `found_in` the soups that left any; `first` is the number of the first of those.
-
-    Only soups that settled are looked into. `recipe.soup(number)` gives any soup again.
-    """
-
-    recipe: Recipe
-    soups: int = 0
-    died: int = 0
-    settled: int = 0
-    grew: int = 0  # past the budget
-    unsettled: int = 0  # at the limit
-    with_gliders: int = 0
-    species: Counter[Species] = field(default_factory=Counter)
-    found_in: Counter[Species] = field(default_factory=Counter)
-    first: dict[Species, int] = field(default_factory=dict)
-
-    @property
-    def gliders(self) -> list[Species]:
-        """The commonest first."""
-        return [species for species, _ in self.species.most_common() if species.speed]
-
-    def add(self, later: Survey) -> None:
-        self.first = later.first | self.first
-        for name in ("soups", "died", "settled", "grew", "unsettled", "with_gliders", "species", "found_in"):
-            setattr(self, name, getattr(self, name) + getattr(later, name))
+GROUP_LIMIT = 480
+GROUP_BUDGET = 400, 100  # cells, and more for each symmetry in the group
+_FIRST_FOLLOWED = 32  # soups at once; later batches are larger, since much is known by then
 
 
 def survey(
     rule: Rule,
     soups: int = SOUPS,
-    size: int = SIZE,
-    density: float = DENSITY,
+    size: int | None = None,
+    density: float | None = None,
     seed: int = 0,
     symmetry: str = "none",
-    limit: int = DEFAULT_LIMIT,
+    limit: int | None = None,
     budget: int | None = None,
     executor: Executor | None = None,
+    tally: Tally | None = None,
 ) -> Survey:
-    """Run soups in unbounded space, each for up to `limit` generations and `budget` cells, and tally what is left."""
-    return finish(surveying(Recipe(rule, size, density, seed, symmetry), soups, limit, budget, executor))
+    """Run soups in unbounded space, each for up to `limit` generations and `budget` cells, and count what is left.
+
+    With a `tally`, the soups that it has are not run again, and all that it has for this seed are counted.
+    """
+    return finish(surveying(recipe_for(rule, size, density, seed, symmetry), soups, limit, budget, executor, tally))
 
 
 def surveying(
-    recipe: Recipe, soups: int, limit: int = DEFAULT_LIMIT, budget: int | None = None, executor: Executor | None = None
+    recipe: AnyRecipe,
+    soups: int,
+    limit: int | None = None,
+    budget: int | None = None,
+    executor: Executor | None = None,
+    tally: Tally | None = None,
 ) -> Job[Survey]:
     """`survey` as a job."""
     check_soup_count(soups)
-    budget = SPARE_CELLS + recipe.sites if budget is None else budget
-    check_search_limits(limit, budget)
-    total = Survey(recipe)
-    work = partial(_tally_job, recipe, soups, limit, budget)
-    yield from parallel_job(work, range(-(-soups // recipe.portion_size)), total.add, executor)
-    return total
+    check_search_limits(1 if limit is None else limit, 1 if budget is None else budget)
+    work = partial(portion_job, recipe, soups, limit, budget)
+    if tally is None:
+        total = Survey(recipe)
+        yield from parallel_job(work, recipe.portions(soups), total.add, executor)
+        return total
+
+    def is_done(portion: int, found: Survey) -> bool:
+        return found.soups >= len(recipe.numbers(portion, soups))
+
+    settings = {"search": "survey", "rule": str(recipe.rule), "size": recipe.size, "density": recipe.density}
+    settings |= {"symmetry": recipe.symmetry, "limit": limit, "budget": budget}
+    yield from tally.fill_job(settings, recipe.seed, recipe.portions(soups), work, is_done, executor)
+    return next(found for found in tally.surveys() if found.recipe.seed == recipe.seed)
 
 
 def check_soup_count(soups: int) -> None:
@@ -136,16 +78,39 @@ def check_soup_count(soups: int) -> None:
         raise LifeError(f"The number of soups is a whole number from 1 to {MAX_SOUPS:,}, not {soups}")
 
 
-def _tally_job(recipe: Recipe, soups: int, limit: int, budget: int, portion: int) -> Job[Survey]:
-    count = min(recipe.portion_size, soups - portion * recipe.portion_size)
-    endings = yield from settle_job(recipe.batch(portion, count), count, recipe.rule, limit, budget)
-    tally = Survey(recipe, count, *np.bincount(endings.fates, minlength=len(Fate)).tolist())
-    for number in sorted(endings.relics):
-        left = [relic.species for relic in endings.relics[number]]
-        tally.with_gliders += any(any(species.displacement) for species in left)
-        for species in left:
-            tally.species[species] += 1
-        for species in dict.fromkeys(left):
-            tally.found_in[species] += 1
-            tally.first.setdefault(species, portion * recipe.portion_size + number)
-    return tally
+def portion_job(recipe: AnyRecipe, soups: int, limit: int | None, budget: int | None, portion: int) -> Job[Survey]:
+    """The survey of one portion of the first `soups`."""
+    numbers = recipe.numbers(portion, soups)
+    if isinstance(recipe, Recipe):
+        return _settled_job(recipe, portion, numbers, limit or DEFAULT_LIMIT, budget or SPARE_CELLS + recipe.sites)
+    budget = budget or GROUP_BUDGET[0] + GROUP_BUDGET[1] * len(recipe.group(portion).symmetries)
+    return _sifted_job(recipe, numbers, limit or GROUP_LIMIT, budget)
+
+
+def _settled_job(recipe: Recipe, portion: int, numbers: range, limit: int, budget: int) -> Job[Survey]:
+    endings = yield from settle_job(recipe.batch(portion, len(numbers)), len(numbers), recipe.rule, limit, budget)
+    found = Survey.of(recipe, numbers, endings.fates, endings.ages)
+    for place in sorted(endings.relics):
+        found.note(numbers[place], Counter(relic.species for relic in endings.relics[place]))
+    return found
+
+
+def sift_soups_job(recipe: GroupRecipe, first: int, count: int, limit: int = GROUP_LIMIT) -> Job[Sifted]:
+    """Sift the soups of one group, from number `first` on."""
+    return sift_job(recipe.words(first, count), count, recipe.group(first), recipe.rule, limit)
+
+
+def _sifted_job(recipe: GroupRecipe, numbers: range, limit: int, budget: int) -> Job[Survey]:
+    sifted = yield from subtask(sift_soups_job(recipe, numbers[0], len(numbers), limit), 0, 0.5)
+    follower, count = Follower(World(recipe.rule), budget), sifted.count_left()
+    left: dict[int, Counter[Species]] = {}
+    for soups in sifted.rest(_FIRST_FOLLOWED, max(1, MAX_HELD // max(budget, 2000))):
+        job = follower.outcomes_job(soups, limit - int(sifted.ages[soups.ids].min()))
+        outcomes = yield from subtask(job, (1 + len(left) / count) / 2, (1 + (len(left) + len(soups)) / count) / 2)
+        for place, outcome in zip(soups.ids.tolist(), outcomes, strict=True):
+            sifted.fates[place], left[place] = outcome.fate, outcome.species
+            sifted.ages[place] += outcome.age
+    found = Survey.of(recipe, numbers, sifted.fates, sifted.ages)
+    for place in sorted(left):
+        found.note(numbers[place], left[place])
+    return found

@@ -114,6 +114,7 @@ TOURS = {
     ],
     "edit": [("new_scene", GLIDER), "add_to_edit", hold_longer, "fit_edit", hold_longer, "show_edit", "show_shot"],
     "found": ["collide", pick_ending, "show_collision", "keep_collision", "soup", "surprise", "run_surprise", "build"],
+    "discovered": ["discover", "show_find", "keep_find"],
 }
 STEPS = {tour: [(step, {}) if isinstance(step, str) else step for step in steps] for tour, steps in TOURS.items()}
 
