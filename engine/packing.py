@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import prod
-from typing import Any
 
 import numpy as np
 
 from .errors import LifeError
-from .lattices import Array
+from .lattices import Array, Vector
 
 KEY_LIMIT = 2**62  # leaves a bit spare for a tag
 
@@ -62,8 +61,18 @@ class Packing:
         keys += (start + 2**63) % 2**64 - 2**63  # far from the origin both terms overflow, and that cancels
         return keys
 
-    def unpack(self, keys: Array) -> Array:
-        columns = unravel(keys, self.shape)
+    def renumber(self, numbers: Array, origin: Vector, shape: Vector) -> Array:
+        """The keys of sites that are numbered in order within a box, in the same type. No axis may be squeezed."""
+        (_, height, depth), (plane, line, _) = shape, self.strides
+        keys: Array = numbers + int(self.pack(np.array(origin, np.int64)[:, None])[0])
+        if line != depth:
+            keys += numbers // depth * (line - depth)
+        if plane != height * line:
+            keys += numbers // (height * depth) * (plane - height * line)
+        return keys
+
+    def unpack(self, keys: Array, out: Array | None = None) -> Array:
+        columns = unravel(keys, self.shape, out=out)
         for axis, column in enumerate(columns):
             if self._marks:
                 values, packed = self._marks[axis]
@@ -73,18 +82,23 @@ class Packing:
         return columns
 
 
-def unravel(indices: Array, shape: Iterable[int], dtype: Any = np.int64) -> Array:
+def unravel(indices: Array, shape: Iterable[int], out: Array | None = None) -> Array:
     """`np.unravel_index` as one array, and several times quicker."""
     sides = [int(side) for side in shape]
     if len(indices) > 500 and prod(sides) < 2**32:
         indices = indices.astype(np.uint32)  # which divides ten times as fast
-    columns = np.empty((len(sides), len(indices)), dtype)
+    columns = np.empty((len(sides), len(indices)), np.int64) if out is None else out
     for axis in range(len(sides) - 1, 0, -1):
         rest = indices // sides[axis]
         columns[axis] = indices - rest * sides[axis]
         indices = rest
     columns[0] = indices
     return columns
+
+
+def blocks(length: int, size: int = 1 << 16) -> Iterator[slice]:
+    """Slices that cover an array, each so short that its temporaries stay in the cache."""
+    return (slice(start, min(start + size, length)) for start in range(0, length, size))
 
 
 def firsts(keys: Array) -> Array:

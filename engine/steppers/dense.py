@@ -1,26 +1,27 @@
 """Crowded space: one grid of bits, stepped whole."""
 
-from collections.abc import Sequence
 from math import inf, prod
 
 import numpy as np
 
 from ..bits import LANES, Bits, count_bits, slab_shape
 from ..lattices import Array, Bounds, Vector, vector
-from ..packing import unravel
 from ..pattern import GridPattern, Pattern
 from ..region import Region
 from ..rules import Rule
 from ..spaces import Space
 from .base import COMMON_PERIOD, Stepper, Workload
+from .flips import Grid
 from .ghosts import Ghosts
-from .kernel import BLOCK_BYTES, Kernel, Plan, execute, live_bits, set_bits, state_digits, step_cost
+from .kernel import BLOCK_BYTES, Kernel, Plan, execute, live_bits, state_digits, step_cost
 from .recorder import Recorder
 from .threads import ThreadGroup, threads_for
 
 MAX_BITS = 2**33  # sites times digits of the state; the grid is held about four times
 _WORK_PER_STEP = 10e6  # work in one call of `step`
 _FLIPS_PER_STEP = 1 << 16
+_FEW_WORDS = 1 << 14  # whose bits are listed in one go; more would not fit in the cache
+_LANE_BITS = (1 << np.arange(LANES, dtype=np.uint8))[:, None]
 
 
 def grid_window(bounds: Bounds, rule: Rule, space: Space) -> tuple[Vector, Vector]:
@@ -97,18 +98,19 @@ class Dense(Stepper):
         stop = first + min(
             self.remaining, 1 + int(_WORK_PER_STEP / self.cost), max(COMMON_PERIOD, first - self._started)
         )
-        flips: list[tuple[Array, Array]] = []
+        flips: list[Array] = []
         with self._threads:
             while self.generation < stop and flipped < _FLIPS_PER_STEP and self._fits():
                 self._compute_next()
                 if self.recorder:
-                    if not (found := self._flips(self.recorder, flipped)):
+                    if (found := self._flips(self.recorder, flipped)) is None:
                         break
                     flips.append(found)
-                    flipped += len(found[0])
+                    flipped += len(found)
                 self._swap_grids()
         if self.recorder and flips:
-            self.recorder.add(self._sites(flips), range(first + 1, self.generation + 1), [len(f) for f, _ in flips])
+            times, grid = range(first + 1, self.generation + 1), Grid(self._origin, self._shape)
+            self.recorder.add(np.concatenate(flips), times, list(map(len, flips)), grid)
         return self._fits()
 
     def _compute_next(self) -> None:
@@ -119,13 +121,13 @@ class Dense(Stepper):
         if self._mask is not None:
             self._grids[1] &= self._mask
 
-    def _flips(self, recorder: Recorder, pending: int) -> tuple[Array, Array] | None:
-        """The words and lanes in which the two grids differ, if the recorder admits them after `pending` others."""
+    def _flips(self, recorder: Recorder, pending: int) -> Array | None:
+        """The numbers of the sites at which the two grids differ, if the recorder admits them after `pending` more."""
         changes = (live_bits(self._grids[0]) ^ live_bits(self._grids[1])).ravel()
         if LANES * np.count_nonzero(changes) > recorder.room:  # they may be far too many to list
-            return set_bits(changes) if recorder.admits(pending + count_bits(changes)) else None
-        found = set_bits(changes)
-        return found if recorder.admits(pending + len(found[0])) else None
+            return _site_numbers(changes) if recorder.admits(pending + count_bits(changes)) else None
+        found = _site_numbers(changes)
+        return found if recorder.admits(pending + len(found)) else None
 
     def _swap_grids(self) -> None:
         """Make the other grid the present one."""
@@ -137,15 +139,6 @@ class Dense(Stepper):
             self._checkpoint ^= self._grids[0]
             self._busy = _estimate_population(self._checkpoint)
             self._checkpoint[...] = self._grids[0]
-
-    def _sites(self, flips: Sequence[tuple[Array, Array]]) -> Array:
-        index, lane = map(np.concatenate, zip(*flips, strict=True))
-        near = max(map(abs, self._origin)) + max(self._shape) < 2**31
-        slab = slab_shape(self._shape)
-        sites = unravel(index, slab, np.int32 if near else np.int64)
-        sites[0] += lane.astype(sites.dtype) * slab[0]
-        sites += np.array(self._origin, sites.dtype)[:, None]
-        return sites
 
     def _bits(self) -> Bits:
         return Bits(self._grids[0].copy(), self._origin)
@@ -162,6 +155,17 @@ class Dense(Stepper):
 
     def pattern(self) -> Pattern:
         return GridPattern(self._bits())
+
+
+def _site_numbers(words: Array) -> Array:
+    """Of the bits that are set in the flat words of a `Bits`, in order."""
+    used, dtype = (words != 0).nonzero()[0], np.int32 if LANES * len(words) < 2**31 else np.int64
+    bits, numbers = words.take(used), used.astype(dtype)
+    starts = np.arange(0, LANES * len(words), len(words), dtype=dtype)[:, None]
+    if len(used) < _FEW_WORDS:
+        return (numbers + starts).compress((bits & _LANE_BITS != 0).ravel())
+    lanes = zip(_LANE_BITS, starts, strict=True)
+    return np.concatenate([numbers.compress(bits & lane != 0) + start for lane, start in lanes])
 
 
 def _open_faces(origin: Vector, shape: Vector, rule: Rule, space: Space) -> list[tuple[int, int, int]]:
