@@ -46,7 +46,8 @@ def _stage_job(_parent: Parent, source: str, blend: str, width: str, height: str
     """`generation` is the one to leave the scene at: a number, or "best"."""
     bake = yield from bake_job(archive.unpack(Path(source).read_bytes()))
     if not bake.table.history.complete:
-        raise LifeError(f"{bake.note}. Ask for at most that many generations")
+        stop = bake.note.partition(". ")[0]  # its advice is for the sidebar
+        raise LifeError(f"{stop}. Ask for at most that many generations, or use a smaller seed")
     bpy.ops.wm.read_homefile(use_empty=True)
     empty = list(bpy.data.scenes)
     scene = create_scene(bake, (int(width), int(height)))

@@ -4,6 +4,7 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Object, UILayout
 
 from ...engine.film.bake import MAX_GENERATIONS, Bake
+from ...engine.film.budget import MAX_BUDGET
 from ...engine.jobs import Job
 from ...engine.world import CELL_BUDGET
 from ..blender.context import Context, is_playing
@@ -28,7 +29,7 @@ class SimulationSettings(Settings):
         description="Stop once this many cells have lived. Each million takes about 200 MB",
         default=CELL_BUDGET,
         min=1000,
-        max=100_000_000,
+        max=MAX_BUDGET,
         soft_max=4 * CELL_BUDGET,
         options=set(),
     )

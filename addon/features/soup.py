@@ -11,10 +11,10 @@ from bpy.types import OperatorProperties, UILayout, WindowManager
 
 from ...engine import Box, Pattern, Rule, Torus, World
 from ...engine.film.bake import MAX_GENERATIONS, Bake, bake_job
+from ...engine.film.budget import largest_budget
 from ...engine.jobs import Job, subtask
 from ...engine.scenario import Part, Scenario
 from ...engine.seeds.soups import DENSITY, MAX_STIRRING, MIRRORS, lively_density, soup_job
-from ...engine.world import CELL_BUDGET
 from ..blender.context import Context
 from ..blender.settings import Settings
 from ..scene.new_scene import present_bake
@@ -89,7 +89,7 @@ def _soup_bake_job(chosen: SoupSettings) -> Job[Bake]:
     density: float | None = round(chosen.density / 100, 6)
     if chosen.automatic:
         density = None if chosen.stirring else lively_density(rule)
-    seed = soup_job(sides, density, chosen.seed, rule.lattice, chosen.symmetry, chosen.stirring, CELL_BUDGET)
+    seed = soup_job(sides, density, chosen.seed, rule.lattice, chosen.symmetry, chosen.stirring, largest_budget())
     return _bake_seed_job(seed, world, chosen.generations, f"Soup {chosen.seed}")
 
 

@@ -68,6 +68,7 @@ class ExportCopy:
         cells.show_viewport = cells.show_render = True
         self._last = add_nodes_modifier(block, "Export")
         self.run.set_inputs({"Clock": False, "Notes": False, "Viewport Limit": NO_LIMIT})
+        self.run.set_inputs({"Show Buried": True, "Preview Cells": 0})
         if original.settings.shape == "points":
             self.run.set_inputs({"Shape": list(CHOICES["shape"]).index("sphere")})
 
