@@ -85,7 +85,7 @@ class World:
     def running(self, pattern: Pattern, generations: int, budget: int = CELL_BUDGET) -> Job[History]:
         """`run` as a job."""
         self._check_run(pattern, generations)
-        check_budget(len(pattern), budget)
+        check_budget(len(pattern), budget, "Make it smaller, or raise the cell budget")
         recorder = Recorder(pattern, budget, self.rule.states - 2)
         scheduler = Scheduler(self.rule, self.space, recorder=recorder)
         last, reached = yield from subtask(scheduler.evolve_job(pattern, int(generations)), 0, 0.7)
@@ -110,6 +110,6 @@ def check_generations(generations: int) -> None:
         raise LifeError(f"Generations must be a whole number from 0 to {MAX_GENERATIONS:,}, not {generations}")
 
 
-def check_budget(cells: int, budget: float) -> None:
+def check_budget(cells: int, budget: float, advice: str = "Make it smaller or less dense") -> None:
     if cells > budget:
-        raise BudgetError(f"The pattern has {cells:,} cells, more than the budget of {budget:,}")
+        raise BudgetError(f"The pattern has {cells:,} cells, more than the budget of {budget:,}. {advice}")

@@ -112,6 +112,8 @@ class Run:
             for material in old.materials:
                 self.mesh.materials.append(material)
         settings.vertices = storage.write_table(self.mesh, bake.table, bake.lead_in, to_local)
+        if not settings.format and bake.budget > settings.budget:  # a new run, which must simulate as far again
+            settings.budget = bake.budget
         settings.format, settings.stamp = storage.FORMAT, uuid4().hex
         settings.scenario, settings.origin = archive.pack(bake.scenario), " ".join(map(str, bake.table.origin))
         settings.analysed, settings.note = set(bake.analysed), bake.note

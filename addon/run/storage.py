@@ -25,7 +25,8 @@ T = TypeVar("T")
 FORMAT = 3
 _TIMES = ("birth", "death", "since", "until")
 # These are left out if all zeros, which is how nodes read a missing attribute.
-_OPTIONAL = dict.fromkeys(("kind", "was", "parent"), "INT") | dict.fromkeys(("part", "tint", MARKS), "FLOAT")
+_OPTIONAL = dict.fromkeys(("kind", "was", "parent", "buried_since", "buried_until"), "INT")
+_OPTIONAL |= dict.fromkeys(("part", "tint", MARKS), "FLOAT")
 _COLUMNS = dict.fromkeys(("lifetime", *_TIMES, "index"), "INT") | _OPTIONAL
 _CHECKED_GENERATIONS = 4  # enough for the cells to reach into every direction that they ever will
 _SAMPLE = 64  # vertices that must agree with the anchors
@@ -50,11 +51,13 @@ def write_table(mesh: Mesh, table: Table, lead_in: Table | None, to_local: Matri
     size = max(map(len, columns.values()))
     sites = with_anchors(columns[SITE], size)
     write_vertices(mesh, sites, placement.moved(sites, to_local))
+    del sites
+    padded = np.empty(size + ANCHORS, np.int32)
     for name, data_type in _COLUMNS.items():
         if name not in _OPTIONAL or columns[name].any():
-            arrays.write_attribute(
-                mesh, name, data_type, np.pad(columns[name], (0, size + ANCHORS - len(columns[name])))
-            )
+            column = padded if data_type == "INT" else padded.view(np.float32)
+            column[: len(columns[name])], column[len(columns[name]) :] = columns[name], 0
+            arrays.write_attribute(mesh, name, data_type, column)
     return size
 
 

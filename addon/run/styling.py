@@ -12,7 +12,7 @@ from ...engine.hints import CHOICES, ViewHints, web_colours
 from ...engine.scenario import Scenario
 from ..blender.updates import without_updates
 from . import Run, lessons, timing
-from .instancing.modifier import is_outdated, renew_modifier
+from .instancing.modifier import is_outdated, renew_modifier, suit_size
 from .instancing.skin import voxel_for
 from .materials import ramps, surface
 
@@ -101,8 +101,14 @@ def restyle(run: Run) -> None:
     if run.settings.colour == "fate":
         lessons.begin(run)
     follow_menus(run)
+    _follow_look(run)
     surface.ensure_materials(run)
     lessons.paint_ghosts(run)
+
+
+def _follow_look(run: Run, always: bool = False) -> None:
+    """Glass shows buried cells, and so may a material of the user's."""
+    run.set_owned_inputs({"Show Buried": run.settings.look == "glass" or bool(run.settings.material)}, always)
 
 
 def follow_menus(run: Run, chosen: str = "") -> None:
@@ -114,6 +120,8 @@ def follow_menus(run: Run, chosen: str = "") -> None:
 
 def follow_table(run: Run) -> None:
     """What depends on the cells."""
+    if suit_size(run.object, run.table.is_huge):
+        _follow_look(run, always=True)
     update_stack(run)
     run.set_owned_inputs({"Skin Detail": run.scenario.view.skin_detail or voxel_for(most_cells(run))})
     surface.ensure_sheet(run)

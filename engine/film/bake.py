@@ -15,8 +15,9 @@ from ..jobs import Job, subtask
 from ..lattices import Vector, vector
 from ..pattern import Pattern
 from ..scenario import Scenario
-from ..world import CELL_BUDGET
+from ..world import CELL_BUDGET, check_budget
 from . import paths
+from .budget import budget_for
 from .lead_in import lead_in
 from .marks import Mark, Sort
 from .sheets import sheets
@@ -38,6 +39,7 @@ class Bake:
     analysed: frozenset[str]  # the `ANALYSES` that the table has data from
     note: str  # what the user should know about the result, if anything
     lead_in: Table | None = None
+    budget: int = CELL_BUDGET
 
 
 class _Analysis(NamedTuple):
@@ -53,17 +55,20 @@ def analyses_for(colour: str, motion: str, has_paths: bool) -> frozenset[str]:
 
 
 def bake_job(
-    scenario: Scenario, wanted: frozenset[str] | None = None, origin: Vector | None = None, budget: int = CELL_BUDGET
+    scenario: Scenario, wanted: frozenset[str] | None = None, origin: Vector | None = None, budget: int | None = None
 ) -> Job[Bake]:
     """A large run gets only the analyses that are `wanted`, by default for the scenario's view.
 
-    `origin` is the site to put at the object's origin.
+    `origin` is the site to put at the object's origin. The default `budget` suits the seed and the machine.
     """
     if scenario.generations > MAX_GENERATIONS:
         raise LifeError(f"A run in Blender has at most {MAX_GENERATIONS:,} generations, not {scenario.generations:,}")
     if wanted is None:
         view = View.of(scenario, is_small=False)
         wanted = analyses_for(view.colour, view.motion, view.flash or view.ribbons > 0)
+    if budget is None:
+        budget = budget_for(len(scenario.pattern), bool(wanted))
+        check_budget(len(scenario.pattern), budget)
     stepped, world = 0.4 if wanted else 0.8, scenario.world  # the share of the progress bar
     history = yield from subtask(world.running(scenario.pattern, scenario.generations, budget), 0, stepped)
     is_small = len(history.births) <= FEW_LIFETIMES
@@ -77,7 +82,7 @@ def bake_job(
     if before:
         rows = np.array([len(table.lifetime), len(before.lifetime), 0], float)
         table = table.with_mark(Mark(Sort.LEAD_IN, np.zeros(3), rows, -before.generations, 0))
-    return Bake(scenario, view, table, analysed, _note(history, budget), before)
+    return Bake(scenario, view, table, analysed, _note(history, budget), before, budget)
 
 
 def _analysis_job(scenario: Scenario, history: History, analysed: frozenset[str]) -> Job[_Analysis]:
@@ -130,12 +135,13 @@ def _unclassified(history: History, barriers: Pattern) -> Spans:
     """One span for each lifetime, in which only barriers are told from the rest."""
     kinds = np.zeros(len(history.births), np.int8)
     kinds[lifetimes_of(barriers, history)] = Behaviour.BARRIER
-    return Spans(np.arange(len(kinds), dtype=np.int64), history.births, history.deaths, kinds)
+    return Spans(np.arange(len(kinds), dtype=np.int32), history.births, history.deaths, kinds)
 
 
 def _note(history: History, budget: int) -> str:
     if not history.complete:
-        return f"Stopped after generation {history.generations:,}, at the budget of {budget:,} cell lifetimes"
+        stop = f"Stopped after generation {history.generations:,}, at the budget of {budget:,} cell lifetimes"
+        return f"{stop}. To go further, use a smaller seed or raise the Cell Budget"
     if not history.populations[0]:
         return "The seed has no cells"
     return ""

@@ -2,10 +2,6 @@
 
 A row is a lifetime while it keeps one kind, within one chunk: it serves the generations from
 `since` up to `until`. So exactly one row speaks for a lifetime at any time, even after its death.
-
-Within a chunk, the rows that are carried over from the chunk before come first, and the rest follow in order of
-`since`. So a generation reads from the start of its chunk up to the last row that has begun, and the index holds
-those two places. A new chunk starts when most of the rows that a generation would read have ended.
 """
 
 from __future__ import annotations
@@ -22,16 +18,18 @@ from ..analysis.spans import Spans
 from ..errors import LifeError
 from ..history import History
 from ..lattices import Array, Vector, vector
-from ..packing import firsts
+from ..packing import blocks, firsts
 from ..pattern import Pattern
 from ..spaces import Space
 from ..world import World
+from .burial import burial
+from .chunks import Chunk, chunks, running_count
 from .marks import Mark
 
 MAX_REACH = 2**23  # from the run's origin; beyond it, Blender's floats cannot tell half a site
 FOREVER = 2**30
 CHUNK_ROWS = 4096  # that a generation may always read
-_ROWS_PER_CELL = 4  # that it may read otherwise, for each one that it shows
+HUGE_ROWS = 5_000_000  # a run is huge if one generation reads more
 
 
 class Header(IntEnum):
@@ -55,7 +53,8 @@ class Table:
     """`site` is float32 sites less `origin`, and `part` and `tint` are float32; all other columns are int32.
 
     `was` is 0, or 1 more than the kind that the cell had until `since`. `parent` is 0 for a cell of the seed, or 1
-    more than the place, as in `Header.NEIGHBOURS`, of the parent that it buds from.
+    more than the place, as in `Header.NEIGHBOURS`, of the parent that it buds from. `buried_since` and `buried_until`
+    are those of `burial`, and are all zeros unless the run is huge.
     """
 
     origin: Vector
@@ -70,12 +69,18 @@ class Table:
     part: Array
     tint: Array
     parent: Array
+    buried_since: Array
+    buried_until: Array
     index: Array
     marks: tuple[Mark, ...] = ()
 
     @property
     def generations(self) -> int:
         return int(self.index[Header.LAST])
+
+    @property
+    def is_huge(self) -> bool:
+        return bool(np.diff(self.index[Header.ENTRIES :].reshape(-1, 2)).max() > HUGE_ROWS)
 
     def with_mark(self, mark: Mark) -> Table:
         marked = replace(self, marks=(*self.marks, mark))
@@ -103,10 +108,47 @@ class Table:
 
     @cached_property
     def history(self) -> History:
-        rows = np.empty(self.lifetime.max(initial=-1) + 1, np.intp)
-        rows[self.lifetime] = np.arange(len(self.lifetime), dtype=np.int64)
-        sites = self.site.take(rows, axis=0).astype(np.int64) + self.origin
-        return History(sites, self.birth[rows], self.death[rows], self.generations, int(self.index[Header.DECAY]))
+        return _HistoryOfRows(self)
+
+
+class _HistoryOfRows(History):
+    """It gathers each array only when asked. A huge run's take gigabytes, and most callers want only populations."""
+
+    _table: Table
+
+    def __init__(self, table: Table, complete: bool = True) -> None:
+        decay, copy = int(table.index[Header.DECAY]), replace(table)  # or the two would keep each other alive
+        vars(self).update(_table=copy, generations=table.generations, decay=decay, complete=complete)
+
+    @cached_property
+    def _rows(self) -> Array:
+        """One for each lifetime."""
+        lifetime = self._table.lifetime
+        rows = np.empty(lifetime.max(initial=-1) + 1, np.int32)
+        rows[lifetime] = np.arange(len(lifetime), dtype=np.int32)
+        return rows
+
+    @cached_property
+    def sites(self) -> Array:  # type: ignore[override]
+        sites: Array = self._table.site.take(self._rows, axis=0).astype(np.int64)
+        sites += np.array(self._table.origin, np.int64)
+        return sites
+
+    @cached_property
+    def births(self) -> Array:  # type: ignore[override]
+        return self._table.birth.take(self._rows)
+
+    @cached_property
+    def deaths(self) -> Array:  # type: ignore[override]
+        return self._table.death.take(self._rows)
+
+    @cached_property
+    def populations(self) -> Array:
+        table = self._table
+        ends = np.minimum(table.until, table.death + np.int32(self.decay))
+        np.maximum(ends, table.since, out=ends)
+        populations: Array = running_count(table.since, len(self)) - running_count(ends, len(self))
+        return populations
 
 
 class Shading(NamedTuple):
@@ -126,46 +168,76 @@ def tabulate(
     marks: Iterable[Mark] = (),
 ) -> Table:
     """`spans` give every lifetime its kinds, in order. The places of `marks` are sites."""
-    sites = _local_sites(history, origin)
-    final = spans.until == history.deaths.take(spans.lifetime)
-    since = np.maximum(spans.since, 0)
-    # A cell is still shrinking on the way to the generation in which it is gone.
-    stop = spans.until + final * np.int32(history.decay + 1)
-    row_spans, starts, stops, entries = _chunks(since, stop, len(history))
-    lifetime = spans.lifetime.take(row_spans)
-    death, until = history.deaths.take(lifetime), stop.take(row_spans)
-    # A row that is carried over ends with its chunk. A lifetime's last row never ends.
-    carried = until > stops
-    np.putmask(until, until > death, FOREVER)
-    np.copyto(until, stops, where=carried)
-    row_since, zeros = np.maximum(since.take(row_spans), starts, dtype=np.int32), np.zeros(len(lifetime), np.int32)
+    rows = _rows(history, spans)
+    lifetime, zeros = rows.lifetime, np.zeros(len(rows.lifetime), np.int32)
+    site, birth, bulk = _sites_and_births(history, origin, lifetime)
     part: Array = zeros.view(np.float32)
     tint = part
     was = parent = zeros
     if len(spans.lifetime) > len(history.births):
-        was = _earlier_kinds(spans).take(row_spans) * (row_since == since.take(row_spans))
+        was = _earlier_kinds(spans).take(rows.span) * (rows.since == np.maximum(spans.since.take(rows.span), 0))
     if shading:
         steps = shading.parent_steps.astype(np.int32)
         places = (steps @ np.array([1, 3, 9], np.int32) + 14) * steps.any(axis=1)
         part, tint, parent = (values.take(lifetime) for values in (shading.parts, shading.tints, places))
     table = Table(
         origin=origin,
-        site=sites.take(lifetime, axis=0),
-        lifetime=lifetime.astype(np.int32, copy=False),
-        birth=history.births.take(lifetime),
-        death=death,
-        since=row_since,
-        until=until.astype(np.int32, copy=False),
-        kind=spans.kind.take(row_spans).astype(np.int32),
+        site=site,
+        lifetime=lifetime,
+        birth=birth,
+        death=rows.death,
+        since=rows.since,
+        until=rows.until,
+        kind=spans.kind.take(rows.span).astype(np.int32) if spans.kind.any() else zeros,
         was=was,
         part=part,
         tint=tint,
         parent=parent,
-        index=np.concatenate([_header(history, world, origin, sites), entries]).astype(np.int32),
+        buried_since=zeros,
+        buried_until=zeros,
+        index=np.concatenate([_header(history, world, origin, bulk), rows.entries]).astype(np.int32),
         marks=tuple(mark._replace(place=mark.place - origin) for mark in marks),
     )
-    vars(table)["history"] = history  # spares `Table.history` its work
+    if table.is_huge and (buried := burial(history, world.rule.lattice, spans)):
+        table = replace(table, buried_since=buried.since.take(lifetime), buried_until=buried.until.take(lifetime))
+    vars(table)["history"] = _HistoryOfRows(table, history.complete) if table.is_huge else history
     return table
+
+
+class _Rows(NamedTuple):
+    span: Array  # that each row is a piece of
+    lifetime: Array
+    death: Array
+    since: Array
+    until: Array
+    entries: Array  # for each generation, its first row and the end of its rows
+
+
+def _rows(history: History, spans: Spans) -> _Rows:
+    """Looking a value up for each row is what takes time, and a run whose spans are its lifetimes needs few."""
+    are_lifetimes = len(spans.lifetime) == len(history.births) and (spans.lifetime[1:] > spans.lifetime[:-1]).all()
+    final = are_lifetimes or spans.until == history.deaths.take(spans.lifetime)
+    lingering = np.int32(history.decay + 1)  # a cell is still shrinking on the way to the generation that lacks it
+    found = chunks(np.maximum(spans.since, 0), spans.until + final * lingering, len(history), CHUNK_ROWS)
+    span = np.concatenate([chunk.spans for chunk in found], dtype=np.int32)
+    stop = np.concatenate([chunk.stops for chunk in found], dtype=np.int32)
+    lifetime = span if are_lifetimes else spans.lifetime.take(span).astype(np.int32)
+    death = stop - lingering if are_lifetimes else history.deaths.take(lifetime)
+    for chunk in found:
+        _end_rows(stop[chunk.rows], death[chunk.rows], chunk)
+    first_rows = np.array([chunk.rows.start for chunk in found], np.int64).repeat([len(c.begun) for c in found])
+    ends = first_rows + np.concatenate([chunk.begun for chunk in found])
+    since = np.arange(len(history), dtype=np.int32).repeat(np.diff(ends, prepend=0))
+    return _Rows(span, lifetime, death, since, stop, np.column_stack([first_rows, ends]).ravel())
+
+
+def _end_rows(stop: Array, death: Array, chunk: Chunk) -> None:
+    """Turn `stop` into `until`. A row that is carried over ends with its chunk. A lifetime's last row never ends."""
+    end = chunk.generations.stop
+    for block in blocks(len(stop)):
+        until = stop[block]
+        is_last = (until > death[block]) & (until <= end)
+        np.maximum(np.minimum(until, end), is_last * np.int32(FOREVER), out=until)
 
 
 def _earlier_kinds(spans: Spans) -> Array:
@@ -174,53 +246,32 @@ def _earlier_kinds(spans: Spans) -> Array:
     return earlier
 
 
-def _local_sites(history: History, origin: Vector) -> Array:
-    sites = np.empty((len(history.births), 3), np.float32)
-    for axis in range(3):
-        np.subtract(history.sites[:, axis], origin[axis], out=sites[:, axis], casting="unsafe")
-    if max(sites.max(initial=0), -sites.min(initial=0)) > MAX_REACH:
-        raise LifeError(f"Blender can show cells up to {MAX_REACH:,} sites from a run's centre, and these lie further")
-    return sites
+def _sites_and_births(history: History, origin: Vector, lifetimes: Array) -> tuple[Array, Array, list[int]]:
+    """Those of some lifetimes, and the corners of the bulk of all. The four numbers lie together, to be read at once."""
+    records = np.empty((len(history.births), 4), np.float32)
+    for block in blocks(len(records), 1 << 14):
+        local = history.sites[block].T - np.array(origin, np.int64)[:, None]
+        if max(local.max(), -local.min()) > MAX_REACH:
+            raise LifeError(
+                f"Blender can show cells up to {MAX_REACH:,} sites from a run's centre, and these lie further"
+            )
+        for place, column in enumerate([*local, history.births[block]]):
+            records[block, place] = column
+    sites, births = np.empty((len(lifetimes), 3), np.float32), np.empty(len(lifetimes), np.int32)
+    for block in blocks(len(lifetimes), 1 << 14):
+        found = records.take(lifetimes[block], axis=0)
+        sites[block, 0], sites[block, 1], sites[block, 2], births[block] = found.T
+    return sites, births, _bulk_corners(records[:, :3])
 
 
-class _Chunks(NamedTuple):
-    spans: Array  # for each row, the span that it is a piece of
-    starts: Array  # for each row, its chunk's first generation
-    stops: Array  # and the next chunk's
-    entries: Array  # for each generation, its first row and the end of its rows
-
-
-def _chunks(since: Array, stop: Array, length: int) -> _Chunks:
-    """Cut `length` generations into chunks. Each span gets a row in every chunk that it reaches into."""
-    # numpy sorts 16-bit integers by radix, in linear time.
-    order = np.argsort(since.astype(np.uint16) if length < 2**16 else since, kind="stable")
-    begun = np.cumsum(np.bincount(since, minlength=length), dtype=np.int64)
-    ended = np.cumsum(np.bincount(np.minimum(stop, length), minlength=length), dtype=np.int64)[:length]
-    most_rows, begun_by = np.maximum(_ROWS_PER_CELL * (begun - ended), CHUNK_ROWS).tolist(), begun.tolist()
-    entries = np.empty((length, 2), np.int64)
-    chunks, edges, carried = [], [0], order[:0]
-    first_row = taken = 0  # of the chunk that is being filled, and how many of `order` earlier chunks took
-    for generation in range(1, length + 1):
-        if generation < length and len(carried) + begun_by[generation] - taken <= most_rows[generation]:
-            continue
-        served = slice(edges[-1], generation)
-        entries[served, 0], entries[served, 1] = first_row, first_row + len(carried) + begun[served] - taken
-        chunk = np.concatenate([carried, order[taken : begun_by[generation - 1]]])
-        chunks.append(chunk)
-        edges.append(generation)
-        carried, first_row, taken = chunk[stop[chunk] > generation], first_row + len(chunk), begun_by[generation - 1]
-    sizes, bounds = [len(chunk) for chunk in chunks], np.array(edges, np.int32)
-    return _Chunks(np.concatenate(chunks), bounds[:-1].repeat(sizes), bounds[1:].repeat(sizes), entries.ravel())
-
-
-def _header(history: History, world: World, origin: Vector, sites: Array) -> list[int]:
+def _header(history: History, world: World, origin: Vector, bulk: list[int]) -> list[int]:
     """The values of `Header`, in its order."""
     rule, offsets = world.rule, world.rule.lattice.offsets
     touching = [step for step in offsets if not all(step)] or offsets
     masks = _offset_bits(offsets), _offset_bits(step for step in touching if step > (0, 0, 0))
     most_neighbours = min(len(offsets), 2 * max(rule.survive | rule.birth, default=1) or 1)
     numbers = history.generations, history.decay, rule.lattice.is_fcc, *masks, most_neighbours
-    return [*numbers, *_bulk_corners(sites), *_wrap_corners(world.space, origin)]
+    return [*numbers, *bulk, *_wrap_corners(world.space, origin)]
 
 
 def _offset_bits(offsets: Iterable[Vector]) -> int:

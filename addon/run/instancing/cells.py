@@ -1,5 +1,6 @@
 """The node group on a run's modifier."""
 
+from functools import reduce
 from typing import Any, NamedTuple
 
 from ....engine.film.marks import Sort
@@ -8,15 +9,18 @@ from ....engine.hints import CHOICES, MAX_TRAILS, RANGES
 from ...blender.nodes import Socket, Tree, shared
 from . import effects, marks
 from .colouring import KINDS, colouring, is_chosen
+from .huge import huge_moment
 from .lesson import Lesson, Moment, Plain
 from .neighbours import bonds, neighbours
 from .reading import header, moment, placed, stack
 from .shapes import SWATCHES, TONES, shape, swatched, swatches
 from .skin import skin, voxel_for
 
-NAME, TEACHING = "Life3D Cells", "Life3D Cells for Teaching"
+NAME, TEACHING, HUGE = "Life3D Cells", "Life3D Cells for Teaching", "Life3D Cells for Huge Runs"
 NEWEST = 3  # revision
 OLD_AGE = 8
+_SIZE = 0.92
+_PREVIEW_CELLS = 2_000_000
 _SHARE: dict[str, Any] = {"min_value": 0, "max_value": 1, "subtype": "FACTOR"}
 _BUD_SWELLING = 0.35  # a bud's size is this power of its growth, so that it leaves its parent well grown
 
@@ -73,7 +77,7 @@ def _inputs(tree: Tree) -> _Inputs:
         _choice(tree, "Colour"),
         tree.input("Object", "Object", "The object to use as a cell"),
         tree.input("Own Materials", "Bool", "Show the object's own materials instead of the run's colours"),
-        share("Size", "How much of its site a cell fills", 0.92),
+        share("Size", "How much of its site a cell fills", _SIZE),
         share("Hold", "The share of each generation for which the cells stand still", 0.3),
         tree.input("Old Age", "Float", old_age, default_value=OLD_AGE, min_value=1),
         count("Trails", "Generations for which a dead cell leaves a fading mark", most=MAX_TRAILS),
@@ -112,7 +116,25 @@ def teaching_cells(tree: Tree) -> None:
     _show_cells(tree, Lesson)
 
 
-def _show_cells(tree: Tree, lesson_type: type[Plain]) -> None:
+@shared(HUGE, revision=NEWEST)
+def huge_cells(tree: Tree) -> None:
+    """Shows the cells of a huge Life 3D run that can be seen, and in the viewport a sample of them."""
+    _show_cells(tree, Plain, is_huge=True)
+
+
+def _huge_moment(tree: Tree, given: _Inputs, time: Socket) -> Socket:
+    """Buried cells are left out only while nothing can show them, and nothing counts them."""
+    shows_buried = tree.input("Show Buried", "Bool", "Draw the cells deep within solid ones too, as glass needs")
+    preview = "The viewport draws a sample of at most this many cells, as larger points. 0 draws all"
+    most = tree.input("Preview Cells", "Int", preview, default_value=_PREVIEW_CELLS, min_value=0)
+    reasons = [shows_buried, given.bonds, given.realize, given.cutaway, given.fade, given.size < _SIZE - 1e-3]
+    reasons += [is_chosen(given.shape, "shape", shape) for shape in ("object", "skin")]
+    reasons += [is_chosen(given.colour, "colour", colour) for colour in ("neighbours", "distance")]
+    most *= tree.add("GeometryNodeIsViewport") > given.layers
+    return tree.group(huge_moment(), given.table, time, given.trails, most, reduce(Socket.max, reasons) <= 0.0)
+
+
+def _show_cells(tree: Tree, lesson_type: type[Plain], is_huge: bool = False) -> None:
     tree.raw.is_modifier = True
     given = _inputs(tree)
     table, stacked, present = given.table, given.layers > 0, 1 - given.fade
@@ -122,7 +144,7 @@ def _show_cells(tree: Tree, lesson_type: type[Plain]) -> None:
         first = early.pick(0.0, lead_in.points.sample(lead_in.since, 0))
         even_time = tree.group(effects.ease(), table, given.generation, given.hold, first)
         time, early_rows = even_time["Time"], early.pick(None, lead_in.points.sample(lead_in.vector, 0))
-        now = tree.group(moment(), table, time, given.trails, early_rows)
+        now = _huge_moment(tree, given, time) if is_huge else tree.group(moment(), table, time, given.trails, early_rows)
         points = stacked.pick(now, tree.group(stack(), table, time, given.layers))
         trailing = given.trails > stacked * MAX_TRAILS  # there are trails, unless the generations are stacked
         points = is_chosen(given.colour, "colour", "neighbours").pick(points, tree.group(neighbours(), points, table))
@@ -162,9 +184,11 @@ def _show_cells(tree: Tree, lesson_type: type[Plain]) -> None:
         shown = (given.own_materials & is_chosen(given.shape, "shape", "object")).pick(
             instance(moving, mesh, scale), as_is
         )
-        dots = tree.add("GeometryNodeSetPointRadius", moving, Radius=scale * pitch / 2)
-        dots = dots.with_material(given.swatches[TONES // 2])
         skinned, too_many = is_chosen(given.shape, "shape", "skin"), viewport & (count // 10 > given.viewport_limit)
+        radius = scale * pitch / 2
+        if is_huge:
+            radius, too_many = radius * now["Widening"], too_many.max(now["Widening"] > 1.0)
+        dots = tree.add("GeometryNodeSetPointRadius", moving, Radius=radius).with_material(given.swatches[TONES // 2])
         as_dots = is_chosen(given.shape, "shape", "points").max(too_many) > 0
         cells = given.realize.pick(as_dots.pick(shown, dots), tree.group(effects.realized(), shown))
     with tree.frame("Skin"):

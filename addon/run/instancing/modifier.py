@@ -2,12 +2,13 @@
 
 from bpy.types import NodesModifier, NodeTree, Object
 
-from ...blender import ownership
+from ...blender import compat, ownership
 from ...blender.context import required
 from ...blender.nodes import is_intact, revision_of, tag_of
 from ...blender.objects import add_nodes_modifier
-from .cells import NAME, NEWEST, TEACHING, cells, teaching_cells
+from .cells import HUGE, NAME, NEWEST, TEACHING, cells, huge_cells, teaching_cells
 
+_GROUPS = {NAME: cells, TEACHING: teaching_cells, HUGE: huge_cells}
 _LABEL = "Life 3D"
 _WITH_ANCHORS = 2  # the first revision that can play the mesh that Simulate writes
 
@@ -15,7 +16,7 @@ _WITH_ANCHORS = 2  # the first revision that can play the mesh that Simulate wri
 def find_modifier(block: Object) -> NodesModifier | None:
     for modifier in block.modifiers:
         group = modifier.node_group if isinstance(modifier, NodesModifier) else None
-        if isinstance(modifier, NodesModifier) and group and tag_of(group) in (NAME, TEACHING):
+        if isinstance(modifier, NodesModifier) and group and tag_of(group) in _GROUPS:
             return modifier
     return None
 
@@ -25,7 +26,7 @@ def ensure_modifier(block: Object) -> bool:
     if modifier := find_modifier(block):
         group = required(modifier.node_group)
         if revision_of(group) < _WITH_ANCHORS or not is_intact(group):
-            modifier.node_group = teaching_cells() if tag_of(group) == TEACHING else cells()
+            modifier.node_group = _GROUPS[str(tag_of(group))]()
         return False
     emptied = block.modifiers.get(_LABEL)
     if not isinstance(emptied, NodesModifier) or emptied.node_group:
@@ -58,8 +59,19 @@ def make_teaching(block: Object) -> None:
         _change_group(modifier, teaching_cells())
 
 
+def suit_size(block: Object, is_huge: bool) -> bool:
+    """Take the group for a huge run, or give it up; and tell whether that was needed. A lesson keeps every cell."""
+    modifier = find_modifier(block)
+    if not modifier or tag_of(required(modifier.node_group)) != (NAME if is_huge else HUGE):
+        return False
+    _change_group(modifier, huge_cells() if is_huge else cells())
+    return True
+
+
 def _change_group(modifier: NodesModifier, group: NodeTree) -> None:
     """The old one stays in the file, with any edits of the user's."""
     if (old := required(modifier.node_group)).is_editable:
         old.use_fake_user = True
+    if tag_of(old) == HUGE:  # values go by their place, and this one's is Explain's in a lesson
+        compat.set_inputs(modifier, {"Show Buried": False})
     modifier.node_group = group

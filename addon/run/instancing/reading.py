@@ -22,12 +22,16 @@ def column(table: Socket, name: str, row: Socket, data_type: str = "INT") -> Soc
     return table.sample(table.tree.attribute(name, data_type), row)
 
 
-def _rows(table: Socket, now: Socket, reach: Socket) -> Socket:
-    """A point for each row of the chunks from `reach` generations ago until `now`."""
-    tree = table.tree
+def row_range(table: Socket, now: Socket, reach: Socket) -> tuple[Socket, Socket]:
+    """The first row of the chunks from `reach` generations ago until `now`, and how many they have."""
     first = header(table, (now - reach).max(0) * 2 + int(Header.ENTRIES))
-    end = header(table, now * 2 + int(Header.ENTRIES + 1))
-    return tree.add("GeometryNodePoints", end - first).store(life_row=tree.add("GeometryNodeInputIndex") + first)
+    return first, header(table, now * 2 + int(Header.ENTRIES + 1)) - first
+
+
+def _rows(table: Socket, now: Socket, reach: Socket) -> Socket:
+    """A point for each of those rows."""
+    tree, (first, count) = table.tree, row_range(table, now, reach)
+    return tree.add("GeometryNodePoints", count).store(life_row=tree.add("GeometryNodeInputIndex") + first)
 
 
 @shared("Life3D Moment", revision=3)
@@ -40,16 +44,24 @@ def moment(tree: Tree) -> None:
         row = tree.add("GeometryNodeInputIndex") + lead_in.rounded("ROUND")
         early = tree.add("GeometryNodePoints", lead_in["Y"]).store(life_row=row)
         points = (time < 0.0).pick(_rows(table, now, trails), early)
+    tree.output("Points", showing(points, table, time, now, trails))
+
+
+def showing(
+    points: Socket, table: Socket, time: Socket, now: Socket, trails: Socket, hidden: Socket | None = None
+) -> Socket:
+    """Of points that stand for rows, those that show and are not `hidden`, in their places."""
+    tree = table.tree
     with tree.frame("Keep what shows"):
         row = tree.attribute("life_row", "INT")
         left = column(table, "death", row) - (time - header(table, Header.DECAY))
         current = (column(table, "since", row) <= now) & (now < column(table, "until", row))
-        points = points.where(current & (left > trails * -1))
+        shows = current & (left > trails * -1)
+        points = points.where(shows > hidden if hidden else shows)
     with tree.frame("Place and grow"):
-        points = tree.add("GeometryNodeSetPosition", points, Position=tree.group(site(), table, row)).store(
+        return tree.add("GeometryNodeSetPosition", points, Position=tree.group(site(), table, row)).store(
             life_age=time - column(table, "birth", row), life_left=left
         )
-        tree.output("Points", points)
 
 
 @shared("Life3D Stack", revision=2)

@@ -68,12 +68,13 @@ def test_files_of_too_many_bytes(tmp_path):
         refused(life3d.import_pattern, "MB", filepath=str(path))
 
 
-def test_soups():
+def test_soups(monkeypatch):
+    monkeypatch.setattr("bl_ext.user_default.life3d.engine.film.budget.machine_memory", lambda: 4 * 10**9)
     soup = bpy.context.window_manager.life3d_soup
     soup.rule, soup.size = "4555", (4000, 4000, 4000)
     refused(life3d.soup, "134,217,728")
     soup.size, soup.automatic, soup.density = (320, 320, 320), False, 90
-    refused(life3d.soup, "5,000,000")
+    refused(life3d.soup, "20,000,000. Make it smaller")
 
 
 def test_spaces_and_drawn_cells():

@@ -58,7 +58,8 @@ def test_the_note_tells_of_a_spent_budget_and_of_an_empty_seed():
     bake = bake_of(soup(3, 1), World("B1-26/S0-26"), 50, budget=1000)
     assert (bake.table.generations, bake.note) == (
         3,
-        "Stopped after generation 3, at the budget of 1,000 cell lifetimes",
+        "Stopped after generation 3, at the budget of 1,000 cell lifetimes. "
+        "To go further, use a smaller seed or raise the Cell Budget",
     )
     assert bake_of(Pattern(), World("4555"), 5).note == "The seed has no cells"
     assert bake_of(soup(3, 1), World("4555"), 5).note == ""
