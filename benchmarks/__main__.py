@@ -29,6 +29,9 @@ def main() -> None:
         module = import_module(f"{rows.__name__}.{found.name}")
         benchmarks = {f"{found.name}.{name[6:]}": f for name, f in vars(module).items() if name.startswith("bench_")}
         chosen = [name for name in benchmarks if any(word in name for word in args.words or [""])]
+        long = {f"{found.name}.{name[5:]}": f for name, f in vars(module).items() if name.startswith("long_")}
+        chosen += [name for name in long if name in args.words or (args.list and not args.words)]
+        benchmarks |= long
         title = str(module.__doc__).splitlines()[0].rstrip(".")
         measured = table.section(title, (row for name in chosen for row in benchmarks[name]()))
         for line in chosen if args.list or not chosen else measured:

@@ -24,6 +24,7 @@ from bl_ext.user_default.life3d.engine.hints import ViewHints
 from bl_ext.user_default.life3d.engine.jobs import finish
 from bl_ext.user_default.life3d.engine.scenario import Part, Scenario
 
+from . import simulation_zone
 from .baselines import roll, same_grid
 from .harness import Row, Timing, clock, limit, timed, versus
 
@@ -87,19 +88,66 @@ def _shown(offset: Sequence[int]) -> Pattern:
     return Pattern(np.round(np.reshape(cells, (-1, 3))).astype(int) + offset)
 
 
-def clicks() -> Iterator[Row]:
-    def new_scene(scenario: Scenario) -> Any:
-        scene = create_scene(finish(bake_job(scenario)))
-        scene.frame_set(1)
-        return Run(scene.view_layers[0].objects.active).table.history[-1]
+def _new_scene(scenario: Scenario) -> Run:
+    """What the New Scene button does, and the first frame."""
+    scene = create_scene(finish(bake_job(scenario)))
+    scene.frame_set(1)
+    return Run(scene.view_layers[0].objects.active)
 
+
+def _ends_as(run: Run, grid: Any) -> bool:
+    return same_grid(run.table.cells(run.table.generations), grid)
+
+
+def clicks() -> Iterator[Row]:
     scenario = _soup("4555", 100, 200)
     grid = scenario.pattern.grid((0, 0, 0), (100, 100, 100))
     rolled = timed(lambda: roll(grid, scenario.world.rule, 200))
     for colour, within in (("age", 3), ("kind", 8)):
-        ours = _fresh(partial(new_scene, _soup("4555", 100, 200, colour=colour)), 2)
+        ours = _fresh(partial(_new_scene, _soup("4555", 100, 200, colour=colour)), 2)
         work = f"New Scene: 4555, 100³ torus, 200 generations, colour by {colour}"
-        yield versus(work, ours, "roll, not recording", rolled, same_grid, within=within)
+        yield versus(work, ours, "roll, not recording", rolled, _ends_as, within=within)
+
+
+def zone() -> Iterator[Row]:
+    scenario, peer = _soup("4555", 100, 200), "a simulation zone"
+    grid = scenario.pattern.grid((0, 0, 0), (100, 100, 100))
+    seconds, block = _fresh(partial(simulation_zone.simulate, grid, scenario.world.rule, 200), 1)
+    theirs = Timing(seconds, simulation_zone.states(block, grid.shape))
+    work = "From click to playable: 4555, 100³ torus, 200 generations"
+    yield versus(work, _fresh(partial(_new_scene, scenario)), peer, theirs, _ends_as, gain=20)
+    again = timed(partial(_new_scene, scenario))
+    yield versus("The same, once the file has the node groups", again, peer, theirs, _ends_as, gain=20)
+
+
+def adding() -> Iterator[Row]:
+    _clear()
+    times = []
+    for _ in range(122):
+        started = clock()
+        bpy.ops.life3d.add(preset="4555-glider")
+        times.append(clock() - started)
+    yield Row("The 120th Add in a file", median(times[-5:]), "the second to sixth", median(times[1:6]), within=1.2)
+
+
+def scrubbing() -> Iterator[Row]:
+    """Through Random Soup's New Scene."""
+    _clear()
+    chosen = bpy.context.window_manager.life3d_soup
+    chosen.rule, chosen.size, chosen.space, chosen.generations = "Clouds", (400, 400, 400), "torus", 40
+    started = clock()
+    bpy.ops.life3d.soup(staged=True)
+    seconds, run = clock() - started, Run(bpy.context.view_layer.objects.active)
+    yield limit("Random Soup: Clouds, 400³ torus, 40 generations", seconds, 60)
+    yield limit("A frame of it in the viewport", _frame_time(range(1, bpy.context.scene.frame_end, 7)), 0.1)
+    yield limit("Memory of that Blender", _peak_memory(Path("/proc/self/status").read_text("utf-8")), 14e9, "B")
+    expected = run.scenario.world.advance(run.scenario.pattern, 40)
+    assert run.table.generations == 40 and run.table.history.populations[-1] == len(expected)
+
+
+def _peak_memory(status: str) -> int:
+    """From the kernel's account of a process."""
+    return 1024 * int(status.split("VmHWM:")[1].split()[0])
 
 
 def preset_clicks() -> Iterator[Row]:
@@ -246,7 +294,7 @@ def million() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         bpy.ops.wm.save_as_mainfile(filepath=f"{folder}/million.blend", copy=True)
         # A child's own count of its peak starts from this process's size, so it is read from the kernel.
-        peak = "print('peak', open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-        command = [bpy.app.binary_path, "-b", f"{folder}/million.blend", "-f", "1", "--python-expr", peak]
-        kilobytes = int(subprocess.check_output(command, text=True).split("\npeak ")[1].split()[0])
-    yield limit(f"Memory of a Cycles render of {len(bake.scenario.pattern):,} cells", 1024 * kilobytes, 1e9, "B")
+        status = "print(open('/proc/self/status').read())"
+        command = [bpy.app.binary_path, "-b", f"{folder}/million.blend", "-f", "1", "--python-expr", status]
+        peak = _peak_memory(subprocess.check_output(command, text=True))
+    yield limit(f"Memory of a Cycles render of {len(bake.scenario.pattern):,} cells", peak, 1e9, "B")

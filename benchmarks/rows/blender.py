@@ -11,12 +11,21 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from life3d.cli.blender import find_application
 
-from ..harness import Row
+from ..harness import Row, limit
 
 ROOT = Path(__file__).parent.parent.parent
+_HUGE_CLOUDS = """
+format = 1
+title = "Clouds"
+rule = "Clouds"
+space = "torus 400"
+generations = 40
+parts = [{ name = "Noise", soup = { size = 400, density = 0.5, seed = 1 } }]
+"""
 
 
 @cache
@@ -46,6 +55,14 @@ def bench_clicks() -> Iterator[Row]:
     return _inside("report(clicks())")
 
 
+def bench_zone() -> Iterator[Row]:
+    return _inside("report(zone())")
+
+
+def bench_adding() -> Iterator[Row]:
+    return _inside("report(adding())")
+
+
 def bench_presets() -> Iterator[Row]:
     return _inside("report(preset_clicks())")
 
@@ -68,3 +85,21 @@ def bench_drawing() -> Iterator[Row]:
 
 def bench_million() -> Iterator[Row]:
     return _inside("report(million())") if sys.platform == "linux" else iter(())
+
+
+def long_scrubbing() -> Iterator[Row]:
+    return _inside("report(scrubbing())")
+
+
+def long_still() -> Iterator[Row]:
+    """Linux counts the peak of the largest child, and the command waits beside that, so the two are added."""
+    with TemporaryDirectory() as folder:
+        source, still = Path(folder, "clouds.toml"), Path(folder, "clouds.png")
+        source.write_text(_HUGE_CLOUDS, "utf-8")
+        code = f"""
+import resource, life3d.cli
+life3d.cli.main(["render", {str(source)!r}, "-o", {str(still)!r}])
+print(sum(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)))"""
+        kilobytes = int(subprocess.check_output([sys.executable, "-c", code]).split()[-1])
+        assert still.is_file()
+    yield limit("Memory of `life3d render`: a still of Clouds, 400³ torus, 40 generations", 1024 * kilobytes, 14e9, "B")

@@ -1,6 +1,7 @@
 """Recording a run."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from life3d.engine import History, Rule, Torus, World, soup
 from life3d.engine.lattices import Array
@@ -25,4 +26,5 @@ def bench_soup() -> Iterator[Row]:
     usual = timed(lambda: World(RULE).run(seed, 200))
     yield Row("The same in unbounded space", usual.seconds, "roll, not recording", theirs.seconds, within=1.5)
     large = soup(215, 0.2, 1)
-    yield linear("The same at 215³", usual, timed(lambda: World(RULE).run(large, 200, budget=10**8)))
+    tenfold = timed(lambda: World(RULE).run(large, 200, budget=10**8))
+    yield replace(linear("The same at 215³", usual, tenfold), within=11)

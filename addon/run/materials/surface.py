@@ -165,9 +165,11 @@ def _ensure_swatches(run: Run, group: NodeTree) -> None:
     swatches = run.settings.swatches
     while len(swatches) < len(SWATCHES):
         swatches.add()
+    made: Material | None = None
     for swatch in swatches:
         if not swatch.material or group not in map(group_in, swatch.material.node_tree.nodes):
-            swatch.material = _new_swatch(group)
+            # A copy is quicker, since each change to a node makes Blender look through all the file's trees.
+            swatch.material = made = made.copy() if made else _new_swatch(group)
 
 
 def _materials(run: Run) -> dict[str, Material]:
