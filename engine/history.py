@@ -12,6 +12,7 @@ import numpy as np
 
 from .errors import LifeError
 from .lattices import Array
+from .packing import Packing, blocks
 from .pattern import Pattern
 
 
@@ -38,16 +39,19 @@ class History:
             return self
         last = max(0, int(np.partition(self.births, budget)[budget]) - 1)
         kept = np.flatnonzero(self.births <= last)
-        sites, deaths = self.sites.T.take(kept, axis=1).T, np.minimum(self.deaths[kept], last + 1)
+        sites, deaths = self.sites_of(kept), np.minimum(self.deaths[kept], last + 1)
         return History(sites, self.births[kept], deaths, last, self.decay, complete=False)
 
     @cached_property
     def populations(self) -> Array:
         """The number of cells in each generation, decaying ones included."""
-        size = len(self)
-        arrived = np.bincount(np.maximum(self.births, 0), minlength=size)
-        left = np.bincount(np.minimum(self.deaths + self.decay, size), minlength=size)
-        return np.cumsum(arrived - left[:size], dtype=np.int64)
+        arrived = running_count(np.maximum(self.births, 0), len(self))
+        populations: Array = arrived - running_count(self.deaths + self.decay, len(self))
+        return populations
+
+    def sites_of(self, rows: Array) -> Array:
+        """Those of some lifetimes."""
+        return self.sites.T.take(rows, axis=1).T
 
     def rows(self, generation: int) -> Array:
         """The indices of the lifetimes present in a generation, in the order of its cells."""
@@ -74,10 +78,41 @@ class History:
         generation %= len(self)
         rows = self.rows(generation)
         states = np.maximum(generation + 2 - self.deaths[rows], 1).astype(np.uint8)
-        return Pattern.from_sorted(self.sites.T.take(rows, axis=1).T, states)
+        return Pattern.from_sorted(self.sites_of(rows), states)
 
     def __iter__(self) -> Iterator[Pattern]:
         return map(self._at, range(len(self)))
 
     def __len__(self) -> int:
         return self.generations + 1
+
+
+class PackedHistory(History):
+    """It holds its sites as keys, and lists them all, at 24 bytes each, only when asked."""
+
+    _packing: Packing
+    _keys: Array
+
+    def __init__(self, packing: Packing, keys: Array, **fields: Array | int) -> None:
+        vars(self).update(fields, _packing=packing, _keys=keys)
+
+    @cached_property
+    def sites(self) -> Array:  # type: ignore[override]
+        return self._unpacked(self._keys)
+
+    def sites_of(self, rows: Array) -> Array:
+        return self._unpacked(self._keys.take(rows))
+
+    def _unpacked(self, keys: Array) -> Array:
+        columns = np.empty((3, len(keys)), np.int64)
+        for block in blocks(len(keys)):
+            self._packing.unpack(keys[block], out=columns[:, block])
+        return columns.T
+
+
+def running_count(times: Array, length: int) -> Array:
+    """For each of `length` generations, how many of the times are no later. None may be negative."""
+    counts = np.zeros(length, np.int64)
+    for block in blocks(len(times), max(length, 1 << 16)):
+        counts += np.bincount(times[block], minlength=length)[:length]
+    return counts.cumsum(dtype=np.int64)

@@ -87,8 +87,9 @@ def read_placement(mesh: Mesh, size: int, noted: Matrix) -> Matrix:
 
 def read_table(mesh: Mesh, scenario: Scenario, origin: Vector) -> Table:
     columns = {name: arrays.read_attribute(mesh, name) for name in _COLUMNS if name in mesh.attributes}
+    zeros = np.zeros(len(mesh.vertices), np.int32)
     for name, data_type in _OPTIONAL.items():
-        columns.setdefault(name, np.zeros(len(mesh.vertices), np.int32 if data_type == "INT" else np.float32))
+        columns.setdefault(name, zeros if data_type == "INT" else zeros.view(np.float32))
     columns[SITE] = arrays.read_attribute(mesh, SITE if SITE in mesh.attributes else "position")
     index, stored_marks = columns.pop("index"), marks.unpack(columns.pop(MARKS))
     index = index[: Header.ENTRIES + 2 * (index[Header.LAST] + 1)].copy()

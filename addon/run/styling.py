@@ -12,7 +12,7 @@ from ...engine.hints import CHOICES, ViewHints, web_colours
 from ...engine.scenario import Scenario
 from ..blender.updates import without_updates
 from . import Run, lessons, timing
-from .instancing.modifier import is_outdated, renew_modifier, suit_size
+from .instancing.modifier import is_for_huge_run, is_outdated, renew_modifier, suit_size
 from .instancing.skin import voxel_for
 from .materials import ramps, surface
 
@@ -129,6 +129,9 @@ def follow_table(run: Run) -> None:
 
 
 def most_cells(run: Run) -> int:
+    """For a huge run it is an upper bound, since reading its table would take gigabytes."""
+    if is_for_huge_run(run.object):
+        return run.settings.vertices
     populations = run.table.history.populations
     return int(populations.sum(dtype=np.int64) if run.input("Stack") else populations.max())
 

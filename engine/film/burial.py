@@ -30,13 +30,18 @@ def burial(history: History, lattice: Lattice, spans: Spans) -> Burial | None:
     """None if no cell is ever buried. Only the cubic lattice fills space, and a barrier's cells are drawn small."""
     if lattice.is_fcc or lattice.flat or (spans.kind == Behaviour.BARRIER).any():
         return None
-    columns = history.sites.T
-    packing = Packing(columns)
-    if prod(packing.shape) > _MOST_SITES * len(history.births) or min(packing.shape) <= 2 * DEPTH:
+    count = len(history.births)
+
+    def columns(block: slice) -> Array:
+        return history.sites_of(np.arange(block.start, block.stop, dtype=np.int64)).T
+
+    corners = [(part.min(axis=1), part.max(axis=1)) for part in map(columns, blocks(count))]
+    packing = Packing(np.concatenate(corners).T)
+    if prod(packing.shape) > _MOST_SITES * count or min(packing.shape) <= 2 * DEPTH:
         return None
     begins, ends = np.zeros((2, prod(packing.shape)), np.min_scalar_type(len(history)))
-    for block in blocks(len(history.births)):
-        keys = packing.pack(columns[:, block])
+    for block in blocks(count):
+        keys = packing.pack(columns(block))
         lasts = np.roll(firsts(keys), -1).nonzero()[0]
         begins[keys[lasts]] = np.maximum(history.births[block][lasts], 0)
         ends[keys[lasts]] = np.minimum(history.deaths[block][lasts] + history.decay, len(history))
@@ -45,9 +50,9 @@ def burial(history: History, lattice: Lattice, spans: Spans) -> Burial | None:
     if not (is_buried := since < until).any():
         return None
     grids = [np.pad(times * is_buried, DEPTH).ravel() for times in (since, until)]
-    found = Burial(*np.empty((2, len(history.births)), np.int32))
-    for block in blocks(len(history.births)):
-        keys = packing.pack(columns[:, block])
+    found = Burial(*np.empty((2, count), np.int32))
+    for block in blocks(count):
+        keys = packing.pack(columns(block))
         found.since[block], found.until[block] = (grid.take(keys) for grid in grids)
     return found
 

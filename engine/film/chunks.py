@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..history import running_count
 from ..lattices import Array
-from ..packing import blocks
 
 _ROWS_PER_CELL = 4  # that a generation may read, for each one that it shows
 
@@ -41,16 +41,10 @@ def chunks(since: Array, stop: Array, length: int, free_rows: int) -> list[Chunk
         spans = order[taken : begun_by[generation - 1]]
         spans = np.concatenate([carried, spans]) if len(carried) else spans
         rows, stops = slice(first_row, first_row + len(spans)), stop.take(spans)
-        found.append(Chunk(rows, spans, stops, len(carried) + begun[first:generation] - taken, range(first, generation)))
+        found.append(
+            Chunk(rows, spans, stops, len(carried) + begun[first:generation] - taken, range(first, generation))
+        )
         if generation < length:
             carried = spans.compress(stops > generation)
         first, first_row, taken = generation, rows.stop, begun_by[generation - 1]
     return found
-
-
-def running_count(times: Array, length: int) -> Array:
-    """For each of `length` generations, how many of the times are no later. None may be negative."""
-    counts = np.zeros(length, np.int64)
-    for block in blocks(len(times), max(length, 1 << 16)):
-        counts += np.bincount(times[block], minlength=length)[:length]
-    return counts.cumsum(dtype=np.int64)

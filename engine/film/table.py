@@ -16,14 +16,14 @@ import numpy as np
 
 from ..analysis.spans import Spans
 from ..errors import LifeError
-from ..history import History
+from ..history import History, running_count
 from ..lattices import Array, Vector, vector
 from ..packing import blocks, firsts
 from ..pattern import Pattern
 from ..spaces import Space
 from ..world import World
 from .burial import burial
-from .chunks import Chunk, chunks, running_count
+from .chunks import Chunk, chunks
 from .marks import Mark
 
 MAX_REACH = 2**23  # from the run's origin; beyond it, Blender's floats cannot tell half a site
@@ -130,7 +130,10 @@ class _HistoryOfRows(History):
 
     @cached_property
     def sites(self) -> Array:  # type: ignore[override]
-        sites: Array = self._table.site.take(self._rows, axis=0).astype(np.int64)
+        return self.sites_of(np.arange(len(self._rows), dtype=np.int64))
+
+    def sites_of(self, rows: Array) -> Array:
+        sites: Array = self._table.site.take(self._rows.take(rows), axis=0).astype(np.int64)
         sites += np.array(self._table.origin, np.int64)
         return sites
 
@@ -170,7 +173,6 @@ def tabulate(
     """`spans` give every lifetime its kinds, in order. The places of `marks` are sites."""
     rows = _rows(history, spans)
     lifetime, zeros = rows.lifetime, np.zeros(len(rows.lifetime), np.int32)
-    site, birth, bulk = _sites_and_births(history, origin, lifetime)
     part: Array = zeros.view(np.float32)
     tint = part
     was = parent = zeros
@@ -182,9 +184,9 @@ def tabulate(
         part, tint, parent = (values.take(lifetime) for values in (shading.parts, shading.tints, places))
     table = Table(
         origin=origin,
-        site=site,
+        site=_local_sites(history, origin, lifetime),
         lifetime=lifetime,
-        birth=birth,
+        birth=history.births.take(lifetime),
         death=rows.death,
         since=rows.since,
         until=rows.until,
@@ -195,7 +197,7 @@ def tabulate(
         parent=parent,
         buried_since=zeros,
         buried_until=zeros,
-        index=np.concatenate([_header(history, world, origin, bulk), rows.entries]).astype(np.int32),
+        index=np.concatenate([_header(history, world, origin), rows.entries]).astype(np.int32),
         marks=tuple(mark._replace(place=mark.place - origin) for mark in marks),
     )
     if table.is_huge and (buried := burial(history, world.rule.lattice, spans)):
@@ -246,41 +248,37 @@ def _earlier_kinds(spans: Spans) -> Array:
     return earlier
 
 
-def _sites_and_births(history: History, origin: Vector, lifetimes: Array) -> tuple[Array, Array, list[int]]:
-    """Those of some lifetimes, and the corners of the bulk of all. The four numbers lie together, to be read at once."""
-    records = np.empty((len(history.births), 4), np.float32)
-    for block in blocks(len(records), 1 << 14):
-        local = history.sites[block].T - np.array(origin, np.int64)[:, None]
-        if max(local.max(), -local.min()) > MAX_REACH:
+def _local_sites(history: History, origin: Vector, lifetimes: Array) -> Array:
+    sites = np.empty((len(lifetimes), 3), np.float32)
+    for block in blocks(len(lifetimes), 1 << 14):
+        for axis, column in enumerate(history.sites_of(lifetimes[block]).T):
+            np.subtract(column, origin[axis], out=sites[block, axis], casting="unsafe")
+        if max(sites[block].max(), -sites[block].min()) > MAX_REACH:
             raise LifeError(
                 f"Blender can show cells up to {MAX_REACH:,} sites from a run's centre, and these lie further"
             )
-        for place, column in enumerate([*local, history.births[block]]):
-            records[block, place] = column
-    sites, births = np.empty((len(lifetimes), 3), np.float32), np.empty(len(lifetimes), np.int32)
-    for block in blocks(len(lifetimes), 1 << 14):
-        found = records.take(lifetimes[block], axis=0)
-        sites[block, 0], sites[block, 1], sites[block, 2], births[block] = found.T
-    return sites, births, _bulk_corners(records[:, :3])
+    return sites
 
 
-def _header(history: History, world: World, origin: Vector, bulk: list[int]) -> list[int]:
+def _header(history: History, world: World, origin: Vector) -> list[int]:
     """The values of `Header`, in its order."""
     rule, offsets = world.rule, world.rule.lattice.offsets
     touching = [step for step in offsets if not all(step)] or offsets
     masks = _offset_bits(offsets), _offset_bits(step for step in touching if step > (0, 0, 0))
     most_neighbours = min(len(offsets), 2 * max(rule.survive | rule.birth, default=1) or 1)
     numbers = history.generations, history.decay, rule.lattice.is_fcc, *masks, most_neighbours
-    return [*numbers, *bulk, *_wrap_corners(world.space, origin)]
+    return [*numbers, *_bulk_corners(history, origin), *_wrap_corners(world.space, origin)]
 
 
 def _offset_bits(offsets: Iterable[Vector]) -> int:
     return sum(1 << 9 * (z + 1) + 3 * (y + 1) + x + 1 for x, y, z in offsets)
 
 
-def _bulk_corners(sites: Array) -> list[int]:
+def _bulk_corners(history: History, origin: Vector) -> list[int]:
     """Of a box that leaves out the outermost two-hundredth of the sites on each side."""
-    sample = sites[:: 1 + len(sites) // 20_000] if len(sites) else np.zeros((1, 3))
+    count = len(history.births)
+    lifetimes = np.arange(0, count, 1 + count // 20_000, dtype=np.int64)
+    sample = _local_sites(history, origin, lifetimes) if count else np.zeros((1, 3))
     low, high = np.percentile(sample, (0.5, 99.5), axis=0, method="nearest")
     return [*vector(low), *vector(high)]
 

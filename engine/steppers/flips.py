@@ -53,43 +53,29 @@ class Flips(NamedTuple):
         return np.array([origin, origin + shape - 1], np.int64)
 
 
-class Lifetimes:
-    """The arrays of a history, filled from the front."""
+class Lifetimes(NamedTuple):
+    """In the order of a history."""
 
-    def __init__(self, count: int) -> None:
-        self.columns = np.empty((3, count), np.int64)
-        self.births, self.deaths = np.empty(count, np.int32), np.empty(count, np.int32)
-        self._filled = 0
-
-    def extend_job(self, packing: Packing, keys: Array, times: Array) -> Job[None]:
-        """Each key has two of the times: a birth, then a death."""
-        pairs = times.reshape(-1, 2)
-        for block in blocks(len(keys)):
-            rows = slice(self._filled, self._filled + block.stop - block.start)
-            packing.unpack(keys[block], out=self.columns[:, rows])
-            self.births[rows], self.deaths[rows] = pairs[block].T
-            self._filled = rows.stop
-            yield block.start / len(keys)
+    packing: Packing
+    keys: Array
+    births: Array
+    deaths: Array
 
 
 def lifetimes_job(batches: list[Flips]) -> Job[Lifetimes]:
     """Every birth must have a death, and no batch be empty. The list is emptied, to free its memory early."""
     times = [time for batch in batches for time in batch.times]
     counts = [count for batch in batches for count in batch.counts]
-    lifetimes = Lifetimes(sum(counts) // 2)
     if sum(counts) > _LEAST_FLIPS * len(times):
         corners = np.concatenate([batch.corners() for batch in batches])
         if prod((np.ptp(corners, axis=0) + 1).tolist()) < 4 * sum(counts):
             packing = Packing(corners.T)
             keys = yield from subtask(_ordered_keys_job(batches, packing), 0, 0.2)
-            yield from subtask(_counting_job(lifetimes, packing, keys, times), 0.2, 1)
-            return lifetimes
-    if batches:
-        yield from _sorting_job(lifetimes, batches, np.array(times, np.int32).repeat(counts))
-    return lifetimes
+            return (yield from subtask(_counting_job(packing, keys, times), 0.2, 1))
+    return (yield from _sorting_job(batches, np.array(times, np.int32).repeat(counts)))
 
 
-def _sorting_job(lifetimes: Lifetimes, batches: list[Flips], times: Array) -> Job[None]:
+def _sorting_job(batches: list[Flips], times: Array) -> Job[Lifetimes]:
     """`times` has one for each flip."""
     parts = [batches.pop(0).columns() for _ in range(len(batches))]
     packing = Packing.of_all(parts)
@@ -102,9 +88,8 @@ def _sorting_job(lifetimes: Lifetimes, batches: list[Flips], times: Array) -> Jo
             done += len(packed)
             yield 0.2 * done / len(keys)
     order = keys.argsort(kind="stable")
-    yield 0.7
-    keys, times = keys[order[::2]], times[order]
-    yield from subtask(lifetimes.extend_job(packing, keys, times), 0.8, 1)
+    yield 0.8
+    return Lifetimes(packing, keys[order[::2]], times[order[::2]], times[order[1::2]])
 
 
 def _ordered_keys_job(batches: list[Flips], packing: Packing) -> Job[list[Array]]:
@@ -120,22 +105,28 @@ def _ordered_keys_job(batches: list[Flips], packing: Packing) -> Job[list[Array]
     return ordered
 
 
-def _counting_job(lifetimes: Lifetimes, packing: Packing, keys: list[Array], times: list[int]) -> Job[None]:
-    sites = prod(packing.shape)
-    stretches = max(1, min(sites // _LEAST_STRETCH, sum(map(len, keys)) // (_FLIPS_PER_CALL * len(times))))
-    edges = np.array([sites * number // stretches for number in range(stretches + 1)], keys[0].dtype)
+def _counting_job(packing: Packing, keys: list[Array], times: list[int]) -> Job[Lifetimes]:
+    sites, flips, dtype = prod(packing.shape), sum(map(len, keys)), keys[0].dtype
+    stretches = max(1, min(sites // _LEAST_STRETCH, flips // (_FLIPS_PER_CALL * len(times))))
+    edges = np.array([sites * number // stretches for number in range(stretches + 1)], dtype)
     cuts = [each.searchsorted(edges).tolist() for each in keys]
+    found, filled = Lifetimes(packing, *(np.empty(flips // 2, each) for each in (dtype, np.int32, np.int32))), 0
     for number, (low, high) in enumerate(pairwise(edges.tolist())):
         pieces = [each[cut[number] : cut[number + 1]] for each, cut in zip(keys, cuts, strict=True)]
-        stretch = _stretch_job(lifetimes, packing, pieces, times, range(low, high))
-        yield from subtask(stretch, number / stretches, (number + 1) / stretches)
+        yield number / stretches
+        job = _stretch_job(pieces, times, range(low, high))
+        tally, paired = yield from subtask(job, number / stretches, (number + 1) / stretches)
+        rows = slice(filled, filled := filled + len(paired) // 2)
+        found.keys[rows] = np.arange(low, high, dtype=dtype).repeat(tally >> 1)
+        found.births[rows], found.deaths[rows] = paired[::2], paired[1::2]
+    return found
 
 
-def _stretch_job(lifetimes: Lifetimes, packing: Packing, keys: list[Array], times: list[int], span: range) -> Job[None]:
-    """Each site of the span gets its places, and the generations fill them in turn."""
+def _stretch_job(keys: list[Array], times: list[int], stretch: range) -> Job[tuple[Array, Array]]:
+    """How many flips each site has, and their times. Each site gets its places, and the generations fill them."""
     sites = np.concatenate(keys, dtype=np.intp)
-    sites -= span.start
-    tally = np.bincount(sites, minlength=len(span))
+    sites -= stretch.start
+    tally = np.bincount(sites, minlength=len(stretch))
     cursors, paired, reported = tally.cumsum(dtype=np.intp) - tally, np.empty(len(sites), np.int32), 0
     for time, (start, stop) in zip(times, pairwise(accumulate(map(len, keys), initial=0)), strict=True):
         flipped = sites[start:stop]
@@ -143,6 +134,5 @@ def _stretch_job(lifetimes: Lifetimes, packing: Packing, keys: list[Array], time
         paired[places], cursors[flipped] = time, places + 1
         if stop > reported + _FLIPS_PER_PAUSE:
             reported = stop
-            yield 0.7 * stop / len(sites)
-    born = np.arange(span.start, span.stop, dtype=keys[0].dtype).repeat(tally >> 1)
-    yield from subtask(lifetimes.extend_job(packing, born, paired), 0.7, 1)
+            yield stop / len(sites)
+    return tally, paired

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..history import History
+from ..history import History, PackedHistory
 from ..jobs import Job
 from ..lattices import Array
 from ..pattern import Pattern
@@ -56,8 +56,11 @@ class Recorder:
     def history_job(self, last: Pattern, generations: int) -> Job[History]:
         """The history of a run that reached `last` after `generations`."""
         self._add_living(last, generations + 1)  # now every birth has a death
+        if not self._batches:
+            never = np.empty(0, np.int32)
+            return History(np.empty((0, 3), np.int64), never, never, generations, self._decay)
         found = yield from lifetimes_job(self._batches)
-        history = History(found.columns.T, found.births, found.deaths, generations, self._decay, not self.full)
+        history = PackedHistory(**found._asdict(), generations=generations, decay=self._decay, complete=not self.full)
         return history.within(self._budget)
 
 

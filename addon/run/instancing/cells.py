@@ -144,7 +144,9 @@ def _show_cells(tree: Tree, lesson_type: type[Plain], is_huge: bool = False) -> 
         first = early.pick(0.0, lead_in.points.sample(lead_in.since, 0))
         even_time = tree.group(effects.ease(), table, given.generation, given.hold, first)
         time, early_rows = even_time["Time"], early.pick(None, lead_in.points.sample(lead_in.vector, 0))
-        now = _huge_moment(tree, given, time) if is_huge else tree.group(moment(), table, time, given.trails, early_rows)
+        now = (
+            _huge_moment(tree, given, time) if is_huge else tree.group(moment(), table, time, given.trails, early_rows)
+        )
         points = stacked.pick(now, tree.group(stack(), table, time, given.layers))
         trailing = given.trails > stacked * MAX_TRAILS  # there are trails, unless the generations are stacked
         points = is_chosen(given.colour, "colour", "neighbours").pick(points, tree.group(neighbours(), points, table))

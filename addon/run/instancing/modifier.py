@@ -59,6 +59,11 @@ def make_teaching(block: Object) -> None:
         _change_group(modifier, teaching_cells())
 
 
+def is_for_huge_run(block: Object) -> bool:
+    modifier = find_modifier(block)
+    return modifier is not None and tag_of(required(modifier.node_group)) == HUGE
+
+
 def suit_size(block: Object, is_huge: bool) -> bool:
     """Take the group for a huge run, or give it up; and tell whether that was needed. A lesson keeps every cell."""
     modifier = find_modifier(block)
