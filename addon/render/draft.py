@@ -13,6 +13,7 @@ from ..blender import arrays, compat, ownership
 from ..blender.context import required
 from ..blender.nodes import Tree, tag_of
 from ..run import Run
+from ..run.instancing.modifier import is_for_huge_run
 from ..run.materials import surface
 from ..run.styling import most_cells
 from ..scene import guide, lighting, roles
@@ -44,6 +45,11 @@ def prepare(scene: Scene) -> None:
     has_sheets = any(run.input("Sheets") and run.input("Sheet") for run in runs)  # they would shade all beneath them
     shading.show_shadows = cells < _SHADOWED and not has_sheets
     display.render_aa = "5" if cells < _DETAILED or has_sheets else "FXAA"
+    if huge := [run for run in runs if is_for_huge_run(run.object)]:  # without dark hollows, it is a flat silhouette
+        shading.show_cavity, shading.cavity_type = True, "WORLD"
+        shading.cavity_ridge_factor, shading.cavity_valley_factor = 0, 2
+        display.matcap_ssao_distance = 20 * huge[0].to_world.median_scale
+        display.matcap_ssao_attenuation, display.matcap_ssao_samples = 0, 32
     key_light = roles.find(scene, lighting.SUNS[0])
     x, y, z = key_light.matrix_world.col[2].xyz.normalized()[:] if key_light else (-0.35, -0.35, 0.87)
     display.light_direction = Vector((x, z, -y))  # Workbench takes it with Y up
