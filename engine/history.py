@@ -97,7 +97,7 @@ class PackedHistory(History):
         vars(self).update(fields, _packing=packing, _keys=keys)
 
     @cached_property
-    def sites(self) -> Array:  # type: ignore[override]
+    def sites(self) -> Array:
         return self._unpacked(self._keys)
 
     def sites_of(self, rows: Array) -> Array:

@@ -15,7 +15,7 @@ from ..history import History
 from ..lattices import Array, Lattice
 from ..packing import Packing, blocks, firsts
 
-DEPTH = 8  # layers of cells that cover a buried one. Points leave gaps, through which four layers still show
+DEPTH = 8  # layers of cubes that cover a buried one. Along an axis, a fifth layer still shows through their slits
 _MOST_SITES = 8  # of the bounding box, for each lifetime; a run that is more scattered is not looked at
 
 

@@ -129,7 +129,7 @@ class _HistoryOfRows(History):
         return rows
 
     @cached_property
-    def sites(self) -> Array:  # type: ignore[override]
+    def sites(self) -> Array:
         return self.sites_of(np.arange(len(self._rows), dtype=np.int64))
 
     def sites_of(self, rows: Array) -> Array:
@@ -138,11 +138,11 @@ class _HistoryOfRows(History):
         return sites
 
     @cached_property
-    def births(self) -> Array:  # type: ignore[override]
+    def births(self) -> Array:
         return self._table.birth.take(self._rows)
 
     @cached_property
-    def deaths(self) -> Array:  # type: ignore[override]
+    def deaths(self) -> Array:
         return self._table.death.take(self._rows)
 
     @cached_property

@@ -163,7 +163,7 @@ def _site_numbers(words: Array) -> Array:
     bits, numbers = words.take(used), used.astype(dtype)
     starts = np.arange(0, LANES * len(words), len(words), dtype=dtype)[:, None]
     if len(used) < _FEW_WORDS:
-        return (numbers + starts).compress((bits & _LANE_BITS != 0).ravel())
+        return np.compress((bits & _LANE_BITS != 0).ravel(), numbers + starts)
     lanes = zip(_LANE_BITS, starts, strict=True)
     return np.concatenate([numbers.compress(bits & lane != 0) + start for lane, start in lanes])
 

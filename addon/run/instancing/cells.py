@@ -124,11 +124,11 @@ def huge_cells(tree: Tree) -> None:
 
 def _huge_moment(tree: Tree, given: _Inputs, time: Socket) -> Socket:
     """Buried cells are left out only while nothing can show them, and nothing counts them."""
-    shows_buried = tree.input("Show Buried", "Bool", "Draw the cells deep within solid ones too, as glass needs")
+    shows_buried = tree.input("Show Buried", "Bool", "Draw the cells deep within solid cubes too, as glass needs")
     preview = "The viewport draws a sample of at most this many cells, as larger points. 0 draws all"
     most = tree.input("Preview Cells", "Int", preview, default_value=_PREVIEW_CELLS, min_value=0)
     reasons = [shows_buried, given.bonds, given.realize, given.cutaway, given.fade, given.size < _SIZE - 1e-3]
-    reasons += [is_chosen(given.shape, "shape", shape) for shape in ("object", "skin")]
+    reasons.append(1 - is_chosen(given.shape, "shape", "cube"))  # between round cells, the eye reaches any depth
     reasons += [is_chosen(given.colour, "colour", colour) for colour in ("neighbours", "distance")]
     most *= tree.add("GeometryNodeIsViewport") > given.layers
     return tree.group(huge_moment(), given.table, time, given.trails, most, reduce(Socket.max, reasons) <= 0.0)

@@ -39,7 +39,8 @@ def test_buried_cells_are_drawn_only_when_something_could_show_or_count_them(blo
         assert drawn(block) == ALL, name
         run.set_inputs({name: usual})
     own = bpy.data.materials.new("Own")
-    for name, value in (("look", "glass"), ("material", own), ("colour", "neighbours"), ("colour", "distance")):
+    colours = ("colour", "neighbours"), ("colour", "distance")
+    for name, value in (("look", "glass"), ("material", own), ("shape", "sphere"), *colours):
         usual = getattr(block.life3d, name)
         setattr(block.life3d, name, value)
         assert drawn(block) == ALL, name
