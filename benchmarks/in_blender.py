@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -121,13 +122,20 @@ def zone() -> Iterator[Row]:
 
 
 def adding() -> Iterator[Row]:
+    """Whatever is added to a scene, Blender goes through all that it holds. A cube shows how long that takes."""
+
+    def times(operator: Callable[[], Any], count: int) -> list[float]:
+        moments = [clock()]
+        for _ in range(count):
+            operator()
+            moments.append(clock())
+        return [after - before for before, after in pairwise(moments)]
+
     _clear()
-    times = []
-    for _ in range(122):
-        started = clock()
-        bpy.ops.life3d.add(preset="4555-glider")
-        times.append(clock() - started)
-    yield Row("The 120th Add in a file", median(times[-5:]), "the second to sixth", median(times[1:6]), within=1.2)
+    runs = times(partial(bpy.ops.life3d.add, preset="4555-glider"), 122)
+    early, late, cube = median(runs[1:6]), median(runs[-5:]), median(times(bpy.ops.mesh.primitive_cube_add, 5))
+    yield Row("The 120th Add in a file", late, "the second to sixth", early, within=1.2)
+    yield Row("", late, "those, and Blender's Add Cube in that file", early + cube, within=1.2)
 
 
 def scrubbing() -> Iterator[Row]:

@@ -28,6 +28,7 @@ from .instancing.opening import CUTS
 from .materials import ramps
 from .materials.tints import paint_tint, tint_material
 
+NO_FATES = "This run is too large to colour by fate, which takes 11 GB for a million cells. Use a smaller seed"
 _SWITCHES = {"Marker": "Explain", "Slicer": "Slice"}  # for each empty, the input that puts it to use
 _COLOURS = {"Empty Site": "b4bccb", "Outline": "5fd4e8"}  # they show on a pale stage and on a dark one
 _OPACITIES = {"Ghost": 0.3, "Empty Site": 0.08, "Outline": 0.5}

@@ -9,7 +9,7 @@ from ..analysis.ancestry import Heritage, descent_job, seed_parts
 from ..analysis.kinds import Behaviour, classifying, lifetimes_of
 from ..analysis.spans import Spans
 from ..analysis.tracks import tracks_job
-from ..errors import LifeError
+from ..errors import BudgetError, LifeError
 from ..history import History
 from ..jobs import Job, subtask
 from ..lattices import Vector, vector
@@ -17,7 +17,7 @@ from ..pattern import Pattern
 from ..scenario import Scenario
 from ..world import CELL_BUDGET, check_budget
 from . import paths
-from .budget import budget_for
+from .budget import budget_for, largest_budget
 from .lead_in import lead_in
 from .marks import Mark, Sort
 from .sheets import sheets
@@ -71,6 +71,11 @@ def bake_job(
         check_budget(len(scenario.pattern), budget)
     stepped, world = 0.4 if wanted else 0.8, scenario.world  # the share of the progress bar
     history = yield from subtask(world.running(scenario.pattern, scenario.generations, budget), 0, stepped)
+    if wanted and len(history.births) > (most := largest_budget(is_analysed=True)):
+        raise BudgetError(
+            f"This machine has the memory to find kinds, parts, gliders or parents among {most:,} cell lifetimes, "
+            f"not {len(history.births):,}. Choose another colour or motion, or a smaller run"
+        )
     is_small = len(history.births) <= FEW_LIFETIMES
     view = View.of(scenario, history.generations, int(history.populations.max()), is_small)
     analysed = ANALYSES if is_small else wanted

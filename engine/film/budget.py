@@ -8,7 +8,7 @@ from ..world import CELL_BUDGET
 
 MAX_BUDGET = 100_000_000  # with more, one attribute of the mesh would near 2 GB
 _BYTES = 200  # of the machine's memory for each lifetime, from the click to a rendered still
-_ANALYSED_BYTES = 600  # the same, where kinds, gliders or parents are to be found
+_ANALYSED_BYTES = 400  # the same, where kinds, gliders or parents are to be found
 _LIFETIMES_PER_CELL = 25  # a soup that settles needs fewer: under 4555, 18
 
 

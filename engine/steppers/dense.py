@@ -124,7 +124,8 @@ class Dense(Stepper):
     def _flips(self, recorder: Recorder, pending: int) -> Array | None:
         """The numbers of the sites at which the two grids differ, if the recorder admits them after `pending` more."""
         changes = (live_bits(self._grids[0]) ^ live_bits(self._grids[1])).ravel()
-        if LANES * np.count_nonzero(changes) > recorder.room:  # they may be far too many to list
+        may_not_fit = LANES * len(changes) > recorder.room and LANES * np.count_nonzero(changes) > recorder.room
+        if may_not_fit:  # they may be far too many to list
             return _site_numbers(changes) if recorder.admits(pending + count_bits(changes)) else None
         found = _site_numbers(changes)
         return found if recorder.admits(pending + len(found)) else None

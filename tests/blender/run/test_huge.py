@@ -8,7 +8,7 @@ from bl_ext.user_default.life3d.addon.blender.nodes import Tree, tag_of
 from bl_ext.user_default.life3d.addon.features.export.export_copy import ExportCopy
 from bl_ext.user_default.life3d.addon.run import Run, lessons, storage, timing
 from bl_ext.user_default.life3d.addon.run.instancing.cells import HUGE, NAME
-from bl_ext.user_default.life3d.engine import Pattern, World
+from bl_ext.user_default.life3d.engine import LifeError, Pattern, World
 from bl_ext.user_default.life3d.engine.film import budget, burial, table
 
 SIDE = 12
@@ -80,3 +80,13 @@ def test_a_run_keeps_its_budget_and_is_plain_again_once_it_is_small(block):
     bpy.ops.life3d.simulate()
     assert tag_of(run.modifier.node_group) == NAME and run.input("Trails") == 3
     assert "buried_until" not in run.mesh.attributes and seen.cells(block, 1) == seen.expected(block, 1)
+
+
+def test_colouring_by_fate_is_refused(block, capfd):
+    block.life3d.colour = "fate"
+    assert "too large to colour by fate" in capfd.readouterr().err
+    assert block.life3d.colour == "age" and tag_of(Run(block).modifier.node_group) == HUGE
+    before = seen.datablocks()
+    with pytest.raises(LifeError, match="too large to colour by fate"):
+        seen.add_scenario(Run(block).scenario.pattern, World("4555"), 1, colour="fate")
+    assert seen.datablocks() == before

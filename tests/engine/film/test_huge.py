@@ -53,7 +53,7 @@ def test_a_block_is_buried_below_eight_layers_but_only_in_a_huge_run():
     ("gigabytes", "cells", "is_analysed", "millions"),
     [
         (14, 32_000_000, False, 70),
-        (14, 32_000_000, True, 23),
+        (14, 32_000_000, True, 35),
         (8, 32_000_000, False, 40),
         (512, 32_000_000, False, 100),
         (14, 1_000_000, False, 25),
@@ -74,3 +74,11 @@ def test_a_seed_that_the_memory_cannot_hold_is_refused_with_advice(monkeypatch):
     monkeypatch.setattr(budget, "machine_memory", lambda: 10**9)
     with pytest.raises(BudgetError, match=r"budget of 5,000,000\. Make it smaller or less dense"):
         bake_of(Pattern.from_grid(np.ones((180, 180, 180), bool)), World("4555"), 1)
+
+
+def test_an_analysis_that_the_memory_cannot_hold_is_refused_whatever_the_budget(monkeypatch):
+    monkeypatch.setattr(budget, "machine_memory", lambda: 0)
+    monkeypatch.setattr(budget, "CELL_BUDGET", 1000)
+    assert bake_of(BLOCK, World("4555"), 1, budget=10**8).table.generations == 1
+    with pytest.raises(BudgetError, match="among 1,000 cell lifetimes.*Choose another colour"):
+        bake_of(BLOCK, World("4555"), 1, wanted=frozenset(["kind"]), budget=10**8)
