@@ -6,6 +6,7 @@ import bpy
 from bpy.props import BoolProperty, PointerProperty
 from bpy.types import Material, Object, UILayout
 
+from ...engine import LifeError
 from ...engine.film.bake import Bake
 from ...engine.film.palettes import USUAL_BRAND, linear
 from ...engine.hints import CHOICES
@@ -14,7 +15,7 @@ from ..blender import compat
 from ..blender.context import Context, required
 from ..blender.settings import Settings
 from ..blender.updates import without_updates
-from ..run import Run, scenarios, styling
+from ..run import Run, lessons, scenarios, styling
 from ..run.materials import surface
 from ..run.styling import apply_palette, follow_menus, restyle, update_stack
 from ..scene import staging
@@ -27,8 +28,11 @@ _FINDING = {"glider": "Find Gliders", "kind": "Find Kinds", "part": "Find Parts"
 
 
 def _choose(menu: str, run: Run) -> None:
+    colour = run.settings.colour
     restyle(run)
     follow_menus(run, menu)
+    if run.settings.colour != colour:
+        raise LifeError(lessons.NO_FATES)
 
 
 def _choose_brand(run: Run) -> None:

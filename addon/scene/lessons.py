@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from bpy.types import Object
 
+from ...engine import LifeError
 from ...engine.fates import checked_site
 from ...engine.film.bake import Bake
 from ...engine.film.lessons import telling_site
@@ -19,6 +20,8 @@ _EXPLODED_GAP = 2.0  # sites
 
 
 def check_view(bake: Bake) -> None:
+    if bake.view.colour == "fate" and bake.table.is_huge:
+        raise LifeError(lessons.NO_FATES)
     if not isinstance(site := bake.view.explain, bool):
         checked_site(site, bake.scenario.world.rule, bake.scenario.world.space)
 
