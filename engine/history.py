@@ -93,15 +93,19 @@ class PackedHistory(History):
     _packing: Packing
     _keys: Array
 
-    def __init__(self, packing: Packing, keys: Array, **fields: Array | int) -> None:
-        vars(self).update(fields, _packing=packing, _keys=keys)
+    @staticmethod
+    def of(packing: Packing, keys: Array, **fields: Array | int) -> History:
+        """`fields` are all those of a history but its sites."""
+        history = PackedHistory.__new__(PackedHistory)
+        vars(history).update(fields, _packing=packing, _keys=keys)
+        return history
 
     @cached_property
     def sites(self) -> Array:
         return self._unpacked(self._keys)
 
     def sites_of(self, rows: Array) -> Array:
-        return self._unpacked(self._keys.take(rows))
+        return super().sites_of(rows) if "sites" in vars(self) else self._unpacked(self._keys.take(rows))
 
     def _unpacked(self, keys: Array) -> Array:
         columns = np.empty((3, len(keys)), np.int64)

@@ -60,7 +60,9 @@ class Recorder:
             never = np.empty(0, np.int32)
             return History(np.empty((0, 3), np.int64), never, never, generations, self._decay)
         found = yield from lifetimes_job(self._batches)
-        history = PackedHistory(**found._asdict(), generations=generations, decay=self._decay, complete=not self.full)
+        history = PackedHistory.of(
+            **found._asdict(), generations=generations, decay=self._decay, complete=not self.full
+        )
         return history.within(self._budget)
 
 

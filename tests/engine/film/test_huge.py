@@ -80,5 +80,5 @@ def test_an_analysis_that_the_memory_cannot_hold_is_refused_whatever_the_budget(
     monkeypatch.setattr(budget, "machine_memory", lambda: 0)
     monkeypatch.setattr(budget, "CELL_BUDGET", 1000)
     assert bake_of(BLOCK, World("4555"), 1, budget=10**8).table.generations == 1
-    with pytest.raises(BudgetError, match="among 1,000 cell lifetimes.*Choose another colour"):
+    with pytest.raises(BudgetError, match=r"among 1,000 cell lifetimes.*Choose another colour"):
         bake_of(BLOCK, World("4555"), 1, wanted=frozenset(["kind"]), budget=10**8)
