@@ -63,6 +63,7 @@ def test_the_viewport_draws_a_sample_of_larger_points_and_a_render_draws_all(blo
     with Tree(group) as tree:
         points = tree.input("Geometry", "Geometry").store(width=tree.add("GeometryNodeInputRadius") * 2)
         tree.output("Geometry", tree.add("GeometryNodePointsToVertices", points))
+    bpy.context.scene.cycles.use_denoising = False
     run, picture = Run(block), seen.picture("CYCLES", (48, 27), 1)
     run.set_inputs({"Preview Cells": ALL // 8})
     assert np.array_equal(seen.picture("CYCLES", (48, 27), 1), picture)
