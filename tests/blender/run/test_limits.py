@@ -75,6 +75,8 @@ def test_soups(monkeypatch):
     refused(life3d.soup, "134,217,728")
     soup.size, soup.automatic, soup.density = (320, 320, 320), False, 90
     refused(life3d.soup, "20,000,000. Make it smaller")
+    for name in ("size", "automatic", "density"):  # they outlast the file
+        soup.property_unset(name)
 
 
 def test_spaces_and_drawn_cells():
