@@ -88,7 +88,8 @@ def _new_file(blend: str) -> Iterator[Window]:
 def _scene_job(source: Path, size: tuple[int, int]) -> Job[Scene]:
     bake = yield from bake_job(archive.unpack(source.read_bytes()))
     if not bake.table.history.complete:
-        raise LifeError(f"{bake.note}. Ask for at most that many generations")
+        stop = bake.note.partition(". ")[0]  # its advice is for the sidebar
+        raise LifeError(f"{stop}. Ask for at most that many generations, or use a smaller seed")
     scene = create_scene(bake, size)
     if note := scene_settings(scene).note:
         raise LifeError(note)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...engine.film import table
 from ...engine.film.bake import ANALYSES, analyses_for
 from ...engine.film.palettes import linear
 from ...engine.film.populations import stack_height
@@ -12,7 +13,7 @@ from ...engine.hints import CHOICES, ViewHints, web_colours
 from ...engine.scenario import Scenario
 from ..blender.updates import without_updates
 from . import Run, lessons, timing
-from .instancing.modifier import is_outdated, renew_modifier
+from .instancing.modifier import is_for_huge_run, is_outdated, renew_modifier, suit_size
 from .instancing.skin import voxel_for
 from .materials import ramps, surface
 
@@ -98,11 +99,20 @@ def restyle(run: Run) -> None:
     run.check_changeable()
     if _NEED_NEWEST.intersection(getattr(run.settings, name) for name in (*_MENUS, "look")):
         renew_modifier(run.object)
+    if run.settings.colour == "fate" and run.settings.vertices > table.HUGE_ROWS and run.table.is_huge:
+        with without_updates():
+            run.settings.colour = "age"  # see `lessons.NO_FATES`
     if run.settings.colour == "fate":
         lessons.begin(run)
     follow_menus(run)
+    _follow_look(run)
     surface.ensure_materials(run)
     lessons.paint_ghosts(run)
+
+
+def _follow_look(run: Run, always: bool = False) -> None:
+    """Glass shows buried cells, and so may a material of the user's."""
+    run.set_owned_inputs({"Show Buried": run.settings.look == "glass" or bool(run.settings.material)}, always)
 
 
 def follow_menus(run: Run, chosen: str = "") -> None:
@@ -114,6 +124,8 @@ def follow_menus(run: Run, chosen: str = "") -> None:
 
 def follow_table(run: Run) -> None:
     """What depends on the cells."""
+    if suit_size(run.object, run.table.is_huge):
+        _follow_look(run, always=True)
     update_stack(run)
     run.set_owned_inputs({"Skin Detail": run.scenario.view.skin_detail or voxel_for(most_cells(run))})
     surface.ensure_sheet(run)
@@ -121,6 +133,9 @@ def follow_table(run: Run) -> None:
 
 
 def most_cells(run: Run) -> int:
+    """For a huge run it is an upper bound, since reading its table would take gigabytes."""
+    if is_for_huge_run(run.object):
+        return run.settings.vertices
     populations = run.table.history.populations
     return int(populations.sum(dtype=np.int64) if run.input("Stack") else populations.max())
 
