@@ -9,10 +9,10 @@ from ....engine.jobs import Job
 from ....engine.lab.encounters import Collision, colliding
 from ...blender.context import Context, main_window, required
 from ...scene.staging import staged_run
+from ...ui import preview
 from ...ui.entrants import is_preview, pattern_of
 from ...ui.operators import Action, check_object_mode
 from ...ui.tasks import Task
-from . import preview
 from .settings import lab_settings
 
 

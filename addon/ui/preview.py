@@ -1,21 +1,21 @@
-"""The Lab's own scene, in which each collision that is clicked takes the last one's place."""
+"""The scene in which each collision or find that is clicked takes the last one's place."""
 
 import bpy
 from bpy.types import Scene, Window
 
-from ....engine.film.bake import Bake
-from ...blender.context import required
-from ...blender.updates import without_updates
-from ...scene import staging
-from ...scene.new_scene import create_scene, show_scene
-from ...scene.runs import update_run
-from ...scene.staging import staged_run
-from ...ui.entrants import Previews, is_preview
+from ...engine.film.bake import Bake
+from ..blender.context import required
+from ..blender.updates import without_updates
+from ..scene import staging
+from ..scene.new_scene import create_scene, show_scene
+from ..scene.runs import update_run
+from ..scene.staging import staged_run
+from .entrants import Previews, is_preview
 
-SCENE = "Collision Lab"
+LAB, DISCOVER = NAMES = "Collision Lab", "Discover"
 
 
-def show(bake: Bake, window: Window) -> None:
+def show(bake: Bake, window: Window, name: str = LAB, restyled: bool = False) -> None:
     """In the lab's own scene, unless the user has since made it theirs by changing its seed or keeping it."""
     scene = next((s for s in (window.scene, *bpy.data.scenes) if not s.library and is_preview(staged_run(s))), None)
     if scene:
@@ -25,11 +25,13 @@ def show(bake: Bake, window: Window) -> None:
             run.object.name = bake.scenario.title
         with without_updates():
             run.settings.frames = bake.view.frames
-        update_run(run, bake, restyled=other_lattice)
+        update_run(run, bake, restyled=restyled or other_lattice)
         staging.restage(scene, run)
+        if scene.name in NAMES:
+            scene.name = name
     else:
         scene = create_scene(bake)
-        scene.name = SCENE
+        scene.name = name
     Previews.get().stamps.add(required(staged_run(scene)).settings.stamp)
     if window.scene != scene:
         show_scene(scene, window)
@@ -39,5 +41,5 @@ def show(bake: Bake, window: Window) -> None:
 def keep(scene: Scene) -> None:
     run = required(staged_run(scene))
     Previews.get().stamps.discard(run.settings.stamp)
-    if scene.name.startswith(SCENE):
+    if scene.name.startswith(NAMES):
         scene.name = run.scenario.title
