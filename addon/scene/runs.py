@@ -72,10 +72,13 @@ def add_run(context: Context, bake: Bake) -> Run:
     return run
 
 
-def update_run(run: Run, bake: Bake, restyled: bool = False, keeping: Container[str] = ()) -> None:
+def update_run(
+    run: Run, bake: Bake, restyled: bool = False, keeping: Container[str] = (), framing: bool = True
+) -> None:
     """Put a bake in a run. Its looks and the user's keyframes stay, unless `restyled` takes the bake's view.
 
     The `PENDING_SETTINGS` settings become the bake's, but for those in `keeping`.
+    Without `framing`, the camera stays as it is.
     """
     run.check_changeable()
     settings, scenario = run.settings, bake.scenario
@@ -97,7 +100,7 @@ def update_run(run: Run, bake: Bake, restyled: bool = False, keeping: Container[
     if restyled:
         take_colours(run, bake.view)
     follow_table(run)
-    staging.refresh(run, timing_too=remade and not timing.curve(run))
+    staging.refresh(run, timing_too=remade and not timing.curve(run), framing=framing)
     record_tempo(run)
     if restyled:
         lessons.take_view(run, bake.view)

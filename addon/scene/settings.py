@@ -13,6 +13,7 @@ class StoredScene(Settings):
 
     staged: BoolProperty(options={"HIDDEN"}, description="Life 3D made this scene")
     fitted: IntVectorProperty(size=2, options={"HIDDEN"}, description="In format 1, the frame range as Life 3D set it")
+    unframed: BoolProperty(options={"HIDDEN"}, description="The cells have changed since the camera was fitted")
     note: StringProperty(options={"HIDDEN"}, description="Why the scene cannot be as asked")
 
 
@@ -21,6 +22,7 @@ class SceneSettings(Protocol):
 
     staged: bool
     fitted: tuple[int, int]
+    unframed: bool
     note: str
     # From `features.camera`.
     camera: str

@@ -96,10 +96,12 @@ def update_captions(scene: Scene, always: bool = False) -> None:
         captions.show(scene, run, run.scenario, LOOKS[run.settings.look], scene_settings(scene).captions, always)
 
 
-def refresh(run: Run, timing_too: bool = False, camera_too: bool = False, turning: bool = False) -> None:
+def refresh(
+    run: Run, timing_too: bool = False, camera_too: bool = False, turning: bool = False, framing: bool = True
+) -> None:
     """Key the run, and fit its scenes to it. The first two options replace even keyframes that the user has edited.
 
-    The camera keeps to its side of the run, unless it is `turning` or replaced.
+    The camera keeps to its side of the run, unless it is `turning` or replaced. Without `framing`, it stays as it is.
     """
     scenes, loop = scenes_of(run), None
     directions = {scene: None if camera_too or turning else camera.direction(scene) for scene in scenes}
@@ -111,7 +113,10 @@ def refresh(run: Run, timing_too: bool = False, camera_too: bool = False, turnin
         timing.write_fade(run, keyframes if loop and loop.fades else None)
     for scene in scenes:
         _fit_range(scene, run, loop, timing_too)
-        if timing.is_foreseeable(run) or (camera_too and not camera.is_animated(scene)):
+        scene_settings(scene).unframed = not framing
+        if not framing:
+            _follow_without_camera(scene, run, loop)
+        elif timing.is_foreseeable(run) or (camera_too and not camera.is_animated(scene)):
             _follow_action(scene, run, loop, directions[scene], camera_too)
         else:
             scene_settings(scene).note = "The camera cannot follow a run that is timed by a driver or by several strips"
@@ -128,6 +133,14 @@ def _follow_action(scene: Scene, run: Run, loop: Loop | None, direction: Directi
         optics.follow_camera(scene)
     guide.mend(scene, roles.find(scene, camera.FOCUS), LOOKS[run.settings.look])
     place_guide(scene, run, shot, loop)
+
+
+def _follow_without_camera(scene: Scene, run: Run, loop: Loop | None) -> None:
+    """A floor that moved would look like a jump of the camera, but a cage must hold the cells."""
+    if timing.is_foreseeable(run):
+        mark_impact(scene, run)
+        if scene_settings(scene).guide == "cage" and (shot := camera.keyed_shot(scene)):
+            place_guide(scene, run, shot, loop)
 
 
 def find_loop(scene: Scene, run: Run, direction: Direction | None) -> tuple[Loop | None, str]:
