@@ -8,10 +8,10 @@ import bpy.utils.previews
 import numpy as np
 from bpy.types import UILayout
 
-from ...engine import Rule
+from ...engine import Pattern, Rule
 from ...engine.lab.composing import body_of
 from ...engine.lab.encounters import Collision
-from ...engine.lab.pictures import SIDE, ending_picture, object_picture
+from ...engine.lab.pictures import SIDE, crowd_picture, ending_picture, object_picture
 from ...engine.lattices import Array
 from .entrants import entrants, pattern_of, version_of
 
@@ -62,6 +62,10 @@ def draw_entrants(
         for key, (name, _) in found[first : first + rows]:
             column.template_icon(entrant_icon(key, rule), scale=_MENU_SCALE)
             draw_button(column, key, name)
+
+
+def crowd_icon(cells: Pattern, rule: Rule) -> int:
+    return _icon((rule, cells), lambda: crowd_picture(cells, rule))
 
 
 def forget_pictures() -> None:

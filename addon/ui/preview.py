@@ -12,7 +12,7 @@ from ..scene.runs import update_run
 from ..scene.staging import staged_run
 from .entrants import Previews, is_preview
 
-LAB, DISCOVER = NAMES = "Collision Lab", "Discover"
+LAB, DISCOVER, SURPRISE = NAMES = "Collision Lab", "Discover", "Surprise"
 
 
 def show(bake: Bake, window: Window, name: str = LAB, restyled: bool = False) -> None:

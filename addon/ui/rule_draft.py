@@ -2,7 +2,7 @@
 
 from ...engine import Rule
 from ..blender.context import Context
-from ..run import scenarios
+from ..run import Run, scenarios
 from .active_run import active_run
 from .state import WindowState
 
@@ -12,5 +12,8 @@ class RuleDraft(WindowState):
 
 
 def current_rule(context: Context) -> Rule:
-    run = active_run(context)
+    return rule_of(active_run(context))
+
+
+def rule_of(run: Run | None) -> Rule:
     return scenarios.typed_rule(run) if run else Rule.parse(RuleDraft.get().text)

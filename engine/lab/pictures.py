@@ -13,10 +13,12 @@ import numpy as np
 from ..analysis.species import Species
 from ..lattices import Array, Lattice
 from ..pattern import Pattern
+from ..rules import Rule
 from .encounters import Collision, Outcome
 
 SIDE = 128  # pixels
 GLIDER, DEBRIS, GREY = (1.0, 0.72, 0.22), (0.42, 0.74, 1.0), (0.62, 0.62, 0.62)
+_EMBER = (0.72, 0.16, 0.36)
 MAX_OBJECTS = 9  # in the picture of an ending
 
 _MAX_CELLS = 500  # a larger pattern is drawn with a cell for each block of sites
@@ -43,6 +45,19 @@ def object_picture(pattern: Pattern, lattice: Lattice, glides: bool = False, sid
     canvas = np.zeros((side, side, 4), np.float32)
     if pattern:
         _draw(canvas, _cells_to_draw(pattern), lattice, GLIDER if glides else DEBRIS)
+    return canvas
+
+
+def crowd_picture(pattern: Pattern, rule: Rule, side: int = SIDE) -> Array:
+    """Every one of a few thousand cells, from gold to red as they decay or, with two states, lie further out."""
+    canvas, cells = np.zeros((side, side, 4), np.float32), pattern.cells
+    if not pattern:
+        return canvas
+    distances = np.linalg.norm(cells - cells.mean(axis=0), axis=1)
+    tones = (distances / max(distances.max(), 1)) ** 3
+    if rule.states > 2:
+        tones = (pattern.states.astype(float) - 1) / (rule.states - 2)
+    _draw(canvas, cells, rule.lattice, np.outer(1 - tones, GLIDER) + np.outer(tones, _EMBER))
     return canvas
 
 
@@ -98,8 +113,8 @@ def _cells_to_draw(pattern: Pattern) -> Array:
     return cells
 
 
-def _draw(canvas: Array, cells: Array, lattice: Lattice, colour: tuple[float, float, float]) -> None:
-    """As large as fits, in the middle."""
+def _draw(canvas: Array, cells: Array, lattice: Lattice, colour: tuple[float, float, float] | Array) -> None:
+    """As large as fits, in the middle. `colour` is that of all cells, or of each."""
     height, width = canvas.shape[:2]
     across, up, depth = _VIEWS[lattice.flat] @ cells.T
     cell = 2 * _half_extent(lattice)
@@ -111,9 +126,9 @@ def _draw(canvas: Array, cells: Array, lattice: Lattice, colour: tuple[float, fl
     tops = np.round((height - size) / 2 - scale * (up - (up.min() + up.max()) / 2)).astype(np.int64)
     lefts, tops = lefts.clip(0, width - size), tops.clip(0, height - size)
     dimming = 1 - (0 if lattice.flat else 0.32) * (depth.max() - depth) / max(np.ptp(depth), 3)
+    tints = np.column_stack([dimming[:, None] * np.array(colour, float), np.ones(len(cells), float)]).astype(np.float32)
     for index in np.argsort(depth, kind="stable"):
-        tint = np.array([*(channel * dimming[index] for channel in colour), 1], np.float32)
-        _paste(canvas[tops[index] : tops[index] + size, lefts[index] : lefts[index] + size], sprite * tint)
+        _paste(canvas[tops[index] : tops[index] + size, lefts[index] : lefts[index] + size], sprite * tints[index])
 
 
 def _half_extent(lattice: Lattice) -> float:

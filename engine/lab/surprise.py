@@ -23,6 +23,7 @@ ATTEMPTS = 100  # series of rules tried for each rule asked for
 _STATES = (2, 2, 2, 3, 3, 4, 5, 6, 8, 10)
 _STRIDE = 12  # generations between two looks; what repeats within it has frozen
 _HOME_RADIUS = 64  # sites from the origin
+_PORTRAIT_REACH = 2.2  # times the distance from the middle within which half of the cells lie
 _MIN_CELLS = 50  # cells
 
 
@@ -64,6 +65,13 @@ def surprising(count: int = 5, seed: int = 0, lattice: Lattice = CUBIC) -> Job[l
         if len(found) == count:
             break
     return list(found.values())
+
+
+def portrait(scenario: Scenario) -> Pattern:
+    """The cells by which to picture a surprise: those of its last generation, less any that have flown off."""
+    cells = scenario.world.advance(scenario.pattern, scenario.generations)
+    distances = np.abs(cells.cells - np.median(cells.cells, axis=0)).max(axis=1)
+    return cells.where(distances <= _PORTRAIT_REACH * np.median(distances))
 
 
 def _pick(random: Random, options: Sequence[T]) -> T:
