@@ -9,7 +9,11 @@ from ...engine.world import CELL_BUDGET
 from ..blender.context import Context, is_playing
 from ..blender.settings import Settings
 from ..run import Run, scenarios, timing
-from ..ui.active_run import active_run, changeable_run, updater
+from ..scene import camera
+from ..scene.settings import scene_settings
+from ..scene.staging import staged_run
+from ..ui import live
+from ..ui.active_run import active_run, changeable_run
 from ..ui.panels import RunPanel, paragraph
 from ..ui.properties import rule_field
 from ..ui.tasks import Task
@@ -18,10 +22,22 @@ from ..ui.tasks import Task
 class SimulationSettings(Settings):
     OWNER = Object
 
-    rule: rule_field("A rule's name, or any notation: 4555, FCC 3333, B3/S23, 3D4,5/5, 4/4/5/M")
-    space: StringProperty(name="Space", description="unbounded, box 40x40x20, torus 64, or slab 4 for endless barriers")
+    rule: rule_field(
+        "A rule's name, or any notation: 4555, FCC 3333, B3/S23, 3D4,5/5, 4/4/5/M",
+        **live.on_live_change(is_rule_field=True),
+    )
+    space: StringProperty(
+        name="Space",
+        description="unbounded, box 40x40x20, torus 64, or slab 4 for endless barriers",
+        **live.on_live_change(),
+    )
     generations: IntProperty(
-        name="Generations", description="How many to simulate", min=0, max=MAX_GENERATIONS, soft_max=2000, options=set()
+        name="Generations",
+        description="How many to simulate",
+        min=0,
+        max=MAX_GENERATIONS,
+        soft_max=2000,
+        **live.on_live_change(),
     )
     budget: IntProperty(
         name="Cell Budget",
@@ -35,7 +51,7 @@ class SimulationSettings(Settings):
 
 
 class LIFE3D_OT_simulate(Task[Bake]):
-    """Compute the run again with these settings, keeping your materials and keys"""
+    """Compute the run again with these settings, keeping your materials and keys, and fit the camera to it"""
 
     bl_idname = "life3d.simulate"
     bl_label = "Simulate"
@@ -49,13 +65,12 @@ class LIFE3D_OT_simulate(Task[Bake]):
         changeable_run(context)
 
     def start(self, context: Context) -> Job[Bake]:
-        run = changeable_run(context)
-        self._update, self._note = updater(run), run.scenario.note_on(scenarios.typed_rule(run))
-        return scenarios.rebake_job(run, scenarios.edited(run), self.with_parents)
+        self._simulation = live.Simulation(changeable_run(context), with_parents=self.with_parents)
+        return self._simulation.job
 
     def finish(self, context: Context, bake: Bake) -> str:
-        self._update(bake)
-        return bake.note or self._note
+        self._simulation.finish(bake)
+        return bake.note or self._simulation.note
 
 
 class LIFE3D_PT_run(RunPanel):
@@ -83,15 +98,15 @@ class LIFE3D_PT_run(RunPanel):
         row.operator("life3d.simulate", icon="FILE_REFRESH")
         row.operator("screen.animation_play", text="Pause" if playing else "Play", icon="PAUSE" if playing else "PLAY")
         run.check_readable()
-        edited, scenario = scenarios.edited(run), run.scenario
         if not run.modifier:
             paragraph(context, layout, "The run's modifier is gone. Simulate to restore it", "ERROR")
-        elif (edited.world, edited.generations) != (scenario.world, scenario.generations):
-            paragraph(context, layout, "Simulate to see the change", "INFO")
-            if (rule := edited.world.rule).lattice.flat != scenario.world.rule.lattice.flat:
+        elif live.draw_status(context, layout, run):
+            if (rule := scenarios.typed_rule(run)).lattice.flat != run.scenario.world.rule.lattice.flat:
                 paragraph(context, layout, f"{rule} is a {'2D' if rule.lattice.flat else '3D'} rule", "INFO")
         elif settings.note:
             paragraph(context, layout, settings.note, "ERROR")
+        if scene_settings(scene := context.scene).unframed and staged_run(scene) == run and camera.is_ours(scene):
+            layout.operator("life3d.frame", icon="VIEW_CAMERA")
 
 
 class LIFE3D_PT_space(RunPanel):

@@ -1,4 +1,6 @@
-"""Random soups."""
+"""Random soups. The panel shows the active run's own settings if that is a soup, and else those for the next one."""
+
+from contextlib import suppress
 
 from bpy.props import (
     BoolProperty,
@@ -6,21 +8,25 @@ from bpy.props import (
     FloatProperty,
     IntProperty,
     IntVectorProperty,
+    StringProperty,
 )
-from bpy.types import OperatorProperties, UILayout, WindowManager
+from bpy.types import Object, OperatorProperties, UILayout, WindowManager
 
-from ...engine import Box, Pattern, Rule, Torus, World
-from ...engine.film.bake import MAX_GENERATIONS, Bake, bake_job
-from ...engine.jobs import Job, subtask
-from ...engine.scenario import Part, Scenario
-from ...engine.seeds.soups import DENSITY, MAX_STIRRING, MIRRORS, lively_density, soup_job
-from ...engine.world import CELL_BUDGET
-from ..blender.context import Context
+from ...engine import LifeError, Rule
+from ...engine.film.bake import MAX_GENERATIONS, Bake
+from ...engine.jobs import Job
+from ...engine.seeds.soups import DENSITY, MAX_STIRRING, MIRRORS
+from ..blender.context import Context, main_window, required
 from ..blender.settings import Settings
+from ..run import Run
+from ..run.settings import run_settings
 from ..scene.new_scene import present_bake
+from ..scene.staging import staged_run
+from ..ui import live, soups
+from ..ui.active_run import active_run, required_run
 from ..ui.operators import check_object_mode
-from ..ui.panels import Sidebar
-from ..ui.properties import choice, rule_field
+from ..ui.panels import Sidebar, paragraph
+from ..ui.properties import choice, props, rule_field
 from ..ui.tasks import Task
 
 _SPACES = {
@@ -30,13 +36,36 @@ _SPACES = {
 }
 
 
-class SoupSettings(Settings):
-    OWNER, ATTRIBUTE = WindowManager, "life3d_soup"
+def _count_change(run: Run) -> None:
+    soups.stored(run).changes += 1
 
-    rule: rule_field(
-        "A rule's name, or any notation",
-        default="4555",
-    )
+
+def _choose_space(run: Run) -> None:
+    """It takes the place of one that was typed in the Run panel."""
+    soups.stored(run).made_space = run.settings.space
+    _count_change(run)
+
+
+_LIVE = live.on_live_change(_count_change)
+_RULE_TIP = "A rule's name, or any notation"
+
+
+def _generations(**options: object) -> object:
+    limits = {"min": 0, "max": MAX_GENERATIONS, "soft_max": 2000}
+    return props.IntProperty(name="Generations", description="How many to simulate", default=80, **limits, **options)
+
+
+def _of_the_run(name: str) -> dict[str, object]:
+    """Options for a property that stands for one of the Run panel's."""
+    return {
+        "get": lambda soup: getattr(run_settings(soup.id_data), name),
+        "set": lambda soup, value: setattr(run_settings(soup.id_data), name, value),
+    }
+
+
+class _Recipe(Settings):
+    ATTRIBUTE = soups.ATTRIBUTE
+
     size: IntVectorProperty(
         name="Size",
         description="The soup's sides, in sites. A 2D rule ignores Z",
@@ -45,9 +74,10 @@ class SoupSettings(Settings):
         min=1,
         max=4000,
         soft_max=100,
+        **_LIVE,
     )
     automatic: BoolProperty(
-        name="Suit the Rule", description="Use a density at which the rule is likely to live", default=True
+        name="Suit the Rule", description="Use a density at which the rule is likely to live", default=True, **_LIVE
     )
     density: FloatProperty(
         name="Density",
@@ -56,6 +86,7 @@ class SoupSettings(Settings):
         default=100 * DENSITY,
         min=0,
         max=100,
+        **_LIVE,
     )
     symmetry: EnumProperty(
         name="Mirrors",
@@ -64,6 +95,7 @@ class SoupSettings(Settings):
             (name, name.upper() if len(name) <= 3 and name != "all" else name.title(), tip)
             for name, tip in MIRRORS.items()
         ],
+        **_LIVE,
     )
     stirring: IntProperty(
         name="Stirring",
@@ -71,32 +103,39 @@ class SoupSettings(Settings):
         min=0,
         max=MAX_STIRRING,
         soft_max=40,
+        **_LIVE,
     )
-    seed: IntProperty(name="Seed", description="The same seed always gives the same soup", min=0)
-    space: choice("Space", "Where the soup lives", _SPACES)
-    generations: IntProperty(
-        name="Generations", description="How many to simulate", default=80, min=0, max=MAX_GENERATIONS, soft_max=2000
-    )
+    seed: IntProperty(name="Seed", description="The same seed always gives the same soup", min=0, **_LIVE)
+    space: choice("Space", "Where the soup lives", _SPACES, **live.on_live_change(_choose_space))
 
 
-def _soup_bake_job(chosen: SoupSettings) -> Job[Bake]:
-    """The settings are read at once, so the job holds nothing of Blender's."""
-    rule = Rule.parse(chosen.rule)
-    width, height, depth = chosen.size
-    sides = [width, height, 1 if rule.lattice.flat else depth]
-    room = [side + side % 2 * rule.lattice.is_fcc for side in sides]  # an FCC torus needs even sides
-    world = World(rule, {"open": None, "box": Box(*sides), "torus": Torus(*room)}[chosen.space])
-    density: float | None = round(chosen.density / 100, 6)
-    if chosen.automatic:
-        density = None if chosen.stirring else lively_density(rule)
-    seed = soup_job(sides, density, chosen.seed, rule.lattice, chosen.symmetry, chosen.stirring, CELL_BUDGET)
-    return _bake_seed_job(seed, world, chosen.generations, f"Soup {chosen.seed}")
+class SoupSettings(_Recipe):
+    OWNER = WindowManager
+
+    rule: rule_field(_RULE_TIP, default="4555")
+    generations: _generations()
 
 
-def _bake_seed_job(seed: Job[Pattern], world: World, generations: int, title: str) -> Job[Bake]:
-    parts = (Part("Soup", (yield from subtask(seed, 0, 0.1))),)
-    scenario = Scenario(parts=parts, world=world, generations=generations, title=title)
-    return (yield from subtask(bake_job(scenario), 0.1, 1))
+class RunSoupSettings(_Recipe):
+    """They are the run's, so that they are saved with it, and undo brings them back with its cells."""
+
+    OWNER = Object
+
+    rule: rule_field(_RULE_TIP, **_of_the_run("rule"), **live.on_live_change(_count_change, is_rule_field=True))
+    generations: _generations(**_of_the_run("generations"), **live.on_live_change())
+    digest: StringProperty(options={"HIDDEN"}, description="Of the seed that these settings gave")
+    made_space: StringProperty(options={"HIDDEN"}, description="The space that these settings gave")
+    changes: IntProperty(options={"HIDDEN"}, description="How often these settings have changed")
+    made_changes: IntProperty(options={"HIDDEN"}, description="How often they had when the seed was made")
+
+
+def _active_soup(context: Context) -> Run | None:
+    run = active_run(context)
+    with suppress(LifeError):
+        if run and soups.is_soup(run):
+            run.check_changeable()
+            return run
+    return None
 
 
 class LIFE3D_OT_soup(Task[Bake]):
@@ -106,6 +145,7 @@ class LIFE3D_OT_soup(Task[Bake]):
     bl_label = "Soup"
 
     staged: BoolProperty(name="New Scene", description="Make a scene for it, rather than add it to this one")
+    like_active: BoolProperty(description="Take the settings of the active soup", options={"HIDDEN", "SKIP_SAVE"})
 
     @classmethod
     def tooltip(cls, context: Context, properties: OperatorProperties) -> str:
@@ -120,11 +160,15 @@ class LIFE3D_OT_soup(Task[Bake]):
         check_object_mode(context)
 
     def start(self, context: Context) -> Job[Bake]:
-        return _soup_bake_job(SoupSettings.of(context.window_manager))
+        like = _active_soup(context) if self.like_active else None
+        self._making = soups.Making(soups.stored(like) if like else SoupSettings.of(context.window_manager))
+        return self._making.job
 
     def finish(self, context: Context, bake: Bake) -> str:
         check_object_mode(context)
-        return present_bake(context, bake, self.staged)
+        note = present_bake(context, bake, self.staged)
+        self._making.finish(required(staged_run(main_window(context).scene)) if self.staged else required_run(context))
+        return note
 
 
 class LIFE3D_PT_soup(Sidebar):
@@ -133,7 +177,10 @@ class LIFE3D_PT_soup(Sidebar):
     bl_options = {"DEFAULT_CLOSED"}
 
     def fill(self, context: Context, layout: UILayout) -> None:
-        chosen, column = SoupSettings.of(context.window_manager), layout.column()
+        if run := _active_soup(context):
+            paragraph(context, layout, f"These settings change {run.name}.").active = False
+        chosen = RunSoupSettings.of(run.object) if run else SoupSettings.of(context.window_manager)
+        column = layout.column()
         for name in ("rule", "size"):
             column.prop(chosen, name)
         column.column(heading="Density").prop(chosen, "automatic")
@@ -142,9 +189,12 @@ class LIFE3D_PT_soup(Sidebar):
         for name in ("symmetry", "stirring", "seed", "space", "generations"):
             column.prop(chosen, name)
         Rule.parse(chosen.rule)
+        if run and live.draw_status(context, layout, run):
+            layout.operator("life3d.simulate", icon="FILE_REFRESH")
         row = layout.row(align=True)
-        row.operator("life3d.soup", text="New Scene", icon="SCENE_DATA").staged = True
-        row.operator("life3d.soup", text="Add", icon="ADD").staged = False
+        new_scene = row.operator("life3d.soup", text="New Scene", icon="SCENE_DATA")
+        add = row.operator("life3d.soup", text="Add", icon="ADD")
+        new_scene.staged, new_scene.like_active, add.staged, add.like_active = True, True, False, True
 
 
-CLASSES = (LIFE3D_OT_soup, LIFE3D_PT_soup, SoupSettings)
+CLASSES = (LIFE3D_OT_soup, LIFE3D_PT_soup, SoupSettings, RunSoupSettings)

@@ -62,14 +62,14 @@ def finder(run: Run, unchanged: bool = False) -> Callable[[], Run]:
     return find
 
 
-def updater(run: Run) -> Callable[[Bake], Run]:
+def updater(run: Run, framing: bool = True) -> Callable[[Bake], Run]:
     """A way for `finish` to put a bake in a run, and lose nothing that was drawn or typed meanwhile."""
     find, before = finder(run, unchanged=True), scenarios.pending_values(run)
 
     def update(bake: Bake) -> Run:
         found = find()
         changed = [name for name, value in scenarios.pending_values(found).items() if value != before[name]]
-        update_run(found, bake, keeping=changed)
+        update_run(found, bake, keeping=changed, framing=framing)
         return found
 
     return update

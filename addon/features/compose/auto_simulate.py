@@ -1,16 +1,18 @@
 """Simulating a small run again whenever the user lets go of one of its parts."""
 
 from collections.abc import Callable
-from time import monotonic
 
 import bpy
 from bpy.types import Operator
 
 from ....engine import LifeError
+from ....engine.film.bake import Bake
+from ....engine.jobs import Job
 from ...blender import compat
 from ...blender.context import Context, current_context
 from ...run import Run, composition
 from ...run.parts import part_settings, parts_of
+from ...ui import attempts
 from ...ui.active_run import active_run, finder
 from ...ui.state import WindowState
 from ...ui.tasks import running
@@ -21,11 +23,8 @@ _PAUSE = 0.1
 _DRAGS = ("TRANSFORM_OT", "OBJECT_OT_duplicate", "GIZMOGROUP_OT")
 
 
-class _Attempts(WindowState):
+class _Composing(WindowState):
     find_last_run: Callable[[], Run] | None = None  # since deleting a part leaves no object active
-
-    def __init__(self) -> None:
-        self.refused: dict[str, str] = {}  # the one last given up, and its error if there was one
 
 
 def _on_update(*_: object) -> None:
@@ -56,15 +55,15 @@ def _is_drag(operator: Operator | None) -> bool:
 
 
 def _last_composed_run(context: Context) -> Run | None:
-    attempts, run = _Attempts.get(), active_run(context)
+    composing, run = _Composing.get(), active_run(context)
     if run and part_settings(run.object).layout:
-        attempts.find_last_run = finder(run)
-    if not attempts.find_last_run:
+        composing.find_last_run = finder(run)
+    if not composing.find_last_run:
         return None
     try:
-        (run := attempts.find_last_run()).check_changeable()
+        (run := composing.find_last_run()).check_changeable()
     except LifeError:  # deleted, or not ours to change
-        attempts.find_last_run = None
+        composing.find_last_run = None
         return None
     return run
 
@@ -75,7 +74,7 @@ def _attempt(run: Run) -> str:
 
 def refusal(run: Run) -> str | None:
     """Why the parts cannot be simulated as they lie. Empty if it just takes too long, and None if not tried."""
-    return _Attempts.get().refused.get(_attempt(run))
+    return attempts.refusal(_attempt(run))
 
 
 def _catch_up(run: Run) -> bool:
@@ -85,18 +84,12 @@ def _catch_up(run: Run) -> bool:
         composition.snap(run)
     if state is not composition.PartsState.MOVED or refusal(run) is not None:
         return False
-    _Attempts.get().refused.clear()
-    deadline = monotonic() + PATIENCE
-    try:
+
+    def start() -> tuple[Job[Bake], Callable[[Bake], None]]:
         job, arrangement = composition.bake_parts_job(run)
-        while monotonic() < deadline:
-            next(job)
-        job.close()
-        _Attempts.get().refused[_attempt(run)] = ""
-    except StopIteration as end:
-        editing.update(run, end.value, arrangement)
-    except LifeError as error:
-        _Attempts.get().refused[_attempt(run)] = str(error)
+        return job, lambda bake: editing.update(run, bake, arrangement)
+
+    attempts.attempt(_attempt(run), start, PATIENCE)
     return True
 
 

@@ -4,16 +4,18 @@ from contextlib import suppress
 from typing import Any
 
 from bpy.props import EnumProperty, IntProperty
-from bpy.types import PropertyGroup, UILayout, WindowManager
+from bpy.types import Object, PropertyGroup, UILayout, WindowManager
 
 from ....engine import CUBIC, FCC, SQUARE, LifeError, Rule, cubic
 from ....engine.lattices import MAX_STATES
 from ...blender.context import Context, current_context
 from ...blender.settings import Settings
+from ...run import Run
+from ...ui import live
 from ...ui.active_run import active_run
 from ...ui.panels import Sidebar, paragraph
 from ...ui.properties import props, rule_field
-from ...ui.rule_draft import RuleDraft, current_rule
+from ...ui.rule_draft import RuleDraft, current_rule, rule_of
 
 _COUNTS = len(CUBIC.offsets) + 1
 _LATTICES = {
@@ -29,13 +31,18 @@ _LATTICES = {
 }
 
 
-def _text(_editor: PropertyGroup) -> str:
-    run = active_run(current_context())
+def _run_of(editor: PropertyGroup) -> Run | None:
+    block = editor.id_data
+    return Run.of(block) if isinstance(block, Object) else active_run(current_context())
+
+
+def _text(editor: PropertyGroup) -> str:
+    run = _run_of(editor)
     return run.settings.rule if run else RuleDraft.get().text
 
 
-def _write(_editor: PropertyGroup, text: str) -> None:
-    if run := active_run(current_context()):
+def _write(editor: PropertyGroup, text: str) -> None:
+    if run := _run_of(editor):
         with suppress(LifeError):  # the Run panel says why a run cannot change
             run.check_changeable()
             run.settings.rule = text
@@ -43,16 +50,16 @@ def _write(_editor: PropertyGroup, text: str) -> None:
         RuleDraft.get().text = text
 
 
-def _read() -> Rule:
+def _read(editor: PropertyGroup) -> Rule:
     """Text that is no rule reads as an empty one. The panel shows its error in place of the toggles."""
     try:
-        return current_rule(current_context())
+        return rule_of(_run_of(editor))
     except LifeError:
         return Rule((), ())
 
 
 def _change(editor: PropertyGroup, **changes: Any) -> None:
-    rule = vars(_read()) | changes
+    rule = vars(_read(editor)) | changes
     counts = set(range(len(rule["lattice"].offsets) + 1))
     _write(editor, str(Rule(counts & rule["survive"], counts & rule["birth"] - {0}, rule["lattice"], rule["states"])))
 
@@ -66,18 +73,20 @@ def _toggles(name: str, description: str) -> object:
         name=name.title(),
         description=description,
         size=_COUNTS,
-        get=lambda _editor: _as_toggles(getattr(_read(), name)),
+        get=lambda editor: _as_toggles(getattr(_read(editor), name)),
         set=lambda editor, values: _change(editor, **{name: {count for count, on in enumerate(values) if on}}),
+        **live.on_live_change(),
     )
 
 
-class RuleEditor(Settings):
-    OWNER, ATTRIBUTE = WindowManager, "life3d_rule"
+class _Editor(Settings):
+    ATTRIBUTE = "life3d_rule"
 
     text: rule_field(
         "A rule's name, or any notation",
         get=_text,
         set=_write,
+        **live.on_live_change(is_rule_field=True),
     )
     survive: _toggles("survive", "A live cell survives with this many live neighbours")
     birth: _toggles("birth", "An empty site is born with this many live neighbours. Birth on 0 would fill all of space")
@@ -85,8 +94,9 @@ class RuleEditor(Settings):
         name="Lattice",
         description="Which sites exist, and which are neighbours",
         items=[(name, name, f"{tip}. {len(lattice.offsets)} neighbours") for lattice, (name, tip) in _LATTICES.items()],
-        get=lambda _editor: list(_LATTICES).index(_read().lattice),
+        get=lambda editor: list(_LATTICES).index(_read(editor).lattice),
         set=lambda editor, index: _change(editor, lattice=list(_LATTICES)[index]),
+        **live.on_live_change(),
     )
     states: IntProperty(
         name="States",
@@ -95,9 +105,21 @@ class RuleEditor(Settings):
         max=MAX_STATES,
         soft_max=20,
         default=2,
-        get=lambda _editor: _read().states,
+        get=lambda editor: _read(editor).states,
         set=lambda editor, states: _change(editor, states=states),
+        **live.on_live_change(),
     )
+
+
+class RunRuleEditor(_Editor):
+    """Blender makes an undo step for a property of an object, and none for one of the window."""
+
+    OWNER = Object
+
+
+class RuleEditor(_Editor):
+    OWNER = WindowManager
+
     random_seed: IntProperty(name="Random Seed", description="Which rules Surprise Me tries next", min=0)
 
 
@@ -107,7 +129,8 @@ class LIFE3D_PT_rule_editor(Sidebar):
     bl_order = 70
 
     def fill(self, context: Context, layout: UILayout) -> None:
-        editor = RuleEditor.of(context.window_manager)
+        run = active_run(context)
+        editor = RunRuleEditor.of(run.object) if run else RuleEditor.of(context.window_manager)
         layout.prop(editor, "text", text="")
         rule, column = current_rule(context), layout.column()
         column.prop(editor, "lattice")
@@ -125,10 +148,11 @@ class LIFE3D_PT_rule_editor(Sidebar):
         column = layout.column(align=True)
         for notation, text in rule.notations.items():
             paragraph(context, column, f"{notation}: {text}").active = False
-        if active_run(context):
+        if run:
+            live.draw_status(context, layout, run)
             layout.operator("life3d.simulate", icon="FILE_REFRESH")
         else:
             layout.operator("life3d.new_scene", text="Try on a Soup", icon="SCENE_DATA").rule = str(rule)
 
 
-CLASSES = (LIFE3D_PT_rule_editor, RuleEditor)
+CLASSES = (LIFE3D_PT_rule_editor, RuleEditor, RunRuleEditor)

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import seen
 from bl_ext.user_default.life3d.addon.features.rule_editor import surprise
-from bl_ext.user_default.life3d.engine import FCC, Rule
+from bl_ext.user_default.life3d.engine import FCC, Pattern, Rule
 
 
 def test_the_toggles_and_the_text_stay_in_step():
@@ -31,3 +31,17 @@ def test_a_surprise_runs():
     assert len(seen.cells(run, 240)) >= 50
     bpy.ops.life3d.surprise()
     assert surprise.Surprises.get().offered[0].title != first[0].title
+
+
+def test_surprises_take_each_others_place_until_one_is_changed(monkeypatch):
+    monkeypatch.setattr(surprise, "_COUNT", 2)
+    editor = bpy.context.window_manager.life3d_rule
+    editor.text, editor.random_seed = "B3/S23", 0
+    bpy.ops.life3d.surprise()
+    for index, offered in enumerate(surprise.Surprises.get().offered):
+        bpy.ops.life3d.run_surprise(index=index, in_place=True)
+        assert (len(bpy.data.scenes), seen.active().life3d.rule) == (2, str(offered.world.rule))
+        assert Pattern(surprise.Surprises.get().portraits[index].cells) <= seen.cells(seen.active(), 240)
+    bpy.ops.life3d.edit_cells(cells="50 50 0")
+    bpy.ops.life3d.run_surprise(index=0, in_place=True)
+    assert len(bpy.data.scenes) == 3
