@@ -77,7 +77,7 @@ def _rounded(point: Array, lattice: Lattice, fixed_axis: int | None = None) -> V
     return vector(site)
 
 
-def mirrored(sites: Iterable[Vector], mirrors: Mapping[int, int]) -> Pattern:
+def mirrored(sites: Iterable[Vector] | Array, mirrors: Mapping[int, int]) -> Pattern:
     """With their images. `mirrors` gives, for each axis, twice the mirror's position, so it may lie between sites."""
     cells = Pattern(sites).cells
     for axis, twice in mirrors.items():

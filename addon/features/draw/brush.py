@@ -1,16 +1,37 @@
 """How the Draw Cells tool behaves."""
 
-from bpy.props import BoolProperty, BoolVectorProperty, IntProperty
-from bpy.types import UILayout, WindowManager
+from typing import Any
 
-from ...blender.context import Context
+from bpy.props import BoolProperty, BoolVectorProperty, IntProperty, StringProperty
+from bpy.types import Menu, UILayout, WindowManager
+
+from ....engine import LifeError, Rule
+from ....engine.lab.bodies import Body
+from ....engine.lab.encounters.named_bodies import named_bodies
+from ....engine.seeds.brushes import MAX_RADIUS
+from ...blender.context import Context, required
 from ...blender.settings import Settings
+from ...ui.pictures import entrant_icon
 from ...ui.properties import choice
+from ...ui.rule_draft import current_rule
+
+_PICTURE_SCALE = 3.4  # lines of text
 
 
 class BrushSettings(Settings):
     OWNER, ATTRIBUTE = WindowManager, "life3d_brush"
 
+    tip: choice(
+        "Brush",
+        "What a stroke is made of",
+        {
+            "cell": "Single cells",
+            "soup": "A ball of random cells, as dense as suits the rule. Erasing clears the whole ball",
+            "glider": "One of the rule's gliders. Drag to aim it",
+        },
+    )
+    radius: IntProperty(name="Radius", description="Of the soup brush, in sites", default=8, min=1, max=MAX_RADIUS)
+    glider: StringProperty(name="Glider", description="The glider to stamp, if the rule has it. Otherwise its first")
     mode: choice("Mode", "What a stroke does. Hold Ctrl for the other", {"add": "Add cells", "erase": "Erase cells"})
     plane: choice(
         "Plane",
@@ -32,8 +53,46 @@ class BrushSettings(Settings):
     )
 
 
+def _gliders(rule: Rule) -> dict[str, Body]:
+    return {name: body for name, body in named_bodies(rule).items() if any(body.displacement)}
+
+
+def chosen_glider(brush: BrushSettings, rule: Rule) -> tuple[str, Body]:
+    if not (gliders := _gliders(rule)):
+        raise LifeError(f"Rule {rule} has no named glider to stamp")
+    name = brush.glider if brush.glider in gliders else next(iter(gliders))
+    return name, gliders[name]
+
+
+class LIFE3D_MT_stamp(Menu):
+    """The glider to stamp"""
+
+    bl_label = "Glider"
+
+    def draw(self, context: Any) -> None:
+        rule, row = current_rule(context), required(self.layout).row()
+        for name in _gliders(rule):
+            column = row.column()
+            column.template_icon(entrant_icon(name, rule), scale=_PICTURE_SCALE)
+            button = column.operator("wm.context_set_string", text=name, translate=False)
+            button.data_path, button.value = f"window_manager.{BrushSettings.ATTRIBUTE}.glider", name
+
+
+def _draw_glider(layout: UILayout, context: Context, brush: BrushSettings) -> None:
+    try:
+        name, _ = chosen_glider(brush, current_rule(context))
+        layout.menu("LIFE3D_MT_stamp", text=name, translate=False, icon="DOWNARROW_HLT")
+    except LifeError:
+        layout.label(text="This rule has no named glider", icon="ERROR")
+
+
 def draw_brush(layout: UILayout, context: Context) -> None:
     brush = BrushSettings.of(context.window_manager)
+    layout.row().prop(brush, "tip", expand=True)
+    if brush.tip == "soup":
+        layout.prop(brush, "radius")
+    elif brush.tip == "glider":
+        _draw_glider(layout, context, brush)
     layout.row().prop(brush, "mode", expand=True)
     layout.prop(brush, "plane")
     layout.prop(brush, "level")
@@ -45,4 +104,4 @@ def draw_brush(layout: UILayout, context: Context) -> None:
     row.prop(brush, "between")
 
 
-CLASSES = (BrushSettings,)
+CLASSES = (BrushSettings, LIFE3D_MT_stamp)

@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
-from bpy.types import Event, OperatorProperties, Scene, UILayout
+from bpy.types import Event, OperatorProperties, UILayout
 from mathutils import Vector
 
 from ....engine import LifeError, Pattern, World
@@ -15,10 +15,11 @@ from ....engine.formats import parse
 from ....engine.jobs import Job, finish
 from ....engine.scenario import Part, Scenario
 from ....engine.seeds.drawing import with_cells, without_cells
-from ...blender.context import Context, required, stop_playing, viewport_of
-from ...run import Run, scenarios, timing
+from ...blender.context import Context, is_playing, required, viewport_of
+from ...run import scenarios, timing
 from ...run.styling import wanted_analyses
 from ...scene.runs import add_run
+from ...ui import earlier_seeds
 from ...ui.active_run import active_run, changeable_run, updater
 from ...ui.operators import Action, Status, check_object_mode, our_operators
 from ...ui.panels import Section
@@ -26,7 +27,7 @@ from ...ui.rule_draft import current_rule
 from ...ui.state import WindowState
 from ...ui.tasks import Task, running
 from .brush import BrushSettings, draw_brush
-from .strokes import Stroke
+from .strokes import Stroke, drawn_generation
 
 _QUICK_BUDGET = 200_000  # cell lifetimes simulated after a stroke, so that the next need not wait
 _BLANK_GENERATIONS = 40
@@ -34,15 +35,6 @@ _BLANK_GENERATIONS = 40
 
 class Drawing(WindowState):
     stroke: Stroke | None = None  # the one under way
-
-
-def _at_seed(run: Run, scene: Scene) -> bool:
-    return timing.generation_now(run, scene) <= timing.generation_at(run, timing.time_of(run, 0))
-
-
-def _rewind(run: Run, context: Context) -> None:
-    stop_playing(context)
-    timing.go_to(run, context.scene, 0)
 
 
 class LIFE3D_OT_edit_cells(Task[Bake]):
@@ -54,6 +46,11 @@ class LIFE3D_OT_edit_cells(Task[Bake]):
 
     cells: StringProperty(name="Cells", description="Sites, such as [(0, 0, 0), (1, 0, 0)]", options={"SKIP_SAVE"})
     erase: BoolProperty(name="Erase", description="Erase the cells instead of adding them", options={"SKIP_SAVE"})
+    as_shown: BoolProperty(
+        name="As Shown",
+        description="Change the generation on screen, which becomes the seed, and leave the camera as it is",
+        options={"SKIP_SAVE"},
+    )
 
     @classmethod
     def ready(cls, context: Context) -> None:
@@ -61,17 +58,23 @@ class LIFE3D_OT_edit_cells(Task[Bake]):
 
     def start(self, context: Context) -> Job[Bake]:
         run = changeable_run(context)
-        scenario = (without_cells if self.erase else with_cells)(
-            scenarios.edited(run), parse(self.cells, "Cells").pattern
+        generation, settings = drawn_generation(run, context.scene) if self.as_shown else 0, run.settings
+        before = earlier_seeds.starting_from(run, generation) if generation else scenarios.edited(run)
+        scenario = (without_cells if self.erase else with_cells)(before, parse(self.cells, "Cells").pattern)
+        self._update, self._earlier = (
+            updater(run, framing=not self.as_shown),
+            earlier_seeds.packed(run) if generation else None,
         )
-        settings = run.settings
-        self._update, budget = updater(run), min(settings.budget, _QUICK_BUDGET + len(scenario.pattern))
+        budget = min(settings.budget, _QUICK_BUDGET + len(scenario.pattern))
         return bake_job(scenario, wanted_analyses(run), run.origin, budget)
 
     def finish(self, context: Context, bake: Bake) -> None:
         if not bake.table.history.complete:
             bake = replace(bake, note=f"Simulate to go on past generation {bake.table.generations:,}")
-        self._update(bake)
+        run = self._update(bake)
+        if self._earlier is not None:
+            earlier_seeds.keep(run, self._earlier)
+            timing.go_to(run, context.scene, 0)
 
 
 class LIFE3D_OT_stroke(Action):
@@ -91,10 +94,6 @@ class LIFE3D_OT_stroke(Action):
 
     def click(self, context: Context, event: Event) -> Status:
         run = changeable_run(context)
-        if not _at_seed(run, context.scene):
-            _rewind(run, context)
-            self.report({"INFO"}, "Went back to the seed. To draw on a later generation, start from it first")
-            return {"CANCELLED"}
         self._button = event.type
         stroke = Drawing.get().stroke = Stroke(
             run, context, (BrushSettings.of(context.window_manager).mode == "erase") != event.ctrl
@@ -103,10 +102,12 @@ class LIFE3D_OT_stroke(Action):
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
-    def modal(self, context: bpy.types.Context, event: Event) -> Status:
+    def modal(self, context: Any, event: Event) -> Status:
         required(context.region).tag_redraw()
         stroke = required(Drawing.get().stroke)
         if event.type == "MOUSEMOVE":
+            with suppress(LifeError):  # the end of the stroke says why
+                stroke.look_at(changeable_run(context), context.scene)
             stroke.reach(event.mouse_x, event.mouse_y)
         elif (event.type, event.value) == (self._button, "RELEASE"):
             Drawing.get().stroke = None
@@ -119,7 +120,9 @@ class LIFE3D_OT_stroke(Action):
     def _end(self, stroke: Stroke) -> Status:
         try:
             if cells := stroke.cells:
-                our_operators.edit_cells("INVOKE_DEFAULT", True, cells=str(list(cells)), erase=stroke.erase)
+                our_operators.edit_cells(
+                    "INVOKE_DEFAULT", True, cells=str(list(cells)), erase=stroke.erase, as_shown=True
+                )
         except RuntimeError as error:  # how an operator's report reaches its caller
             raise LifeError(str(error).removeprefix("Error: ").strip()) from None
         return {"FINISHED"}
@@ -133,7 +136,7 @@ class DrawTool(bpy.types.WorkSpaceTool):
     bl_context_mode = "OBJECT"
     bl_idname = "life3d.draw_cells"
     bl_label = "Draw Cells"
-    bl_description = "Add cells to the active Life 3D run's seed. Hold Ctrl to erase"
+    bl_description = "Add cells, soup or gliders to the active Life 3D run, even as it plays. Hold Ctrl to erase"
     bl_icon = "ops.mesh.primitive_cube_add_gizmo"
     bl_cursor = "PAINT_CROSS"
     bl_keymap = tuple(
@@ -152,14 +155,15 @@ class DrawTool(bpy.types.WorkSpaceTool):
             stroke.draw()
         elif context.region_data:
             with suppress(LifeError):  # a click says why nothing can be drawn
-                if _at_seed(run := changeable_run(context), context.scene):
-                    hover = Stroke(run, context, BrushSettings.of(context.window_manager).mode == "erase")
-                    hover.reach(*xy)
-                    hover.draw()
+                hover = Stroke(
+                    changeable_run(context), context, BrushSettings.of(context.window_manager).mode == "erase"
+                )
+                hover.reach(*xy)
+                hover.draw(hovering=True)
 
 
 class LIFE3D_OT_draw(Action):
-    """Take up the Draw Cells tool, and go to the seed. With no run selected, start an empty one"""
+    """Take up the Draw Cells tool. A paused run goes to its seed. With no run selected, start an empty one"""
 
     bl_idname = "life3d.draw"
     bl_label = "Draw Cells"
@@ -181,11 +185,13 @@ class LIFE3D_OT_draw(Action):
                 parts=(Part("Drawn", Pattern()),), world=world, generations=_BLANK_GENERATIONS, title="Drawing"
             )
             add_run(context, finish(bake_job(blank)))
-        _rewind(run := changeable_run(context), context)
+        run = changeable_run(context)
+        if not is_playing(context):
+            timing.go_to(run, context.scene, 0)
         if context.area and context.area.type == "VIEW_3D":
             bpy.ops.wm.tool_set_by_id(name=DrawTool.bl_idname)
             view = required(viewport_of(context.area.spaces.active))
-            if view.view_perspective == "CAMERA":  # a staged camera would move after every stroke
+            if view.view_perspective == "CAMERA":  # a staged camera moves with the frame
                 matrix, reach = run.to_world, Vector(run.scenario.pattern.size).length
                 view.view_perspective, view.view_location = "PERSP", matrix.translation
                 view.view_distance = (12 + 2 * reach) * matrix.median_scale
