@@ -86,6 +86,7 @@ TOURS = {
     "added": [
         ("add", GLIDER),
         *("find_preset", "go_to", "census", "identify_seed", "copy", "stop", go_on, "take_generation"),
+        *(go_on, "take_generation", "earlier_seed"),
         *(swell_cube, "bound_by_object", take_cube, ("seed_from_object", {"resolution": 5, "generations": 2})),
         *(take_cube, ("reveal", {"style": "flow", "original": "hand_over"}), "dissolve"),
         *(("draw", {"blank": True}), ("edit_cells", {"cells": "[(0, 0, 0), (1, 0, 0)]"})),
