@@ -13,6 +13,7 @@ _LAYERED_ACTIONS = bpy.app.version >= (4, 4)
 _FIVE = bpy.app.version >= (5, 0)
 _COMPOSITOR_EFFECTS = bpy.app.version >= (5, 3)
 WORKBENCH_FOCUSES_ORTHOGRAPHIC = bpy.app.version >= (5, 2)  # 4.3 blurs the whole of such a picture
+SUGGESTING_FIELDS_PUSH_UNDO = not _FIVE  # 4.3 makes a step for a text field with suggestions, and 5.2 does not
 TAGS_VIDEO_COLOURS = bpy.app.version >= (4, 4)  # 4.3 converts them as BT.601, and does not say so
 
 
