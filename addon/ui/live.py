@@ -68,7 +68,7 @@ def on_live_change(first: Callable[[Run], None] | None = None, is_rule_field: bo
             first(run)
         if not required(currentframe()).f_back:  # no Python is under way, so the change came from a button
             catch_up(run)
-            if is_rule_field:  # Blender pushes no step for a field that makes suggestions
+            if is_rule_field and not compat.SUGGESTING_FIELDS_PUSH_UNDO:
                 bpy.ops.ed.undo_push(message="Rule")
 
     return {"update": update, "options": set()}
