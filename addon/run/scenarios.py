@@ -45,7 +45,7 @@ def pending_values(run: Run) -> dict[str, str | int]:
     return {name: getattr(run.settings, name) for name in PENDING_SETTINGS}
 
 
-def rebake_job(run: Run, scenario: Scenario, with_parents: bool = False) -> Job[Bake]:
+def rebake_job(run: Run, scenario: Scenario, with_parents: bool = False, thrifty: bool = False) -> Job[Bake]:
     """Bake a scenario to go in this run. The job holds nothing of Blender's."""
     run.check_changeable()
-    return bake_job(scenario, wanted_analyses(run, with_parents), run.origin, run.settings.budget)
+    return bake_job(scenario, wanted_analyses(run, with_parents), run.origin, run.settings.budget, thrifty)

@@ -53,9 +53,13 @@ def analyses_for(colour: str, motion: str, has_paths: bool) -> frozenset[str]:
 
 
 def bake_job(
-    scenario: Scenario, wanted: frozenset[str] | None = None, origin: Vector | None = None, budget: int = CELL_BUDGET
+    scenario: Scenario,
+    wanted: frozenset[str] | None = None,
+    origin: Vector | None = None,
+    budget: int = CELL_BUDGET,
+    thrifty: bool = False,
 ) -> Job[Bake]:
-    """A large run gets only the analyses that are `wanted`, by default for the scenario's view.
+    """A large run gets only the analyses that are `wanted`, by default for the scenario's view. So does a `thrifty` one.
 
     `origin` is the site to put at the object's origin.
     """
@@ -68,7 +72,7 @@ def bake_job(
     history = yield from subtask(world.running(scenario.pattern, scenario.generations, budget), 0, stepped)
     is_small = len(history.births) <= FEW_LIFETIMES
     view = View.of(scenario, history.generations, int(history.populations.max()), is_small)
-    analysed = ANALYSES if is_small else wanted
+    analysed = ANALYSES if is_small and not thrifty else wanted
     spans, shading, marks = yield from subtask(_analysis_job(scenario, history, analysed), stepped, _ANALYSED)
     yield _ANALYSED
     marks += sheets(scenario, history)
