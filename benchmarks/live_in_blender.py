@@ -43,4 +43,4 @@ def changes() -> Iterator[Row]:
     yield row("A step of its Generations slider", run.settings, "generations", 101, 100)
     yield row("Another rule for it", run.settings, "rule", "5766", "4555")
     soup.rule, soup.automatic = "4555", False
-    yield row("A step of its Density slider, where it is small enough to analyse", soup, "density", 8, 8.1)
+    yield row("A step of its Density slider, near 35%", soup, "density", 35, 35.1)

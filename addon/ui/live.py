@@ -15,7 +15,7 @@ import bpy
 from bpy.types import Object, PropertyGroup, UILayout
 
 from ...engine import LifeError, Rule
-from ...engine.film.bake import Bake
+from ...engine.film.bake import ANALYSES, Bake
 from ...engine.jobs import Job
 from ..blender import compat
 from ..blender.context import Context, required
@@ -42,14 +42,16 @@ class _Last(WindowState):
 class Simulation:
     """A run under all that its settings say now. Like a `Task`, it holds no Blender data."""
 
-    def __init__(self, run: Run, framing: bool = True, with_parents: bool = False) -> None:
-        self._update = updater(run, framing)
-        self._soup = soups.Remaking(run, with_parents) if soups.is_outdated(run) else None
+    def __init__(self, run: Run, is_live: bool = False, with_parents: bool = False) -> None:
+        self._update = updater(run, framing=not is_live)
+        # A run that has just become small would get every analysis, which can take ten times as long as the rest.
+        thrifty = is_live and run.settings.analysed != ANALYSES
+        self._soup = soups.Remaking(run, with_parents, thrifty) if soups.is_outdated(run) else None
         if self._soup:
             self.job, self.note = self._soup.job, ""
         else:
             self.note = run.scenario.note_on(scenarios.typed_rule(run))
-            self.job = scenarios.rebake_job(run, scenarios.edited(run), with_parents)
+            self.job = scenarios.rebake_job(run, scenarios.edited(run), with_parents, thrifty)
 
     def finish(self, bake: Bake) -> None:
         run = self._update(bake)
@@ -96,7 +98,7 @@ def catch_up(run: Run) -> None:
         return
 
     def start() -> tuple[Job[Bake], Callable[[Bake], None]]:
-        simulation = Simulation(run, framing=False)
+        simulation = Simulation(run, is_live=True)
 
         def finish(bake: Bake) -> None:
             simulation.finish(replace(bake, note=bake.note or simulation.note))

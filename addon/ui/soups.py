@@ -134,7 +134,7 @@ class Making:
 class Remaking:
     """A soup in place of a run's own, about the same centre. A space that was typed in the Run panel stays."""
 
-    def __init__(self, run: Run, with_parents: bool) -> None:
+    def __init__(self, run: Run, with_parents: bool, thrifty: bool) -> None:
         recipe, settings, old = stored(run), run.settings, run.scenario
         world, wanted, budget = _world(recipe), wanted_analyses(run, with_parents), settings.budget
         self._changes, self._title, self._shape = recipe.changes, old.title, View.of(old).shape
@@ -142,7 +142,7 @@ class Remaking:
         typed = _typed_space(run) if self._space_is_typed else None
 
         def bake(soup: Scenario) -> Job[Bake]:
-            return bake_job(soup.with_world(space=typed), wanted, None, budget)
+            return bake_job(soup.with_world(space=typed), wanted, None, budget, thrifty)
 
         self.job = _soup_bake_job(recipe, world, budget, bake)
 

@@ -42,6 +42,7 @@ chosen.size, chosen.generations = (12, 12, 12), 12
 # Drawing without a graphics card is most of the cost.
 space = viewport().spaces.active
 space.shading.type, space.overlay.show_overlays, space.show_gizmo = "WIREFRAME", False, False
+space.show_region_toolbar = space.show_region_header = space.show_object_viewport_mesh = False
 bpy.context.preferences.system.viewport_aa = "OFF"
 """
 PLAYING = "window.screen.is_animation_playing"
@@ -69,7 +70,7 @@ def places(window, *paths):
                 break
 
 
-def test_each_change_is_one_undo_step_and_playback_goes_on(window, screenshots):
+def test_each_change_is_one_undo_step_and_playback_goes_on(window):
     def changed(act):
         before = window.ask("state()")
         act()
@@ -88,11 +89,11 @@ def test_each_change_is_one_undo_step_and_playback_goes_on(window, screenshots):
         window.move(x, y)
         window.xdotool("mousedown", 1)
         for step in range(1, 4):
-            window.xdotool("mousemove_relative", 9 * step, 0)
+            window.xdotool("mousemove_relative", 12 * step, 0)
         assert window.ask("state()[0]") != states[-1][0]  # before the button is let go
         window.xdotool("mouseup", 1)
 
-    window.ask("invoke(bpy.ops.life3d.soup, staged=True)")
+    window.ask("invoke(bpy.ops.life3d.soup)")
     window.until("active() and not running()")
     window.ask("show_only('rule_editor')")
     [toggle] = places(window, "life3d_rule.survive")
@@ -103,16 +104,14 @@ def test_each_change_is_one_undo_step_and_playback_goes_on(window, screenshots):
     assert changed(lambda: type_in(seed, "7")) == ["4555", 12, 7]
     assert changed(lambda: drag(*generations))[1] > 12
     assert changed(lambda: type_in(rule, "5766"))[0] == "5766"
-    window.screenshot(screenshots / "live.png")
     window.ask("show_only('rule_editor')")
     window.move(*toggle)
     assert changed(lambda: window.xdotool("click", 1))[0] != "5766"
     window.ask("invoke(bpy.ops.screen.animation_cancel)")
-    window.move(400, 400)
     for state in reversed(states[:-1]):
-        window.key("ctrl+z")
+        window.ask("invoke(bpy.ops.ed.undo)")
         window.until(f"state() == {state}", 20)
-    window.key("ctrl+shift+z")
+    window.ask("invoke(bpy.ops.ed.redo)")
     window.until(f"state() == {states[1]}", 20)
 
 
@@ -127,9 +126,8 @@ def test_soup_and_a_glider_are_drawn_on_a_run_that_plays(window, screenshots):
         window.until(f"not running() and state()[0] != {stamp!r}", 20)
         assert window.ask(PLAYING)
 
-    window.ask("invoke(bpy.ops.screen.animation_cancel); window.scene = bpy.data.scenes['Scene']")
-    window.ask("bpy.data.objects['Cube'].hide_set(True); show_only('seed')")
-    window.ask("invoke(bpy.ops.life3d.draw); viewport().spaces.active.region_3d.view_distance = 70")
+    window.ask("[block.hide_set(True) for block in bpy.data.objects]; show_only('seed')")
+    window.ask("invoke(bpy.ops.life3d.draw, blank=True); viewport().spaces.active.region_3d.view_distance = 70")
     window.ask("brush = bpy.context.window_manager.life3d_brush; brush.tip = 'glider'")
     window.ask("play()")
     stroke((-10, -10, 0), (-15, -5, 0), "glider.png")
