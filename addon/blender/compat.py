@@ -21,6 +21,7 @@ STRIP_START, STRIP_END, STRIP_ORIGIN, STRIP_TRIM = (
     if bpy.app.version >= (5, 2)
     else ("frame_final_start", "frame_final_end", "frame_start", "animation_offset_end")
 )
+SUGGESTING_FIELDS_PUSH_UNDO = not _FIVE  # 4.3 makes a step for a text field with suggestions, and 5.2 does not
 TAGS_VIDEO_COLOURS = bpy.app.version >= (4, 4)  # 4.3 converts them as BT.601, and does not say so
 
 
