@@ -14,7 +14,7 @@ from ...engine import Pattern, Region
 from ...engine.fates import Explanation, Fate, checked_site
 from ...engine.film import lessons
 from ...engine.film.palettes import linear
-from ...engine.film.table import MAX_REACH, Header
+from ...engine.film.table import MAX_REACH, Header, Table
 from ...engine.lattices import Vector as Site
 from ...engine.seeds.drawing import nearest_site
 from ..blender import arrays, compat, keyframes
@@ -28,10 +28,15 @@ from .instancing.opening import CUTS
 from .materials import ramps
 from .materials.tints import paint_tint, tint_material
 
-NO_FATES = "This run is too large to colour by fate, which takes 11 GB for a million cells. Use a smaller seed"
+_MOST_FATES = 250_000  # cells, which take 3 GB
+NO_FATES = f"This run is too large to colour by fate. That takes a run with at most {_MOST_FATES:,} cells at once"
 _SWITCHES = {"Marker": "Explain", "Slicer": "Slice"}  # for each empty, the input that puts it to use
 _COLOURS = {"Empty Site": "b4bccb", "Outline": "5fd4e8"}  # they show on a pale stage and on a dark one
 _OPACITIES = {"Ghost": 0.3, "Empty Site": 0.08, "Outline": 0.5}
+
+
+def is_too_large_for_fates(table: Table) -> bool:
+    return table.is_huge or table.history.populations.max() > _MOST_FATES
 
 
 def begin(run: Run) -> None:

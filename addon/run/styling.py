@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...engine.film import table
 from ...engine.film.bake import ANALYSES, analyses_for
 from ...engine.film.palettes import linear
 from ...engine.film.populations import stack_height
@@ -99,7 +98,7 @@ def restyle(run: Run) -> None:
     run.check_changeable()
     if _NEED_NEWEST.intersection(getattr(run.settings, name) for name in (*_MENUS, "look")):
         renew_modifier(run.object)
-    if run.settings.colour == "fate" and run.settings.vertices > table.HUGE_ROWS and run.table.is_huge:
+    if run.settings.colour == "fate" and lessons.is_too_large_for_fates(run.table):
         with without_updates():
             run.settings.colour = "age"  # see `lessons.NO_FATES`
     if run.settings.colour == "fate":

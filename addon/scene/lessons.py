@@ -22,7 +22,7 @@ _EXPLODED_GAP = 2.0  # sites
 
 
 def check_view(bake: Bake) -> None:
-    if bake.view.colour == "fate" and bake.table.is_huge:
+    if bake.view.colour == "fate" and lessons.is_too_large_for_fates(bake.table):
         raise LifeError(lessons.NO_FATES)
     if not isinstance(site := bake.view.explain, bool):
         checked_site(site, bake.scenario.world.rule, bake.scenario.world.space)

@@ -61,7 +61,7 @@ def bake_job(
     budget: int | None = None,
     thrifty: bool = False,
 ) -> Job[Bake]:
-    """A large run gets only the analyses that are `wanted`, by default for the scenario's view. So does a `thrifty` one.
+    """A large or `thrifty` run gets only the analyses that are `wanted`, by default for the scenario's view.
 
     `origin` is the site to put at the object's origin. The default `budget` suits the seed and the machine.
     """

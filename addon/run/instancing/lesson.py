@@ -98,13 +98,15 @@ class Lesson(Plain):
             before, after = (
                 tree.group(fates.generation_cells(), table, at, moment.lead_in) for at in (whole, whole + 1)
             )
+            self._nearest_cells = (self._explains.max(self._counts) > 0).pick(None, self._is_late.pick(before, after))
+            number = tree.add("GeometryNodeAttributeDomainSize", self._nearest_cells, component="POINTCLOUD")
+            self._has_counts = self._counts & (number <= MOST_COUNTS)
             # Blender 5 runs a group whose result a switch in another group looks at, even if nothing needs either.
-            wanted = self._by_fate.max(self._counts) > self._explains * (1 - self._by_fate)
+            wanted = self._by_fate.max(self._has_counts) > self._explains * (1 - self._by_fate)
             self._before, self._after = (
                 tree.group(fates.fates(), is_needed.pick(None, cells), table, *world)
                 for is_needed, cells in ((wanted, before), (wanted & is_between, after))
             )
-            self._nearest_cells = (self._explains.max(self._counts) > 0).pick(None, self._is_late.pick(before, after))
         with tree.frame("The explained site"):
             place = tree.add("FunctionNodeSeparateTransform", opening.in_sites(marker, table))
             inverse = tree.add("FunctionNodeInvertMatrix", self._exploding)
@@ -165,9 +167,8 @@ class Lesson(Plain):
             told = self._is_late.pick(self._before, self._after)
             told = told.where((tree.attribute("life_totals", "FLOAT_VECTOR") * (0, 1, 0) > 0.0).max(self._by_fate) > 0)
             told, share = self.opened(tree.group(effects.cutaway(), told, moment.table, moment.cutaway), tree.value(1))
-            number = tree.add("GeometryNodeAttributeDomainSize", self._nearest_cells, component="POINTCLOUD")
             settled = tree.math("ABSOLUTE", self._passed * 2 - 1).remap(0.2, 0.9)
-            counts = (self._counts & (number <= MOST_COUNTS)).pick(None, told.store(life_note=share * settled))
+            counts = self._has_counts.pick(None, told.store(life_note=share * settled))
             notes = self._explains.pick(counts, centre.store(life_note=tree.value(-1)))
             spacing = tree.math("SQRT", header(moment.table, Header.IS_FCC) + 1.0)
             notes = notes.store(life_pitch=tree.group(anchors(), moment.table)["Scale"] * spacing)
