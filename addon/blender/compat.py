@@ -21,6 +21,7 @@ STRIP_START, STRIP_END, STRIP_ORIGIN, STRIP_TRIM = (
     if bpy.app.version >= (5, 2)
     else ("frame_final_start", "frame_final_end", "frame_start", "animation_offset_end")
 )
+STRIP_TRIM_START = "content_trim_start" if bpy.app.version >= (5, 2) else "animation_offset_start"
 TAGS_VIDEO_COLOURS = bpy.app.version >= (4, 4)  # 4.3 converts them as BT.601, and does not say so
 
 
