@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import bpy
+import gpu
 import numpy as np
 from bpy.types import Material, Scene
 from mathutils import Vector
@@ -30,19 +31,46 @@ _LIGHTS = (
     ((0.85, 0.25, -0.45), (0.3, 0.35, 0.45), 0.25, 0.0),
 )
 _FRONT_FILL = (-0.25, 0.1, 0.96), (0.68, 0.67, 0.65), 0.04, 0.2
+# Highlights take a fifth of a frame on the CPU. From this roughness on they are little more than an even sheen.
+_MATT = 0.34
+_REFLECTED, _SHEEN = 0.045, (0.0125, 0.0125, 0.0148)  # measured on the floor, in dark looks and light ones
 
 
-def prepare(*scenes: Scene) -> None:
-    """All that one film shows. They may share runs."""
+def is_on_cpu() -> bool:
+    """Blender knows its OpenGL only once it has drawn something."""
+    trial = bpy.data.scenes.new("Trial")
+    trial.camera = bpy.data.objects.new("Trial", bpy.data.cameras.new("Trial"))
+    compat.set_engine(trial, "BLENDER_WORKBENCH")
+    trial.render.resolution_x = trial.render.resolution_y = 4
+    required(trial.display).render_aa = "OFF"
+    bpy.ops.render.render(scene=trial.name)
+    bpy.data.batch_remove([trial.camera.data, trial.camera, trial])
+    return gpu.platform.device_type_get() == "SOFTWARE"
+
+
+def prepare(*scenes: Scene, on_cpu: bool = False) -> None:
+    """All that one film shows. They may share runs. `on_cpu` leaves out highlights that are too faint to miss."""
     for scene in scenes:
         scene.view_layers[0].update()  # until then, only the scene that the file opened on has its objects in place
     blocks = dict.fromkeys(run.object for scene in scenes for run in Run.among(scene.objects))
     cells = {block: _prepare_run(Run(block)) for block in blocks}
+    is_matt = on_cpu and all(map(staged_run, scenes)) and not any(map(_is_glossy, bpy.data.materials))
+    for material in bpy.data.materials if is_matt else ():
+        material.diffuse_color = _with_sheen(material.diffuse_color[:])
     for scene in scenes:
-        _prepare_scene(scene, sum(cells[run.object] for run in Run.among(scene.objects)))
+        _prepare_scene(scene, sum(cells[run.object] for run in Run.among(scene.objects)), is_matt)
         _light_for(scene)
     if len(set(map(_is_square_on, scenes))) > 1:  # the lights are a preference, and a cross-fade needs both sets
         bpy.app.handlers.render_pre.append(lambda scene, *_: _light_for(scene))
+
+
+def _is_glossy(material: Material) -> bool:
+    return material.metallic > 0 or material.roughness < _MATT
+
+
+def _with_sheen(colour: Sequence[float]) -> tuple[float, ...]:
+    """About as bright without highlights as the colour is with them."""
+    return (*(own * (1 - _REFLECTED) + sheen for own, sheen in zip(colour, _SHEEN, strict=False)), colour[3])
 
 
 def _is_square_on(scene: Scene) -> bool:
@@ -53,12 +81,13 @@ def _light_for(scene: Scene) -> None:
     _light(bpy.context.preferences, (_LIGHTS[0], _FRONT_FILL, *_LIGHTS[2:]) if _is_square_on(scene) else _LIGHTS)
 
 
-def _prepare_scene(scene: Scene, cells: int) -> None:
+def _prepare_scene(scene: Scene, cells: int, is_matt: bool) -> None:
     compat.set_engine(scene, "BLENDER_WORKBENCH")
     scene.render.use_persistent_data = True
     display = required(scene.display)
     shading = required(display.shading)
     shading.light, shading.color_type, shading.shadow_intensity = "STUDIO", "TEXTURE", 0.3
+    shading.show_specular_highlight &= not is_matt
     runs = Run.among(scene.objects)
     has_tints = any(map(_has_tints, runs))
     shading.show_shadows = cells < _SHADOWED and not has_tints
@@ -69,8 +98,9 @@ def _prepare_scene(scene: Scene, cells: int) -> None:
     display.light_direction = Vector((x, z, -y))  # Workbench takes it with Y up
     modifier = roles.modifier_of(roles.find(scene, guide.GUIDE))
     if staged_run(scene) and modifier and (floor := compat.get_input(modifier, "Floor")) and tag_of(floor):
-        beyond = lighting.corner_colour(required(floor.node_tree)) or floor.diffuse_color[:]
-        _fade(floor, beyond)
+        corner = lighting.corner_colour(required(floor.node_tree))
+        beyond = corner or floor.diffuse_color[:]
+        _fade(floor, _with_sheen(corner) if corner and is_matt else beyond)
         if scene.world and tag_of(scene.world) and guide.has_floor(modifier):  # or there would be a horizon
             ownership.write(scene.world, {"color": beyond[:3]})
 
@@ -100,7 +130,7 @@ def _light(preferences: Any, lights: Sequence[tuple[Any, ...]]) -> None:
         light.diffuse_color, light.specular_color = diffuse, (specular,) * 3
 
 
-def _fade(floor: Material, beyond: Sequence[float], side: int = 128) -> None:
+def _fade(floor: Material, beyond: Sequence[float], side: int = 512) -> None:
     """Workbench shows a material's active image, so the floor's fade is painted into one."""
     x, y = np.meshgrid(*[np.linspace(-guide.FADE, guide.FADE, side)] * 2)
     outward = np.clip(np.hypot(x, y) / guide.FADE, 0, 1)[..., None]
@@ -109,4 +139,5 @@ def _fade(floor: Material, beyond: Sequence[float], side: int = 128) -> None:
     pixels = (1 - outward) * floor.diffuse_color[:] + outward * beyond
     arrays.write_pixels(image, pixels)
     nodes = required(floor.node_tree)
-    nodes.nodes.active = Tree(nodes).add("ShaderNodeTexImage", image=image, extension="EXTEND").node
+    texture = Tree(nodes).add("ShaderNodeTexImage", image=image, extension="EXTEND", interpolation="Closest")
+    nodes.nodes.active = texture.node

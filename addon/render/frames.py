@@ -1,5 +1,10 @@
 """Renders a render job's frames. It changes the scene freely, so it runs only on the saved copy."""
 
+import shutil
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
 import bpy
 import gpu
 from bpy.types import CompositorNodeOutputFile, Scene
@@ -9,9 +14,10 @@ from ...engine.jobs import Job, subtask
 from ..blender import compat, strips
 from ..blender.context import required
 from ..scene import guide, roles
-from . import cycles, devices, draft, edits, physics, sound
+from . import cycles, devices, draft, edits, physics, sound, supersampling
 from .job import VIDEOS, Plan, RenderJob, is_whole
 from .process import Parent
+from .repeats import Repeats
 
 _GOOD_SAMPLES = 24
 _OPENGL_ENGINES = {"BLENDER_WORKBENCH": "Workbench", compat.EEVEE: "EEVEE"}
@@ -26,12 +32,14 @@ def frames_job(scene: Scene, render_job: RenderJob, parent: Parent, failed_card:
     render_job.save_plan(plan)
     missing = render_job.missing(plan)
     shots = edits.shots(scene)
-    _set_quality(shots, render_job.quality)
+    is_slow_draft = render_job.quality == "draft" and bool(shots) and draft.is_on_cpu()
+    _set_quality(shots, render_job.quality, is_slow_draft)
     _set_size(scene, render_job)
     _set_output(scene, render_job)
     for shot in shots:
         _prepare_shot(shot, render_job.transparent)
     _choose_device(shots, parent, failed_card)
+    sampler = _supersampler(scene, render_job) if is_slow_draft else None
     # From here on nothing may be set in the scene: that would reset the simulations.
     already = 1 - len(missing) / len(plan.frames)
     for shot in shots if missing else ():
@@ -39,14 +47,22 @@ def frames_job(scene: Scene, render_job: RenderJob, parent: Parent, failed_card:
             last = missing[-1] if shot == scene else shot.frame_end
             yield from subtask(physics.play_job(shot, first, last, render_job.take_folder / "fluids"), already, already)
     engines = {shot.render.engine for shot in shots}
-    for done, frame in enumerate(missing, len(plan.frames) - len(missing)):
-        yield done / len(plan.frames)
+    repeats, lacking = Repeats(scene), set(missing)
+    for frame in plan.frames:
+        original = repeats.original(frame)
+        if frame not in lacking:
+            continue
+        yield 1 - len(lacking) / len(plan.frames)
+        lacking.remove(frame)
+        if original != frame:
+            _save(render_job, frame, partial(shutil.copyfile, render_job.frame(original)))
+            continue
         scene.frame_set(frame, subframe=subframe)
         bpy.ops.render.render(scene=scene.name)
         if engines and engines <= _OPENGL_ENGINES.keys():
             parent.tell(device=_name_with_display(" and ".join(sorted(_OPENGL_ENGINES[name] for name in engines))))
         parent.stop_if_gone()  # the take may be another render's by now
-        _save(scene, render_job, frame)
+        _save(render_job, frame, partial(_write_result, scene, sampler))
     parent.tell(card="")
     yield 1.0
 
@@ -61,19 +77,33 @@ def _plan(scene: Scene, render_job: RenderJob) -> Plan:
     )
 
 
-def _save(scene: Scene, render_job: RenderJob, frame: int) -> None:
-    """A frame gets its name only when it is whole."""
-    partial = render_job.take_folder / "partial.png"
+def _supersampler(scene: Scene, render_job: RenderJob) -> supersampling.Supersampler | None:
+    """A still is too short to gain by it, and an edit scales its shots itself."""
+    if render_job.suffix != ".png" and not strips.is_edit(scene) and supersampling.suits(scene):
+        return supersampling.Supersampler(scene, render_job.take_folder / "large.exr")
+    return None
+
+
+def _write_result(scene: Scene, sampler: supersampling.Supersampler | None, path: Path) -> None:
     result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
-    result.save_render(str(partial), scene=scene)
-    if not is_whole(partial):
+    if sampler:
+        sampler.save(result, path)
+    else:
+        result.save_render(str(path), scene=scene)
+
+
+def _save(render_job: RenderJob, frame: int, write: Callable[[Path], object]) -> None:
+    """A frame gets its name only when it is whole."""
+    unnamed = render_job.take_folder / "partial.png"
+    write(unnamed)
+    if not is_whole(unnamed):
         raise LifeError(f"Frame {frame} could not be written in {render_job.output.parent}. Is the disk full?")
-    partial.replace(render_job.frame(frame))
+    unnamed.replace(render_job.frame(frame))
 
 
-def _set_quality(shots: list[Scene], quality: str) -> None:
+def _set_quality(shots: list[Scene], quality: str, on_cpu: bool) -> None:
     if quality == "draft":
-        draft.prepare(*shots)
+        draft.prepare(*shots, on_cpu=on_cpu)
     elif quality == "final":
         for shot in shots:
             compat.set_engine(shot, "CYCLES")
