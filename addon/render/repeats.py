@@ -29,6 +29,7 @@ _TIMELESS_MODIFIERS = {
 }
 _TIMED_NODES = re.compile("Time|Simulation|Bake|Script|Sound|Strip|VecBlur")  # in the names of their types
 _TIMED_PASSES = ("Vector", "Speed")  # which look at the frames before and after
+_SWITCHES = re.compile(r"^(render|cycles)\.|\.(strobe|use_reverse_frames)$")  # which are read only once here
 _HANDLERS = ("frame_change", "depsgraph_update", "render_pre", "render_post", "render_init", "render_complete")
 _OUR_PACKAGE = __name__.rsplit(".", 2)[0]
 
@@ -54,11 +55,12 @@ class Repeats:
     def _state(self, scene: Scene, frame: int, as_edit: bool) -> list[object] | None:
         """All that decides a picture, or None if that cannot be told."""
         if (scene, as_edit) not in self._known:
-            self._known[scene, as_edit] = _curves(self._blocks(scene, as_edit))
+            blocks = self._blocks(scene, as_edit)
+            others_cut = any(_cuts(block) for block in blocks - {scene} if isinstance(block, Scene))
+            self._known[scene, as_edit] = None if others_cut else _curves(blocks)
         if (curves := self._known[scene, as_edit]) is None:
             return None
-        cuts = [marker.frame <= frame for marker in scene.timeline_markers if marker.camera]
-        state: list[object] = [cuts, [curve.evaluate(frame) for curve in curves]]
+        state: list[object] = [[cut <= frame for cut in _cuts(scene)], [curve.evaluate(frame) for curve in curves]]
         for strip in strips.top_level(scene) if as_edit else ():
             if strip.type != "SOUND" and frame in strips.frames(strip):
                 if (shown := self._strip_state(strip, frame)) is None:
@@ -87,6 +89,10 @@ class Repeats:
             found |= new
             waiting += new
         return found
+
+
+def _cuts(scene: Scene) -> list[int]:
+    return [marker.frame for marker in scene.timeline_markers if marker.camera]
 
 
 def _curves(blocks: set[ID]) -> list[FCurve] | None:
@@ -139,7 +145,7 @@ def _scene_reads_clock(scene: Any) -> bool:
         render.use_stamp or render.use_freestyle or render.frame_map_old != render.frame_map_new,
         render.use_motion_blur and render.engine != "BLENDER_WORKBENCH",
         render.engine == "CYCLES" and scene.cycles.use_animated_seed,
-        any(curve.data_path.startswith(("render.", "cycles.")) for curve in curves),  # they may turn those on
+        any(_SWITCHES.search(curve.data_path) for curve in curves),
     )
     return any(reasons)
 
@@ -154,11 +160,11 @@ def _is_still(strip: Strip) -> bool:
 
 
 def _plays_plainly(strip: Strip) -> bool:
-    """One frame of its scene for each of the edit's, from the scene's first."""
+    """One frame of its scene for each of the edit's, from the scene's first, through its own camera."""
     # Blender 4.3 does not tell of a scene strip's retiming.
     is_retimed = strip.use_reverse_frames or strip.strobe > 1 or getattr(strip, "retiming_keys", True)
     is_masked = any(modifier.input_mask_strip for modifier in strip.modifiers)
-    return not (is_retimed or is_masked or getattr(strip, compat.STRIP_TRIM_START))
+    return not (is_retimed or is_masked or strip.scene_camera or getattr(strip, compat.STRIP_TRIM_START))
 
 
 def _has_foreign_handlers() -> bool:

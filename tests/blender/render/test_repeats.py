@@ -107,11 +107,17 @@ def keyed_stamp(*_):
     bpy.context.scene.render.keyframe_insert("use_stamp")
 
 
+def cut_in_a_composited_scene(*_):
+    scene, other = bpy.context.scene, bpy.data.scenes.new("Other")
+    other.timeline_markers.new("Cut", frame=5).camera = scene.camera
+    next(node for node in compat.add_bloom(scene).nodes if node.type == "R_LAYERS").scene = other
+
+
 CHANGING = (
     *(x.keyed_cube, x.linked_library, keyed_shader, noise_on_one_keyframe, nla_strip, keyed_in_an_instanced_collection),
     *(x.python_driver, driver("frame / 9"), driver("var", "frame_current"), driven_shader),
     *(x.cloth, x.soft_body, x.rigid_body, x.particles, x.simulation_zone, wave, x.image_sequence),
-    *(scene_time_in_a_nested_group, time_in_the_compositor, keyed_stamp),
+    *(scene_time_in_a_nested_group, time_in_the_compositor, keyed_stamp, cut_in_a_composited_scene),
     *(setting(f"render.use_{name}", True) for name in ("stamp", "motion_blur", "freestyle")),
     *(setting("cycles.use_animated_seed", True), setting("render.frame_map_new", 150)),
 )
