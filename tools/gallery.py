@@ -17,7 +17,7 @@ from installed import profile, python
 _PICTURE = re.compile(r"!\[[^]]*\]\((images/[^)]+)\)<br>`life3d ((?:render|spell) [^`]+)`")
 _EVERY_SHOT = """
 edit = bpy.data.scenes["Edit"]
-edit.frame_start, edit.frame_step = 180, 178
+edit.frame_start, edit.frame_step = 150, 176
 bpy.ops.life3d.render(scene="Edit", filepath={film!r}, quality="draft")
 """
 
