@@ -33,7 +33,7 @@ _LIGHTS = (
 _FRONT_FILL = (-0.25, 0.1, 0.96), (0.68, 0.67, 0.65), 0.04, 0.2
 # Highlights take a fifth of a frame on the CPU. From this roughness on they are little more than an even sheen.
 _MATT = 0.34
-_REFLECTED, _SHEEN = 0.045, (0.0125, 0.0125, 0.0148)  # measured on the floor, in dark looks and light ones
+_REFLECTED, _SHEEN = 0.045, (0.0125, 0.0125, 0.014)  # measured on the floor, in dark looks and light ones
 
 
 def is_on_cpu() -> bool:
