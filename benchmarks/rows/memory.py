@@ -1,5 +1,8 @@
 """Memory, at its peak and beyond the input."""
 
+import shlex
+import subprocess
+import sys
 import tracemalloc
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -13,6 +16,11 @@ from ..baselines import roll
 from ..harness import Row, limit
 
 RULE = Rule.parse("4555")
+_REPORT_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def _peak(call: Callable[[], Any]) -> tuple[int, Any]:
@@ -40,3 +48,18 @@ def bench_recording() -> Iterator[Row]:
     peak, history = _peak(lambda: World(Rule.parse("Crystal Growth 1")).run(Pattern([(0, 0, 0)]), 100_000))
     assert not history.complete
     yield limit(f"Recording an explosion up to the budget of {CELL_BUDGET:,} lifetimes", peak, 1e9, "B")
+
+
+def _peak_of_command(words: str) -> int:
+    """Of the whole process. A small Python starts it, since a child's peak begins at its parent's size."""
+    command = [sys.executable, "-c", _REPORT_PEAK, sys.executable, "-m", "life3d", *shlex.split(words)]
+    peak = int(subprocess.run(command, check=True, capture_output=True).stdout.split()[-1])
+    return peak if sys.platform == "darwin" else peak * 1024
+
+
+def bench_commands() -> Iterator[Row]:
+    for words, most in (
+        ("census crystal-growth-1 -g 27", 150e6),
+        ('survey "Crystal Growth 1" --budget 100000 -n 100', 1e9),
+    ):
+        yield limit(f"The process of `life3d {words}`", _peak_of_command(words), most, "B")

@@ -4,6 +4,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 from life3d.engine import SYMMETRIES, Pattern, Rule, World, presets, sandwich, soup
@@ -65,3 +66,9 @@ def bench_rabbits() -> Iterator[Row]:
     yield versus(
         "Rabbits, 17,331 generations", ours, "bgolly's QuickLife", theirs, lambda a, _: len(a) == population, within=15
     )
+
+
+def bench_still_life() -> Iterator[Row]:
+    block = Pattern(product((0, 1), repeat=3))
+    ours, theirs = (timed(partial(World(rule).advance, block, 400_000)) for rule in ("7/12/5/M", "7/12/2/M"))
+    yield versus("A still life under a multi-state rule, 400,000 generations", ours, "two states", theirs, within=2)

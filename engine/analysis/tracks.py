@@ -3,8 +3,12 @@
 The gliding cells of each generation fall into *sightings* of cells that are near one another. Two sightings in
 successive generations are the same glider if they touch each other and nothing else. Where gliders pass so near that
 they make one sighting, each is followed on by the cells that its period predicts.
+
+A glider that sheds sparks falls into several sightings in some phases. So the cells that are left over are tried again with
+a longer reach, and last of all the gliders that were not seen for a whole period.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +27,7 @@ from .spans import Spans
 
 _SHORTEST = 4  # generations; a glider that is seen in fewer is a passing form of the action
 _TRACKS_AT_ONCE = 500
+_PASSES = (SHARING, True), (3 * SHARING, True), (SHARING, False)  # a reach, and whether a glider must be seen to repeat
 
 
 class Track(NamedTuple):
@@ -57,29 +62,39 @@ def tracks_job(history: History, world: World, spans: Spans) -> Job[Tracks]:
     lengths = spans.until[gliding] - spans.since[gliding]
     lifetimes, when = spans.lifetime[gliding].repeat(lengths), joined_ranges(spans.since[gliding], lengths)
     cells = Cells(history.sites.T.take(lifetimes, axis=1), np.ones(len(when), np.uint8), when)
-    sighting_of_cell = clusters(cells, SHARING, UNBOUNDED)
-    yield 0.3
+    tracks: list[Track] = []
+    track_of_cell, index = np.full(len(when), -1, np.int64), _CellIndex(cells)
+    for number, (reach, must_repeat) in enumerate(_PASSES):
+        for done, (rows, track, period) in enumerate(
+            _candidates(cells, np.flatnonzero(track_of_cell < 0), reach, world)
+        ):
+            if not done % _TRACKS_AT_ONCE:
+                yield (number + 0.5) / len(_PASSES)
+            if (must_repeat and not period) or (track_of_cell[rows] >= 0).any():  # or an earlier track led through here
+                continue
+            if period:
+                step = np.append(period, np.rint(track.velocity * period)).astype(np.int64)
+                rows = np.append(rows, index.flight(rows[when[rows] > track.last - period], step))
+            track_of_cell[rows] = len(tracks)
+            tracks.append(track._replace(last=int(when[rows].max())))
+    order = np.argsort([track.first for track in tracks], kind="stable")
+    newborn = when == history.births[lifetimes]
+    born_in[lifetimes[newborn]] = np.append(order.argsort(), -1)[track_of_cell[newborn]]
+    return Tracks([tracks[number] for number in order], born_in)
+
+
+def _candidates(cells: Cells, chosen: Array, reach: int, world: World) -> Iterator[tuple[Array, Track, int]]:
+    """For each glider among the `chosen` cells, as they begin: its rows, its track, and its period if it repeats."""
+    if not len(chosen):
+        return
+    cells = Cells(cells.columns[:, chosen], cells.states[chosen], cells.when[chosen])
+    sighting_of_cell = clusters(cells, reach, UNBOUNDED)
     sightings = Groups.by_label(cells, sighting_of_cell, World(world.rule))
     sums = np.add.reduceat(sightings.columns, sightings.starts, axis=1, dtype=np.int64)
-    centres, times = (sums / sightings.sizes + sightings.corners).T, when[sightings.first_rows]
-    chains, index = _chains(cells, sighting_of_cell, times), _CellIndex(cells)
-    tracks: list[Track] = []
-    track_of_cell = np.full(len(when), -1, np.int64)
-    for done, chain in enumerate(chains):
-        if not done % _TRACKS_AT_ONCE:
-            yield 0.8 + 0.2 * done / len(chains)
+    centres, times = (sums / sightings.sizes + sightings.corners).T, cells.when[sightings.first_rows]
+    for chain in _chains(cells, sighting_of_cell, times):
         rows = sightings.rows[joined_ranges(sightings.starts[chain], sightings.sizes[chain])]
-        if (track_of_cell[rows] >= 0).any():  # an earlier track has been followed through here
-            continue
-        track, period = _track(times[chain], centres[chain], sightings.hashes[chain])
-        if period:
-            step = np.append(period, np.rint(track.velocity * period)).astype(np.int64)
-            rows = np.append(rows, index.flight(rows[when[rows] > track.last - period], step))
-        track_of_cell[rows] = len(tracks)
-        tracks.append(track._replace(last=int(when[rows].max())))
-    newborn = when == history.births[lifetimes]
-    born_in[lifetimes[newborn]] = track_of_cell[newborn]
-    return Tracks(tracks, born_in)
+        yield chosen[rows], *_track(times[chain], centres[chain], sightings.hashes[chain])
 
 
 class _CellIndex:

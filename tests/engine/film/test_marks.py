@@ -20,7 +20,7 @@ from life3d.engine.jobs import finish
 from life3d.engine.scenario import Part, Scenario
 
 COLLISIONS = [preset.name for preset in presets.search() if preset.group == "Collisions"]
-GLIDERS = [preset.name for preset in presets.search() if preset.group == "Gliders"]
+GLIDERS = [preset.name for preset in presets.search() if preset.group == "Gliders" and len(preset.recipes) == 1]
 
 
 @settings(max_examples=30)
@@ -36,6 +36,22 @@ def test_a_glider_in_any_phase_and_turn_draws_one_ribbon_along_its_course(name, 
     for generation in (0, 17, 30):
         middle = table.site[table.rows(generation)].mean(axis=0)
         assert np.abs(ribbon.place + generation * ribbon.vector - middle).max() < 1.2
+
+
+@pytest.mark.parametrize(
+    ("rule", "name"),
+    [
+        ("4555", "Carp"),
+        ("B3/S23", "Loafer"),
+        ("B3/S23", "Weekender"),
+        ("FCC 3333", "Tandem"),
+        ("B5,8,12/S7,13", "Comet"),
+    ],
+)
+def test_a_glider_that_flies_in_pieces_has_one_ribbon_and_no_flash(rule, name):
+    world = World(rule)
+    (ribbon,) = bake_of(named(name, world.rule), world, 30).table.marks
+    assert (ribbon.sort, ribbon.since, ribbon.until) == (Sort.RIBBON, 0, 30)
 
 
 @pytest.mark.parametrize("name", COLLISIONS)
