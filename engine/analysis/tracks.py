@@ -4,8 +4,8 @@ The gliding cells of each generation fall into *sightings* of cells that are nea
 successive generations are the same glider if they touch each other and nothing else. Where gliders pass so near that
 they make one sighting, each is followed on by the cells that its period predicts.
 
-A glider that sheds sparks falls into several sightings in some phases. So the cells that are left over are tried again with
-a longer reach, and last of all the gliders that were not seen for a whole period.
+A glider that sheds sparks falls into several sightings in some phases. So the cells that are left over are tried again
+with a longer reach, and last of all come the gliders that were not seen for a whole period.
 """
 
 from collections.abc import Iterator
