@@ -77,8 +77,11 @@ def box(x: float, y: float, width: float, height: float, radius: float, paint: P
     across, up = width / 2 - radius, height / 2 - radius
     centres = (across, up), (-across, up), (-across, -up), (across, -up)
     angles = _ARC if radius else _ARC[:1]
-    arcs = [np.exp(1j * (angles + turn * np.pi / 2)) * radius + complex(*at) for turn, at in enumerate(centres)]
-    return polygon(((x + at.real, y + at.imag) for at in np.concatenate(arcs)), paint, layer)
+    quarters = (angles + turn * np.pi / 2 for turn in range(4))
+    arcs = [
+        np.column_stack([np.cos(arc), np.sin(arc)]) * radius + at for arc, at in zip(quarters, centres, strict=True)
+    ]
+    return polygon(np.vstack(arcs) + (x, y), paint, layer)
 
 
 def disc(x: float, y: float, radius: float, paint: Paint, layer: Layer = Layer.MARK) -> Shape:

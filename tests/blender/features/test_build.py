@@ -34,8 +34,7 @@ def colours_shown(run):
     return {site: surface.ramp(Run(run)).evaluate(tone)[:3] for site, tone in seen.attribute(run, "life_tone").items()}
 
 
-@pytest.mark.main_flow
-@pytest.mark.parametrize("rule", ["5766", "B3/S23"])
+@pytest.mark.parametrize("rule", ["5766", pytest.param("B3/S23", marks=pytest.mark.main_flow)])
 def test_gliders_alone_write_a_word_and_the_camera_ends_square_on_it(rule):
     run, scene = build(text="Hi", rule=rule), bpy.context.scene
     world = Run(run).scenario.world

@@ -60,7 +60,6 @@ def reasons(run, generation, sites):
     return {site: ((why := world.explain(cells, site)).count, why.fate) for site in sites}
 
 
-@pytest.mark.main_flow
 def test_fates_ghosts_and_counts_are_the_engines_in_every_world_up_to_the_last_generation():
     for name in WORLDS:
         run = taught(name, colour="fate")
@@ -96,6 +95,7 @@ def written(run):
     return np.array([shown.matrix_world @ vertex.co for vertex in shown.data.vertices]).reshape(-1, 3)
 
 
+@pytest.mark.main_flow
 def test_a_lesson_in_the_users_scene_keeps_their_keys_and_follows_a_new_rule_and_an_applied_transform():
     block = seen.add("4555-glider", generations=8)
     run = Run(block)

@@ -213,7 +213,6 @@ def test_a_crowd_gets_only_so_many_labels():
     assert len(Shown().labels()) == 1
 
 
-@pytest.mark.main_flow
 def test_a_saved_file_shows_them_without_the_extension(tmp_path):
     run, blend, answer = stage(**ALL), str(tmp_path / "scene.blend"), tmp_path / "shown.json"
     bpy.ops.life3d.add_empties()
@@ -227,6 +226,7 @@ def test_a_saved_file_shows_them_without_the_extension(tmp_path):
     assert not has_extension and np.allclose(places, Shown().world, atol=1e-3) and np.allclose(location, empty.location)
 
 
+@pytest.mark.main_flow
 def test_labels_come_in_with_a_loops_gliders_and_fade_with_its_cells():
     run, scene = seen.new_scene("figure-10"), bpy.context.scene
     scene.life3d.loop = scene.life3d.labels = True
