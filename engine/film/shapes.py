@@ -81,7 +81,7 @@ def box(x: float, y: float, width: float, height: float, radius: float, paint: P
     arcs = [
         np.column_stack([np.cos(arc), np.sin(arc)]) * radius + at for arc, at in zip(quarters, centres, strict=True)
     ]
-    return polygon(np.vstack(arcs) + (x, y), paint, layer)
+    return polygon(np.add(np.vstack(arcs), (x, y), dtype=float), paint, layer)
 
 
 def disc(x: float, y: float, radius: float, paint: Paint, layer: Layer = Layer.MARK) -> Shape:
