@@ -5,7 +5,7 @@ import subprocess
 import time
 from pathlib import Path
 
-WIDTH, HEIGHT = 1280, 900
+WIDTH, HEIGHT = 1280, 1000
 
 
 class Window:

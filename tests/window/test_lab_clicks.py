@@ -98,6 +98,7 @@ def test_a_click_on_a_survivor_places_the_part(window, screenshots):
     x, y = window.find("life3d.find_survivors")
     window.xdotool("click", 1)
     window.until(f"len({AIMING}.rows)")
+    window.settle()  # until the list is drawn
     click_at(window, x, y - 170)
     window.until(f"{AIMING}.row == 1 and Outlook.get().forecast.ending.summary == {AIMING}.rows[1].name")
     window.screenshot(screenshots / "survivors.png")
