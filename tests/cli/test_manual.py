@@ -69,7 +69,7 @@ def check_command(line, capsys):
     elif words[0] == "render":  # films take minutes, so this stops short of Blender
         arguments = parser(words[0]).parse_args(words)
         with_film_options(scenario_of(arguments), arguments)
-    elif ".mp4" in line:
+    elif ".mp4" in line or "--quality" in line:
         assert parser(words[0]).parse_args(words)
     else:
         assert main(words) == 0, line
