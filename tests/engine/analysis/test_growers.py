@@ -28,6 +28,7 @@ def names(pattern, world, limit=64):
     return {str(species): count for species, count in census(pattern, world, limit).items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", ["B5,8,12/S7,13", "B5,8,12/S2,4"])  # the two whose gliders trail far sparks
 def test_a_gun_is_known_in_every_phase_beside_its_streams(rule):
     world, (gun, period, glider, volley) = World(rule), GUNS[rule]

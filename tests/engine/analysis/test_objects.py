@@ -41,6 +41,7 @@ def test_objects_share_out_the_cells_and_repeat_alone(scene):
             assert frames[0] not in frames[1:-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", species._library(), ids=str)
 def test_each_known_object_is_one_object_with_its_name_in_every_phase(rule):
     world, symmetries = World(rule), rule.lattice.symmetries

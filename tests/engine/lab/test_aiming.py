@@ -118,6 +118,7 @@ def test_a_part_at_rest_is_put_in_a_gliders_way():
     assert forecast(hit.scenario()).untouched == (2,)
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(st.sampled_from(PAIRS), st.integers(0, 10**6), st.booleans())
 def test_a_survivor_ends_as_listed_and_needs_every_part(name, number, any_of_them):

@@ -95,6 +95,7 @@ def brute_force(a, b, world, reach, shown):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("world", "a", "b", "reach"),
     [

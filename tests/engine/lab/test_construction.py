@@ -52,6 +52,7 @@ def count_gliders(pattern, world):
     return len(objects)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", RULES)
 @settings(max_examples=3, phases=[Phase.generate])  # shrinking would take minutes
 @given(data=st.data(), order=st.sampled_from(list(ORDERS)), seed=st.integers(0, 99), erase=st.booleans())

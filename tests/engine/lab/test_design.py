@@ -68,6 +68,7 @@ def test_at_most_counts_each_mention(literals, holding, most):
     assert is_possible(formula, *values) == (sum(literal in holding for literal in literals) <= most)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rule", "period", "displacement", "start"),
     [

@@ -12,6 +12,7 @@ HEAD = 'format = 1\nrule = "5766"\ngenerations = 8\n'
 PART = '[[parts]]\nspecies = "Glider"\n'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", presets.names())
 def test_a_preset_does_what_it_expects(name):
     preset = presets.load(name)

@@ -46,6 +46,7 @@ def test_steppers_equal_the_oracle(steppers, scene, generations):
     assert oracle.as_dict(using(steppers, world.advance, seed, generations)) == expected[-1]
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(rules(), st.integers(0, 99), st.booleans())
 def test_the_circuit_is_right_at_every_count(rule, seed, polish):
