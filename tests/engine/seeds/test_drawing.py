@@ -18,7 +18,7 @@ def ray_at(seed):
 @given(st.integers(0, 999), st.sampled_from([CUBIC, FCC]))
 def test_a_ray_hits_the_cell_that_small_steps_reach_first(seed, lattice):
     ray, pattern = ray_at(seed), soup(6, 0.15, seed, lattice)
-    path = ray.start + np.arange(6, 18, 0.002)[:, None] * ray.direction
+    path = ray.start + np.arange(2, 22, 0.002)[:, None] * ray.direction
     inside = np.linalg.norm(path[:, None] - pattern.cells, 2 if lattice.is_fcc else np.inf, axis=2)
     steps, cells = np.nonzero(inside < (0.5**0.5 if lattice.is_fcc else 0.5))
     hit = ray.cast(pattern, lattice)
