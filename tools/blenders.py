@@ -97,8 +97,10 @@ def _make_venv(folder: Path, home: Path, launcher: Path) -> Path:
 def _emulator(folder: Path) -> list[str | Path]:
     if not EMULATED:
         return []
-    unpack(folder, "trixie", "qemu-user")  # static; under Debian 12's, 5.3 stops at the flags in /proc/self/maps
-    return [folder / "usr/bin/qemu-x86_64", "-cpu", "max"]
+    unpack(folder, "trixie", "qemu-user")  # static
+    # Blender's SYCL library looks for its settings by parsing /proc/self/maps, and aborts if a read ends within its own
+    # line's flags. Linux gives whole lines and QEMU does not. With a file named, the library does not look.
+    return [folder / "usr/bin/qemu-x86_64", "-cpu", "max", "-E", "SYCL_CONFIG_FILE_NAME=/dev/null"]
 
 
 if __name__ == "__main__":
