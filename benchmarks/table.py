@@ -23,12 +23,22 @@ def machine() -> str:
     )
 
 
-def section(title: str, rows: Iterable[Row]) -> Iterator[str]:
-    yield f"\n### {title}\n\n| Work | Life3D | Baseline | Ratio | Target |\n|---|--:|---|---|---|"
+def heading(title: str) -> str:
+    return f"\n### {title}\n\n| Work | Life3D | Baseline | Ratio | Target |\n|---|--:|---|---|---|"
+
+
+def line(row: Row) -> str:
+    ours = _amount(row.ours, row.unit) if row.work else ""
+    theirs = f"{row.baseline}: {_amount(row.theirs, row.unit)}"
+    return f"| {row.work} | {ours} | {theirs} | {_ratio(row)} | {_target(row)} |"
+
+
+def figures(rows: Iterable[Row]) -> Iterator[str]:
+    """Without targets."""
+    yield "| Work | Life3D | Best baseline | Life3D is |\n|---|--:|---|---|"
     for row in rows:
-        ours = _amount(row.ours, row.unit) if row.work else ""
-        theirs = f"{row.baseline}: {_amount(row.theirs, row.unit)}"
-        yield f"| {row.work} | {ours} | {theirs} | {_ratio(row)} | {_target(row)} |"
+        comparison = f"{row.baseline}: {_amount(row.theirs, row.unit)} | {_gain(row)}" if row.baseline else "|"
+        yield f"| {row.work} | {_amount(row.ours, row.unit)} | {comparison} |"
 
 
 def _figure(value: float) -> str:
@@ -40,11 +50,17 @@ def _amount(value: float, unit: str) -> str:
     return f"{_figure(value / scale)} {name}"
 
 
+def _gain(row: Row) -> str:
+    better, worse = ("faster", "slower") if row.unit == "s" else ("smaller", "larger")
+    low, high = sorted((row.ours, row.theirs))
+    return f"{_figure(high / low)}{_TIMES} {worse if row.ours > row.theirs else better}"
+
+
 def _ratio(row: Row) -> str:
-    better, worse = ("faster", "as long") if row.unit == "s" else ("smaller", "as large")
-    if row.within or row.ours > row.theirs:
-        return f"{_figure(row.ours / row.theirs)}{_TIMES} {worse}"
-    return f"{_figure(row.theirs / row.ours)}{_TIMES} {better}"
+    """In the terms of the row's target."""
+    if row.within:
+        return f"{_figure(row.ours / row.theirs)}{_TIMES} {'as long' if row.unit == 's' else 'as large'}"
+    return _gain(row)
 
 
 def _target(row: Row) -> str:
