@@ -87,3 +87,30 @@ def name_key(name: str) -> str:
 
 TEXT_BY_NAME = {name_key(name): text for name, text in (NAMED_RULES | _OTHER_NAMES).items()}
 FLAT_TEXT_BY_NAME = {name_key(name): f"2D {text}" for name, text in _FLAT_NAMES.items()}
+
+
+def _names_by_text() -> dict[str, str]:
+    """Where a rule has several names, the first. Bays's rules go by their digits, with no "Life" before them."""
+    # `Rule` prints these three in Bays's notation, and not as they are written above.
+    names = {"Life.111 4633": "Architecture", "5711": "Builder 2", "(13 26 14 19)": "Stable Structures"}
+    for name, text in (NAMED_RULES | _OTHER_NAMES).items():
+        names.setdefault(text.removeprefix("2D "), name.removeprefix("Life "))
+    for name, text in _FLAT_NAMES.items():
+        names.setdefault(text, f"2D {name}" if name_key(name) in TEXT_BY_NAME else name)
+    return names
+
+
+_NAME_BY_TEXT = _names_by_text()
+_BAYS_RULES = ("4555", "5766", "5655", "6855", "FCC 3333", "FCC 4633")
+
+
+def short_name(text: str) -> str:
+    """For a rule as `Rule` prints it: its name if it has one, and else that text."""
+    return _NAME_BY_TEXT.get(text.removeprefix("2D "), text)
+
+
+def full_name(text: str) -> str:
+    """The same for a list of rules, where "4555" alone would tell a newcomer nothing."""
+    if text in _BAYS_RULES:
+        return f"Bays's Life {text}" if text.isdigit() else f"Bays's {text}"
+    return short_name(text)

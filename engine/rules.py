@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from .errors import LifeError
 from .lattices import CUBIC, FCC, MAX_STATES, SQUARE, Lattice, cubic
-from .rule_names import FLAT_TEXT_BY_NAME, TEXT_BY_NAME, name_key
+from .rule_names import FLAT_TEXT_BY_NAME, TEXT_BY_NAME, name_key, short_name
 
 # Bays writes these four digits for a rule that is not on the cubic lattice.
 _BAYS_ON_OTHER_LATTICES = {"3333": "FCC 3333", "4633": "FCC 4633", "3434": "2D B34/S34"}
@@ -99,6 +99,20 @@ class Rule:
     def from_stored(text: str) -> Rule:
         """The inverse of `str`, for any release. There, B/S in bare digits is always 2D."""
         return Rule.parse(text, SQUARE if _STORED_FLAT.fullmatch(text) else None)
+
+    @property
+    def name(self) -> str:
+        """What to call it, such as "Clouds", or "4555" if it has no other name. `parse` reads it back.
+
+        This is for people. Files and data take `str`, which other programs can read.
+        """
+        return short_name(str(self))
+
+    @property
+    def heading(self) -> str:
+        """Such as "Rule 4555" or "Rule: Clouds"."""
+        name = self.name
+        return f"Rule {name}" if name == str(self) or name.isdigit() else f"Rule: {name}"
 
     @property
     def notations(self) -> dict[str, str]:

@@ -65,7 +65,7 @@ class Scenario:
     def note_on(self, rule: Rule) -> str:
         """What the user should know before this seed runs under `rule`; empty if nothing."""
         if self.world.rule.lattice.flat and not rule.lattice.flat:
-            return f"Rule {rule} is a 3D rule, so this 2D pattern now runs in three dimensions"
+            return f"Rule {rule.name} is a 3D rule, so this 2D pattern now runs in three dimensions"
         return ""
 
     def with_world(self, rule: Rule | None = None, space: Space | None = None) -> Scenario:

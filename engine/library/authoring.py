@@ -28,7 +28,7 @@ def as_toml(scenario: Scenario, group: str = GROUP, expect: Mapping[str, Any] | 
     if isinstance(world.space, Region):
         raise LifeError("A preset cannot hold a space shaped by a mesh. Save the .blend file instead")
     head = {"format": presets.FORMAT, "title": scenario.title, "group": group, "story": scenario.story}
-    head |= {"credit": scenario.credit, "rule": str(world.rule), "generations": scenario.generations}
+    head |= {"credit": scenario.credit, "rule": world.rule.name, "generations": scenario.generations}
     if world.space != UNBOUNDED:
         head["space"] = str(world.space)
     tables = [_lines(head)]

@@ -5,7 +5,37 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ..rule_names import full_name
+
 FOLDER = Path(__file__).parents[2] / "presets"
+# What a newcomer sees first: varied, good to look at, and quick to load.
+START_HERE = (
+    "figure-10",
+    "5766-implosion",
+    "fcc-implosion",
+    "compass-gun",
+    "4555-kaleidoscope",
+    "crystal-growth-1",
+    "clouds",
+    "445",
+    "4555-glider",
+    "4555-knot",
+    "gosper-gun-tower",
+    "gun-between-barriers",
+)
+# In the order of every list, each with what it holds.
+GROUPS = {
+    "Showpieces": "Many gliders, timed to make one spectacle",
+    "Collisions": "What happens when a glider hits something",
+    "Gliders": "Shapes that travel",
+    "Glider Guns": "Shapes that fire gliders for ever, in three dimensions",
+    "Oscillators and Still Lifes": "Shapes that repeat, or never change",
+    "Growing Shapes": "Crystals, clouds and corals, each under a rule of its own",
+    "Soups": "Random cells, and what they settle into",
+    "Conway: Small Patterns": "Still lifes, oscillators and long-lived seeds of the 2D game",
+    "Conway: Spaceships and Guns": "What travels in the 2D game, and what leaves a trail",
+    "Conway: Between Barriers": "The 2D game, played inside the 3D rule 5766",
+}
 
 
 class Summary(NamedTuple):
@@ -24,16 +54,26 @@ def names() -> tuple[str, ...]:
 
 
 @cache
-def _summary(name: str) -> Summary:
+def summary(name: str) -> Summary:
     head = tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8").partition("\n[")[0])
     return Summary(name, *(head[field] for field in Summary._fields[1:]))
 
 
 def summaries(words: str = "") -> list[Summary]:
-    """Of the presets that mention each of the words, in any case, by group."""
+    """Of the presets that mention each of the words, in any case, by group and title."""
 
     def mentions_all(preset: Summary) -> bool:
-        text = f"{preset.name} {preset.title} {preset.group} {preset.rule} {preset.story} {preset.credit}".casefold()
+        texts = (
+            preset.name,
+            preset.title,
+            preset.group,
+            preset.rule,
+            full_name(preset.rule),
+            preset.story,
+            preset.credit,
+        )
+        text = " ".join(texts).casefold()
         return all(word in text for word in words.casefold().split())
 
-    return sorted(filter(mentions_all, map(_summary, names())), key=lambda preset: preset.group)
+    found = filter(mentions_all, map(summary, names()))
+    return sorted(found, key=lambda preset: (list(GROUPS).index(preset.group), preset.title))
