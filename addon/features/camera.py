@@ -7,13 +7,15 @@ from ...engine import LifeError
 from ...engine.hints import CHOICES
 from ..blender.context import Context, main_window, required
 from ..blender.settings import Settings
+from ..run import Run
 from ..scene import camera, guide, optics, staging
 from ..scene.new_scene import create_scene_for, show_scene
 from ..scene.settings import scene_settings
 from ..scene.staging import staged_run
+from ..scene.viewport import fit_camera_views
 from ..ui.active_run import changeable_run
 from ..ui.operators import Action
-from ..ui.panels import RunPanel, paragraph
+from ..ui.panels import StandingPanel, paragraph
 from ..ui.properties import choice, on_change
 
 _ASPECTS = {"landscape": (16, 9), "square": (9, 9), "portrait": (9, 16)}
@@ -27,6 +29,7 @@ def _refresh(scene: Scene) -> None:
 def _choose_aspect(scene: Scene) -> None:
     if run := staged_run(scene):
         staging.restage(scene, run)
+    fit_camera_views(scene)
 
 
 def _choose_guide(scene: Scene) -> None:
@@ -126,12 +129,16 @@ class LIFE3D_OT_stage(Action):
         show_scene(create_scene_for(changeable_run(context)), main_window(context))
 
 
-class LIFE3D_PT_camera(RunPanel):
+class LIFE3D_PT_camera(StandingPanel):
     bl_label = "Camera"
-    bl_parent_id = "LIFE3D_PT_video"
+    bl_order = 30
     bl_options = {"DEFAULT_CLOSED"}
 
-    def fill(self, context: Context, layout: UILayout) -> None:
+    def fill_heading(self, context: Context, layout: UILayout) -> None:
+        if scene_settings(context.scene).note:
+            layout.label(icon="ERROR")
+
+    def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
         scene = context.scene
         if not staged_run(scene):
             paragraph(context, layout, "This scene keeps your own camera and lights.").active = False

@@ -74,7 +74,7 @@ class CaptionSettings(Settings):
 
 class LIFE3D_PT_captions(RunPanel):
     bl_label = "Captions"
-    bl_parent_id = "LIFE3D_PT_video"
+    bl_parent_id = "LIFE3D_PT_camera"
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod

@@ -12,6 +12,7 @@ from ...engine.scenario import Scenario
 from ...engine.seeds.lifting import BARRIERS, lift_job
 from ...engine.spaces import CONWAY
 from ..blender.context import Context
+from ..blender.translations import pgettext_iface, pgettext_tip
 from ..run import Run, styling
 from ..scene.new_scene import present_bake
 from ..ui.active_run import changeable_run
@@ -45,7 +46,7 @@ class LIFE3D_OT_lift(Task[Bake]):
 
     @classmethod
     def tooltip(cls, context: Context, properties: OperatorProperties) -> str:
-        return f"{cls.__doc__}.\n{BARRIERS[properties.barriers]}"
+        return ".\n".join(pgettext_tip(str(text)) for text in (cls.__doc__, BARRIERS[properties.barriers]))
 
     @classmethod
     def ready(cls, context: Context) -> None:
@@ -66,6 +67,7 @@ class LIFE3D_PT_lift(RunPanel):
     bl_label = "Lift into 5766"
     bl_parent_id = "LIFE3D_PT_run"
     bl_options = {"DEFAULT_CLOSED"}
+    bl_order = 30
 
     @classmethod
     def shown(cls, context: Context) -> bool:
@@ -75,7 +77,7 @@ class LIFE3D_PT_lift(RunPanel):
 
     def fill(self, context: Context, layout: UILayout) -> None:
         count, column = len(universes(context)), layout.column(align=True)
-        finite = f"Stack {count} Universes" if count > 1 else "Between Barriers"
+        finite = pgettext_iface("Stack {count} Universes").format(count=count) if count > 1 else "Between Barriers"
         for barriers, text in (("finite", finite), ("endless", "Endless Barriers"), ("none", "No Barriers")):
             column.operator("life3d.lift", text=text).barriers = barriers
         if count == 1:

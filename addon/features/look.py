@@ -20,7 +20,7 @@ from ..run.materials import surface
 from ..run.styling import apply_palette, follow_menus, restyle, update_stack
 from ..scene import staging
 from ..ui.active_run import changeable_run, required_run, updater
-from ..ui.panels import RunPanel, paragraph
+from ..ui.panels import RunPanel, StandingPanel, paragraph
 from ..ui.properties import choice, on_run_change, props
 from ..ui.tasks import Task
 
@@ -129,12 +129,15 @@ class _LookPanel(RunPanel):
         return super().shown(context) and bool(required_run(context).modifier)
 
 
-class LIFE3D_PT_look(_LookPanel):
+class LIFE3D_PT_look(StandingPanel):
     bl_label = "Look"
-    bl_order = 30
+    bl_order = 20
+    bl_options = {"DEFAULT_CLOSED"}
 
     def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
         run.check_changeable()
+        if not run.modifier:
+            raise LifeError("The run's modifier is gone. Simulate to restore it")
         settings, column = run.settings, layout.column()
         column.prop(settings, "look")
         column.prop(settings, "shape")

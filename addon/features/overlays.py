@@ -12,6 +12,7 @@ from ...engine.jobs import Job
 from ..blender import compat
 from ..blender.context import Context, current_context, required
 from ..blender.settings import Settings
+from ..blender.translations import pgettext_iface, pgettext_rpt
 from ..blender.updates import updates_are_off, without_updates
 from ..run import Run
 from ..scene import roles, staging
@@ -24,7 +25,10 @@ from ..ui.panels import List, RunPanel, paragraph
 from ..ui.properties import on_change, props
 from ..ui.tasks import Task, draw_progress
 
-_NO_OBJECTS = f"No still life, oscillator or glider was found, in generations of up to {MAX_CELLS:,} cells"
+
+def _no_objects() -> str:
+    text = pgettext_rpt("No still life, oscillator or glider was found, in generations of up to {count:,} cells")
+    return text.format(count=MAX_CELLS)
 
 
 def _show(scene: Scene, run: Run | None) -> None:
@@ -98,7 +102,7 @@ class _Finding(Task[list[Label]]):
         if context.scene not in run.object.users_scene:
             raise LifeError("The run is not in this scene")
         self.use(context.scene, run, listing.labels_of(run, found))
-        return "" if found else _NO_OBJECTS
+        return "" if found else _no_objects()
 
     def use(self, scene: Scene, run: Run, labels: list[Label]) -> None:
         raise NotImplementedError
@@ -154,7 +158,7 @@ class LIFE3D_UL_labels(List):
         line.prop(row, "text", text="", emboss=False, placeholder=row.name)
         when = line.row()
         when.alignment, when.active = "RIGHT", False
-        when.label(text=f"{row.first}-{row.last}", translate=False)
+        when.label(text=pgettext_iface("{first}-{last}").format(first=row.first, last=row.last), translate=False)
 
     def filter_items(self, _context: object, data: Any, _property: object) -> Any:
         wanted = self.filter_name.lower()
@@ -164,7 +168,8 @@ class LIFE3D_UL_labels(List):
 
 class LIFE3D_PT_overlays(RunPanel):
     bl_label = "Overlays"
-    bl_order = 36
+    bl_parent_id = "LIFE3D_PT_explain"
+    bl_order = 30
     bl_options = {"DEFAULT_CLOSED"}
 
     def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
@@ -186,7 +191,12 @@ class LIFE3D_PT_overlays(RunPanel):
     def _details(self, context: Context, layout: UILayout, run: Run) -> None:
         scene, settings = context.scene, OverlaySettings.of(context.scene)
         if (described := upkeep.described_run(scene)) != run:
-            paragraph(context, layout, f"They describe {described.name if described else 'no run'}", "INFO")
+            text = (
+                pgettext_iface("They describe {run}").format(run=described.name)
+                if described
+                else "They describe no run"
+            )
+            paragraph(context, layout, text, "INFO")
             layout.operator("life3d.overlay_run")
             return
         if not scene.camera:
@@ -203,7 +213,7 @@ class LIFE3D_PT_overlays(RunPanel):
                 "LIFE3D_UL_labels", "", settings, "label_rows", settings, "label_row", rows=min(count, 5)
             )
         elif settings.labels:
-            paragraph(context, layout, _NO_OBJECTS, "INFO")
+            paragraph(context, layout, _no_objects(), "INFO")
 
 
 def _on_update(scene: Scene, depsgraph: Depsgraph) -> None:

@@ -9,13 +9,14 @@ from ...engine.jobs import Job
 from ...engine.world import CELL_BUDGET
 from ..blender.context import Context, is_playing
 from ..blender.settings import Settings
+from ..blender.translations import pgettext_iface
 from ..run import Run, scenarios, timing
 from ..scene import camera
 from ..scene.settings import scene_settings
 from ..scene.staging import staged_run
 from ..ui import live
 from ..ui.active_run import active_run, changeable_run
-from ..ui.panels import RunPanel, paragraph, rule_in_words
+from ..ui.panels import RunPanel, StandingPanel, paragraph, rule_in_words
 from ..ui.properties import rule_field
 from ..ui.tasks import Task
 
@@ -74,19 +75,26 @@ class LIFE3D_OT_simulate(Task[Bake]):
         return bake.note or self._simulation.note
 
 
-class LIFE3D_PT_run(RunPanel):
+class LIFE3D_PT_run(StandingPanel):
     bl_label = "Run"
     bl_order = 10
+    bl_options = {"DEFAULT_CLOSED"}
 
-    @classmethod
-    def shown(cls, context: Context) -> bool:
-        """For a run of a newer format too, to say so."""
-        return bool(active_run(context))
+    def fill_heading(self, context: Context, layout: UILayout) -> None:
+        """Play, and a sign if the panel has something to say."""
+        run, playing = active_run(context), is_playing(context)
+        if run and (run.settings.note or not run.modifier):
+            layout.label(icon="ERROR")
+        button = layout.row()
+        button.ui_units_x, button.active = 5, run is not None
+        button.operator(
+            "screen.animation_play", text="Pause" if playing else "Play", icon="PAUSE" if playing else "PLAY"
+        )
+        layout.separator()
 
     def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
         run.check_changeable()
-        settings, playing = run.settings, is_playing(context)
-        column = layout.column()
+        settings, column = run.settings, layout.column()
         column.prop(settings, "rule")
         rule_in_words(context, column, settings.rule, lambda _: scenarios.typed_rule(run))
         column.prop(settings, "generations")
@@ -96,15 +104,16 @@ class LIFE3D_PT_run(RunPanel):
             row.prop(settings, "frames")
         else:
             column.operator("life3d.reset_timing", icon="KEYFRAME")
-        row = layout.row(align=True)
-        row.operator("life3d.simulate", icon="FILE_REFRESH")
-        row.operator("screen.animation_play", text="Pause" if playing else "Play", icon="PAUSE" if playing else "PLAY")
+        layout.operator("life3d.simulate", icon="FILE_REFRESH")
         run.check_readable()
         if not run.modifier:
             paragraph(context, layout, "The run's modifier is gone. Simulate to restore it", "ERROR")
         elif live.draw_status(context, layout, run):
             if (rule := scenarios.typed_rule(run)).lattice.flat != run.scenario.world.rule.lattice.flat:
-                paragraph(context, layout, f"{rule} is a {'2D' if rule.lattice.flat else '3D'} rule", "INFO")
+                text = pgettext_iface("{rule} is a {dimensions}D rule")
+                paragraph(
+                    context, layout, text.format(rule=rule.name, dimensions=2 if rule.lattice.flat else 3), "INFO"
+                )
         elif settings.note:
             paragraph(context, layout, settings.note, "ERROR")
         if scene_settings(scene := context.scene).unframed and staged_run(scene) == run and camera.is_ours(scene):
@@ -115,14 +124,14 @@ class LIFE3D_PT_space(RunPanel):
     bl_label = "Space and Limits"
     bl_parent_id = "LIFE3D_PT_run"
     bl_options = {"DEFAULT_CLOSED"}
-    bl_order = 90
+    bl_order = 20
 
     def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
         run.check_changeable()
         for name in ("space", "budget"):
             layout.prop(run.settings, name)
         if credit := run.scenario.credit:
-            paragraph(context, layout, credit).active = False
+            paragraph(context, layout, credit, translate=False).active = False
 
 
 CLASSES = (SimulationSettings, LIFE3D_OT_simulate, LIFE3D_PT_run, LIFE3D_PT_space)

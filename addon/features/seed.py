@@ -86,7 +86,8 @@ class LIFE3D_OT_earlier_seed(Task[Bake]):
 class LIFE3D_PT_seed(Sidebar):
     bl_label = "Seed"
     bl_options = {"DEFAULT_CLOSED"}
-    bl_order = 60
+    bl_parent_id = "LIFE3D_PT_make"
+    bl_order = 20
 
     def fill(self, context: Context, layout: UILayout) -> None:
         draw_sections(context, layout, "seed")

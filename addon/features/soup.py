@@ -18,6 +18,7 @@ from ...engine.jobs import Job
 from ...engine.seeds.soups import DENSITY, MAX_STIRRING, MIRRORS
 from ..blender.context import Context, main_window, required
 from ..blender.settings import Settings
+from ..blender.translations import pgettext_iface
 from ..run import Run
 from ..run.settings import run_settings
 from ..scene.new_scene import present_bake
@@ -178,7 +179,9 @@ class LIFE3D_PT_soup(Sidebar):
 
     def fill(self, context: Context, layout: UILayout) -> None:
         if run := _active_soup(context):
-            paragraph(context, layout, f"These settings change {run.name}.").active = False
+            paragraph(
+                context, layout, pgettext_iface("These settings change {run}.").format(run=run.name)
+            ).active = False
         chosen = RunSoupSettings.of(run.object) if run else SoupSettings.of(context.window_manager)
         column = layout.column()
         column.prop(chosen, "rule")

@@ -15,7 +15,7 @@ from ...engine.film.view import View
 from ...engine.hints import ViewHints
 from ...engine.scenario import Scenario
 from ..blender import compat
-from ..blender.context import Context, main_window, required, viewport_of
+from ..blender.context import Context, main_window, required
 from ..blender.updates import without_updates
 from ..run import Run, timing
 from . import captions, lessons, staging
@@ -23,6 +23,7 @@ from .overlays.upkeep import SWITCHES
 from .runs import add_run, copy_run, create_run
 from .settings import scene_settings
 from .staging import staged_run
+from .viewport import look_through_camera
 
 _FULL_HD = 1920, 1080
 # Hints that are a scene's settings.
@@ -110,10 +111,7 @@ def present_bake(context: Context, bake: Bake, staged: bool) -> str:
 def show_scene(scene: Scene, window: Window) -> None:
     """Switch a window to the scene, and its largest viewport to the camera."""
     window.scene = scene
-    viewports = [area for area in window.screen.areas if area.type == "VIEW_3D"]
-    if area := max(viewports, key=lambda area: area.width * area.height, default=None):
-        region = required(viewport_of(area.spaces.active))
-        region.view_perspective, region.view_camera_zoom, region.view_camera_offset = "CAMERA", 6, (0.07, 0)
+    look_through_camera(window)
 
 
 def go_to(scene: Scene, generation: int | None = None) -> None:

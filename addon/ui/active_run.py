@@ -21,7 +21,7 @@ def active_run(context: Context) -> Run | None:
 def required_run(context: Context) -> Run:
     """The active run, which there must be."""
     if not (run := active_run(context)):
-        raise LifeError("Select a Life 3D run first")
+        raise LifeError("Select a Life3D run first")
     return run
 
 

@@ -11,6 +11,7 @@ from bpy.types import PropertyGroup, UILayout
 from ...engine.lab.encounters import ORDERS, Collision, Outcome, grouped
 from ..blender.context import Context
 from ..blender.settings import Settings
+from ..blender.translations import pgettext_iface
 from ..blender.updates import without_updates
 from .operators import our_operators
 from .panels import List, characters_across, paragraph
@@ -72,7 +73,9 @@ def changing_menu(
 
 def _outcomes(settings: "EndingList") -> Sequence[MenuItem]:
     counts = Counter(hit.outcome for hit in settings.FOUND.get().hits)
-    found = [(o.value, f"{o.title()} ({counts[o]:,})", OUTCOMES[o][1]) for o in Outcome if counts[o]]
+    text = pgettext_iface("{outcome} ({count:,})")
+    labels = {o: text.format(outcome=pgettext_iface(o.title()), count=counts[o]) for o in Outcome if counts[o]}
+    found = [(outcome.value, label, OUTCOMES[outcome][1]) for outcome, label in labels.items()]
     return [(ALL, "All", "Every outcome"), *found]
 
 
@@ -149,8 +152,12 @@ class EndingList(Settings):
 def _brief(hit: Collision, room: int) -> str:
     """What is left, in `room` characters. The row's picture and tooltip tell the rest."""
     short = hit.leaves.replace("period-", "p")
-    counts = (len(hit.gliders), "glider"), (len(hit.relics) - len(hit.gliders), "object")
-    counted = " + ".join(f"{count} {noun}{'s' * (count > 1)}" for count, noun in counts if count)
+    gliders, objects = len(hit.gliders), len(hit.relics) - len(hit.gliders)
+    counts = {
+        pgettext_iface("{count} gliders") if gliders > 1 else pgettext_iface("1 glider"): gliders,
+        pgettext_iface("{count} objects") if objects > 1 else pgettext_iface("1 object"): objects,
+    }
+    counted = " + ".join(text.format(count=count) for text, count in counts.items() if count)
     return next((text for text in (hit.leaves, short) if len(text) <= room), counted or short)
 
 
@@ -166,11 +173,11 @@ class EndingRows(List):
         picture.template_icon(ending_icon(hit))
         lines = layout.column(align=True)
         lines.scale_y = 1 / 3
-        lines.label(text=hit.label.capitalize(), translate=False)
+        lines.label(text=hit.label.capitalize())
         lines.label(text=_brief(hit, characters_across(context, 84 + int(_LINE * _ROW_SCALE))), translate=False)
         count = lines.row()
         count.active = False
-        count.label(text=f"{1 + len(alike):,} way{'s' * bool(alike)}")
+        count.label(text=pgettext_iface("{count:,} ways").format(count=1 + len(alike)) if alike else "1 way")
 
     def draw_filter(self, _context: object, layout: UILayout) -> None:
         layout.scale_y = 1 / _ROW_SCALE
@@ -189,8 +196,8 @@ def draw_list(layout: UILayout, settings: EndingList, rows: type[EndingRows]) ->
     if (count := len(settings.picked_group())) > 1:
         row = layout.row()
         row.use_property_split = False
-        row.prop(settings, "variant", text=f"Variant, of {count:,}")
+        row.prop(settings, "variant", text=pgettext_iface("Variant, of {count:,}").format(count=count))
 
 
 def draw_summary(context: Context, layout: UILayout, hit: Collision) -> None:
-    paragraph(context, layout, shorten(hit.summary, _LONGEST_SUMMARY), OUTCOMES[hit.outcome][0])
+    paragraph(context, layout, shorten(hit.summary, _LONGEST_SUMMARY), OUTCOMES[hit.outcome][0], translate=False)

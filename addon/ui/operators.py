@@ -9,6 +9,7 @@ from bpy.types import Event, Operator, OperatorProperties, UILayout
 from ...engine import LifeError
 from ...engine.errors import OUT_OF_MEMORY
 from ..blender.context import Context, required
+from ..blender.translations import pgettext_rpt, pgettext_tip
 from .active_run import readable_run
 
 Status: TypeAlias = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
@@ -20,9 +21,7 @@ FAILURES = (LifeError, OSError, MemoryError)  # those that are no fault of the c
 
 
 def explain(failure: Exception) -> str:
-    if isinstance(failure, MemoryError):
-        return OUT_OF_MEMORY
-    return str(failure)
+    return pgettext_rpt(OUT_OF_MEMORY if isinstance(failure, MemoryError) else str(failure))
 
 
 class Action(Operator):
@@ -56,7 +55,7 @@ class Action(Operator):
 
     def conclude(self, warning: str | None) -> Status:
         if warning:
-            self.report({"WARNING"}, warning)
+            self.report({"WARNING"}, pgettext_rpt(warning))
         return {"FINISHED"}
 
     def form(self) -> UILayout:
@@ -72,13 +71,13 @@ class Action(Operator):
         try:
             cls.ready(context)
         except LifeError as error:
-            cls.poll_message_set(str(error))
+            cls.poll_message_set(pgettext_tip(str(error)))
             return False
         return True
 
     @classmethod
     def description(cls, context: Any, properties: OperatorProperties) -> str:
-        return cls.tooltip(context, properties)
+        return pgettext_tip(cls.tooltip(context, properties))
 
     def invoke(self, context: Any, event: Event) -> Status:
         return self.attempt(lambda: self.click(context, event))

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any, ClassVar
+from unicodedata import east_asian_width
 
 from bpy.types import Panel, UILayout, UIList
 
 from ...engine import LifeError, Rule
 from ..blender.context import Context, required
+from ..blender.translations import pgettext_iface
 from ..run import Run, storage
 from .active_run import active_run, required_run
 
@@ -24,7 +27,7 @@ class Sidebar(Panel):
 
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
-    bl_category = "Life 3D"
+    bl_category = "Life3D"
 
     @classmethod
     def shown(cls, context: Context) -> bool:
@@ -33,11 +36,18 @@ class Sidebar(Panel):
     def fill(self, context: Context, layout: UILayout) -> None:
         raise NotImplementedError
 
+    def fill_heading(self, context: Context, layout: UILayout) -> None:
+        """The right end of the panel's heading, which is seen while the panel is closed too."""
+
     # Blender calls these.
 
     @classmethod
     def poll(cls, context: Any) -> bool:
         return cls.shown(context)
+
+    def draw_header_preset(self, context: Any) -> None:
+        with suppress(LifeError):  # the panel itself shows it
+            self.fill_heading(context, required(self.layout))
 
     def draw(self, context: Any) -> None:
         layout = required(self.layout)
@@ -61,6 +71,22 @@ class RunPanel(Sidebar):
 
     def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
         raise NotImplementedError
+
+
+class StandingPanel(RunPanel):
+    """One that is there without a run too, so that a new run pushes nothing below it from under the mouse."""
+
+    @classmethod
+    def shown(cls, context: Context) -> bool:
+        return True
+
+    def fill(self, context: Context, layout: UILayout) -> None:
+        if not (run := active_run(context)):
+            paragraph(context, layout, "Select a run, or make one with New Scene or Add.", "INFO")
+            return
+        if run.settings.format > storage.FORMAT:
+            run.check_readable()
+        self.fill_for(context, layout, run)
 
 
 class Section:
@@ -112,14 +138,29 @@ def characters_across(context: Context, margin: int) -> int:
 def rule_in_words(context: Context, layout: UILayout, text: str, parse: Callable[[str], Rule] = Rule.parse) -> None:
     """For under a Rule field. It says nothing of text that is no rule, which is for the panel to refuse."""
     with suppress(LifeError):
-        paragraph(context, layout, parse(text).words).active = False
+        paragraph(context, layout, parse(text).words, translate=False).active = False
 
 
-def paragraph(context: Context, layout: UILayout, text: str, icon: "Icon" = "NONE") -> UILayout:
-    """Text wrapped to the sidebar's width, since a label would cut it off."""
+def hint(layout: UILayout, text: str) -> None:
+    """A few grey words in a panel's heading."""
+    row = layout.row()
+    row.active = False
+    row.label(text=text)
+    row.separator(factor=0.5)
+
+
+def paragraph(context: Context, layout: UILayout, text: str, icon: "Icon" = "NONE", translate: bool = True) -> UILayout:
+    """Text wrapped to the sidebar's width, since a label would cut it off. Never `translate` a user's own."""
     width = characters_across(context, 48 if icon == "NONE" else 72)
     column = layout.column(align=True)
     column.scale_y = 0.8
-    for number, line in enumerate(wrap(text, max(12, width))):
+    for number, line in enumerate(_lines(pgettext_iface(text) if translate else text, max(12, width))):
         column.label(text=line, icon="BLANK1" if number and icon != "NONE" else icon, translate=False)
     return column
+
+
+@lru_cache(maxsize=256)
+def _lines(text: str, width: int) -> list[str]:
+    """Chinese, Japanese and Korean characters take the room of two."""
+    wide = sum(east_asian_width(character) in "WF" for character in text)
+    return wrap(text, width * len(text) // (len(text) + wide) if wide else width)

@@ -4,7 +4,7 @@ import bpy
 from bpy.types import Scene, Window
 
 from ...engine.film.bake import Bake
-from ..blender.context import required
+from ..blender.context import Context, main_window, required
 from ..blender.updates import without_updates
 from ..scene import staging
 from ..scene.new_scene import create_scene, show_scene
@@ -36,6 +36,12 @@ def show(bake: Bake, window: Window, name: str = LAB, restyled: bool = False) ->
     if window.scene != scene:
         show_scene(scene, window)
     scene.frame_current = scene.frame_start
+
+
+def play(context: Context) -> None:
+    """Start playback, unless it is under way."""
+    if not bpy.app.background and not main_window(context).screen.is_animation_playing:
+        bpy.ops.screen.animation_play()
 
 
 def keep(scene: Scene) -> None:

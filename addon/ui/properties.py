@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 import bpy
 from bpy.types import ID, Object, PropertyGroup
 
-from ...engine import LifeError
+from ...engine import LifeError, Rule
 from ...engine.rule_names import NAMED_RULES
 from ..blender.context import Context
 from ..blender.updates import updates_are_off
@@ -49,11 +49,9 @@ def on_run_change(apply: Callable[[Run], None]) -> dict[str, Any]:
 
 def _refuse(context: Context, message: str) -> None:
     if bpy.app.background or not context.window:
-        print(f"Life 3D: {message}", file=sys.stderr)
+        print(f"Life3D: {message}", file=sys.stderr)
     else:
-        context.window_manager.popup_menu(
-            lambda menu, _: menu.layout.label(text=message), title="Life 3D", icon="ERROR"
-        )
+        context.window_manager.popup_menu(lambda menu, _: menu.layout.label(text=message), title="Life3D", icon="ERROR")
 
 
 def choice(name: str, description: str, values: Mapping[str, str | tuple[str, str]], **options: object) -> object:
@@ -66,7 +64,7 @@ def rule_field(description: str, **options: object) -> object:
     """Text that suggests the named rules."""
 
     def search(_settings: object, _context: object, _text: str) -> list[tuple[str, str]]:
-        return [(text, name) for name, text in NAMED_RULES.items()]
+        return [(rule.name, rule.words) for rule in map(Rule.parse, NAMED_RULES)]
 
     return props.StringProperty(
         name="Rule", description=description, search=search, search_options={"SUGGESTION"}, **options

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 import bpy
 from bpy.props import StringProperty
@@ -11,8 +11,12 @@ from bpy.types import Event, Operator, UILayout
 
 from ...engine.jobs import Job, finish
 from ..blender.context import Context, current_context
+from ..blender.translations import pgettext_iface, pgettext_tip
 from .operators import Action, Status
 from .state import WindowState
+
+if TYPE_CHECKING:
+    from bpy.stub_internal.rna_enums import IconItems as Icon
 
 T = TypeVar("T")
 
@@ -89,7 +93,8 @@ class Task(Action, Generic[T]):
                 return self.conclude(self.finish(context, end.value))
             raise
         if progress.done != before or not before:
-            _show_status(f"{self.doing}: {progress.done:.0%}. Press Esc to stop")
+            text = pgettext_iface("{doing}: {done:.0%}. Press Esc to stop")
+            _show_status(text.format(doing=pgettext_iface(self.doing), done=progress.done))
         return {"PASS_THROUGH"}
 
     # Blender calls these.
@@ -97,7 +102,7 @@ class Task(Action, Generic[T]):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         if cls.bl_idname in running():
-            cls.poll_message_set("Still working. Press Esc to stop")
+            cls.poll_message_set(pgettext_tip("Still working. Press Esc to stop"))
             return False
         return super().poll(context)
 
@@ -121,12 +126,23 @@ class Task(Action, Generic[T]):
             progress.stop()
 
 
-def draw_progress(layout: UILayout, task: str) -> None:
-    """A bar with a button that stops the work, if that is under way."""
+def draw_progress(layout: UILayout, task: str, text: str = "") -> None:
+    """A bar with a button that stops the work, if that is under way. Without `text`, it gives the percentage."""
     if progress := running().get(task):
         row = layout.row(align=True)
-        row.progress(factor=progress.done, text=f"{progress.label} {progress.done:.0%}")
+        usual = pgettext_iface("{doing} {done:.0%}").format(doing=pgettext_iface(progress.label), done=progress.done)
+        row.progress(factor=progress.done, text=text or usual, translate=False)
         row.operator("life3d.stop", text="", icon="X").task = task
+
+
+def draw_search(layout: UILayout, task: str, icon: "Icon" = "VIEWZOOM") -> None:
+    """A panel's main button, whose place its progress takes."""
+    row = layout.row(align=True)
+    row.scale_y = 1.3
+    if task in running():
+        draw_progress(row, task)
+    else:
+        row.operator(task, icon=icon)
 
 
 def draw_tasks(layout: UILayout) -> None:

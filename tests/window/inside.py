@@ -36,7 +36,7 @@ def open_sidebar():
 
 def choose_tab():
     try:
-        sidebar().active_panel_category = "Life 3D"
+        sidebar().active_panel_category = "Life3D"
     except (AttributeError, TypeError):  # the tabs exist only once the region has been drawn
         return False
     sidebar().tag_redraw()

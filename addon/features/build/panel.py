@@ -11,7 +11,8 @@ from .settings import BuildSettings
 
 class LIFE3D_PT_build(Sidebar):
     bl_label = "Build with Gliders"
-    bl_order = 3
+    bl_parent_id = "LIFE3D_PT_make"
+    bl_order = 10
     bl_options = {"DEFAULT_CLOSED"}
 
     def fill(self, context: Context, layout: UILayout) -> None:

@@ -10,6 +10,7 @@ from ....engine.film.palettes import BARRIER, linear
 from ....engine.film.populations import bars
 from ....engine.lattices import Array
 from ...blender.context import Context
+from ...blender.translations import pgettext_iface
 from ...run import Run, timing
 from ...run.materials import surface
 from ...scene.overlays.upkeep import legend_for
@@ -51,8 +52,8 @@ def _plot(layout: UILayout, populations: Array, generation: int) -> None:
     heights = populations[[fullest for _, fullest in stretches]]
     steep = heights.max() > STEEP * max(np.median(heights), 1)
     heights = np.log1p(heights) if steep else heights
-    caption = box.column(align=True)
-    _line(caption, "Log Scale" if steep else "", f"Peak {populations.max():,}")
+    caption, peak = box.column(align=True), pgettext_iface("Peak {count:,}").format(count=populations.max())
+    _line(caption, pgettext_iface("Log Scale") if steep else "", peak)
     caption.active, caption.scale_y = False, 0.6
     chart = box.row(align=True)
     for (start, fullest), share in zip(stretches, heights / (heights.max() or 1), strict=True):
@@ -66,6 +67,7 @@ def _plot(layout: UILayout, populations: Array, generation: int) -> None:
 
 class LIFE3D_PT_census(RunPanel):
     bl_label = "Census"
+    bl_parent_id = "LIFE3D_PT_explain"
     bl_order = 40
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -74,8 +76,9 @@ class LIFE3D_PT_census(RunPanel):
         populations = table.history.populations
         layout.use_property_split = False
         column = layout.column(align=True)
-        _line(column, "Generation", f"{generation:,} of {table.generations:,}")
-        _line(column, "Population", f"{populations[generation]:,}")
+        place = pgettext_iface("{number:,} of {last:,}").format(number=generation, last=table.generations)
+        _line(column, pgettext_iface("Generation"), place)
+        _line(column, pgettext_iface("Population"), f"{populations[generation]:,}")
         _plot(layout, populations, generation)
 
         column = layout.column(align=True)
@@ -83,12 +86,13 @@ class LIFE3D_PT_census(RunPanel):
             legend = legend_for(run) or Legend("")
             for meaning, tone in (*zip(legend.scale or (), (0, 1), strict=False), *legend.entries):
                 if not isinstance(tone, str):
-                    _line(column, meaning, colour=_colour(run, tone))
+                    _line(column, pgettext_iface(meaning), colour=_colour(run, tone))
         elif "kind" in settings.analysed:
             counts = np.bincount(table.kind[table.rows(generation)], minlength=len(Behaviour))
             # Every kind of the run has its line, so that nothing jumps while scrubbing.
             for kind in table.kinds:
-                _line(column, KIND_NAMES[kind], f"{counts[kind]:,} cells", _colour(run, _tone(kind))).active = False
+                cells = pgettext_iface("{count:,} cells").format(count=counts[kind])
+                _line(column, pgettext_iface(KIND_NAMES[kind]), cells, _colour(run, _tone(kind))).active = False
         self._objects(context, layout, run, generation)
 
     def _objects(self, context: Context, layout: UILayout, run: Run, generation: int) -> None:

@@ -8,13 +8,14 @@ from ....engine.lab.composing import heading_name
 from ....engine.lab.encounters import Collision, Outcome
 from ....engine.lab.encounters.hits import listed
 from ...blender.context import Context, required
+from ...blender.translations import pgettext_iface
 from ...blender.user_folder import user_folder
 from ...run import Run, composition, parts
 from ...run.composition import PartsState
 from ...run.parts import part_settings
 from ...ui.active_run import active_run
 from ...ui.endings import EndingRows, draw_list, draw_summary
-from ...ui.panels import RunPanel, paragraph
+from ...ui.panels import StandingPanel, paragraph
 from ...ui.pictures import draw_entrants, ending_icon, forget_pictures
 from ...ui.tasks import draw_progress, running
 from . import auto_simulate
@@ -42,9 +43,10 @@ class LIFE3D_UL_survivors(EndingRows):
     FOUND = Survivors
 
 
-class LIFE3D_PT_compose(RunPanel):
+class LIFE3D_PT_compose(StandingPanel):
     bl_label = "Compose"
-    bl_order = 55
+    bl_parent_id = "LIFE3D_PT_find"
+    bl_order = 20
     bl_options = {"DEFAULT_CLOSED"}
 
     def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
@@ -104,7 +106,9 @@ class LIFE3D_PT_compose(RunPanel):
             paragraph(context, layout, "Two parts overlap.", "ERROR")
             return
         elif impact := scenario.view.impact or impact:
-            paragraph(context, layout, f"Impact at generation {impact:,}", "MARKER_HLT")
+            paragraph(
+                context, layout, pgettext_iface("Impact at generation {number:,}").format(number=impact), "MARKER_HLT"
+            )
         _draw_ending(context, layout, run, foreseen)
 
 
@@ -123,21 +127,28 @@ def _draw_ending(context: Context, layout: UILayout, run: Run, state: Outlook) -
 
 def ending_details(run: Run, ending: Collision) -> str:
     if ending.outcome is Outcome.UNRESOLVED:
-        return f"Still active at generation {ending.settled:,}."
-    late = ", after the run's end" if ending.settled > run.scenario.generations else ""
-    sentences = [f"Settled at generation {ending.settled:,}{late}."] if ending.settled > 1 else []
+        return pgettext_iface("Still active at generation {number:,}.").format(number=ending.settled)
+    if ending.settled > run.scenario.generations:
+        settled = pgettext_iface("Settled at generation {number:,}, after the run's end.")
+    else:
+        settled = pgettext_iface("Settled at generation {number:,}.")
+    sentences = [settled.format(number=ending.settled)] if ending.settled > 1 else []
     turn = parts.scene_turn(run)
     if courses := sorted({heading_name(course, turn).replace(" ", "\N{NO-BREAK SPACE}") for course in ending.gliders}):
-        sentences.append(f"Leaving along {', '.join(courses)}.")
+        sentences.append(pgettext_iface("Leaving along {courses}.").format(courses=", ".join(courses)))
     return " ".join(sentences)
 
 
 def untouched_warning(state: Outlook) -> str:
     names, ending = list(state.untouched), required(state.forecast).ending
-    verb = "meets" if len(names) == 1 else "meet"
+    is_open = ending.outcome is Outcome.UNRESOLVED
+    if len(names) == 1:
+        text = pgettext_iface("{names} meets nothing by then.") if is_open else pgettext_iface("{names} meets nothing.")
+    else:
+        text = pgettext_iface("{names} meet nothing by then.") if is_open else pgettext_iface("{names} meet nothing.")
     if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1:,} more"]
-    return f"{listed(names)} {verb} nothing{' by then' if ending.outcome is Outcome.UNRESOLVED else ''}."
+        names[_MOST_NAMED - 1 :] = [pgettext_iface("{count:,} more").format(count=len(names) - _MOST_NAMED + 1)]
+    return text.format(names=listed(names))
 
 
 CLASSES = (LIFE3D_MT_add_part, LIFE3D_UL_survivors, LIFE3D_PT_compose)

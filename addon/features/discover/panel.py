@@ -4,9 +4,10 @@ from bpy.types import UILayout
 
 from ....engine.lab.finds import Find
 from ...blender.context import Context
+from ...blender.translations import pgettext_iface
 from ...ui.panels import Sidebar, paragraph
 from ...ui.pictures import find_icon
-from ...ui.tasks import draw_progress, running
+from ...ui.tasks import draw_search, running
 from .settings import ROWS, Discover, Discoveries, discover_settings
 
 _PICTURE_SCALE = 3.2  # lines of text
@@ -14,7 +15,8 @@ _PICTURE_SCALE = 3.2  # lines of text
 
 class LIFE3D_PT_discover(Sidebar):
     bl_label = "Discover"
-    bl_order = 6  # above the panels that come with a run, which would push the list from under the mouse
+    bl_parent_id = "LIFE3D_PT_find"
+    bl_order = 30
     bl_options = {"DEFAULT_CLOSED"}
 
     def fill(self, context: Context, layout: UILayout) -> None:
@@ -28,21 +30,18 @@ class LIFE3D_PT_discover(Sidebar):
             ("rule", "symmetry", "soups", "seed") if settings.mode == "survey" else ("lattice", "rules", "seed")
         ):
             form.prop(settings, name)
-        row = layout.row(align=True)
-        row.scale_y = 1.3
-        if is_running:
-            draw_progress(row, "life3d.discover")
-        else:
-            row.operator("life3d.discover", icon="VIEWZOOM")
+        draw_search(layout, "life3d.discover")
         if Discoveries.get().tally.portions:
             _draw_finds(context, layout, settings, Discoveries.get())
 
 
 def _draw_finds(context: Context, layout: UILayout, settings: Discover, found: Discoveries) -> None:
     count = len(found.finds)
-    tried, noun = (len(found.tally.portions), "rule") if found.is_hunt else (found.soups, "soup")
-    text = f"{count:,} find{'s' * (count != 1)} in {tried:,} {noun}{'s' * (tried != 1)}"
-    paragraph(context, layout, text).active = False
+    if found.is_hunt:
+        text, tried = pgettext_iface("Rules tried: {tried:,}. Finds: {count:,}"), len(found.tally.portions)
+    else:
+        text, tried = pgettext_iface("Soups tried: {tried:,}. Finds: {count:,}"), found.soups
+    paragraph(context, layout, text.format(tried=tried, count=count)).active = False
     if not count:
         return
     pages = found.pages
@@ -50,7 +49,7 @@ def _draw_finds(context: Context, layout: UILayout, settings: Discover, found: D
     row.use_property_split = False
     row.operator("life3d.keep_find", icon="UNPINNED")
     if pages > 1:
-        row.prop(settings, "page", text=f"Page, of {pages:,}")
+        row.prop(settings, "page", text=pgettext_iface("Page, of {count:,}").format(count=pages))
     column = layout.column(align=True)
     for find in found.finds[(min(settings.page, pages) - 1) * ROWS :][:ROWS]:
         _draw_find(column.box().row(), find, find.key == found.shown_key)
@@ -66,7 +65,7 @@ def _draw_find(row: UILayout, find: Find, is_shown: bool) -> None:
         facts.label(text=fact, translate=False)
     rule = facts.row()
     rule.active = False
-    rule.label(text=str(find.recipe.rule), translate=False)
+    rule.label(text=find.recipe.rule.name, translate=False)
 
 
 CLASSES = (LIFE3D_PT_discover,)

@@ -11,6 +11,7 @@ from ....engine.lab.encounters.named_bodies import named_bodies
 from ....engine.seeds.brushes import MAX_RADIUS
 from ...blender.context import Context, required
 from ...blender.settings import Settings
+from ...blender.translations import pgettext_rpt
 from ...ui.pictures import entrant_icon
 from ...ui.properties import choice
 from ...ui.rule_draft import current_rule
@@ -59,7 +60,7 @@ def _gliders(rule: Rule) -> dict[str, Body]:
 
 def chosen_glider(brush: BrushSettings, rule: Rule) -> tuple[str, Body]:
     if not (gliders := _gliders(rule)):
-        raise LifeError(f"Rule {rule} has no named glider to stamp")
+        raise LifeError(pgettext_rpt("Rule {rule} has no named glider to stamp").format(rule=rule.name))
     name = brush.glider if brush.glider in gliders else next(iter(gliders))
     return name, gliders[name]
 

@@ -136,7 +136,7 @@ class DrawTool(bpy.types.WorkSpaceTool):
     bl_context_mode = "OBJECT"
     bl_idname = "life3d.draw_cells"
     bl_label = "Draw Cells"
-    bl_description = "Add cells, soup or gliders to the active Life 3D run, even as it plays. Hold Ctrl to erase"
+    bl_description = "Add cells, soup or gliders to the active Life3D run, even as it plays. Hold Ctrl to erase"
     bl_icon = "ops.mesh.primitive_cube_add_gizmo"
     bl_cursor = "PAINT_CROSS"
     bl_keymap = tuple(

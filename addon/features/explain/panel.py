@@ -1,4 +1,4 @@
-"""The Explain panel."""
+"""The Explain panel, with those of the slicer and of the phases."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -11,13 +11,14 @@ from ....engine.hints import CHOICES
 from ...blender import compat, ownership
 from ...blender.context import Context, required
 from ...blender.settings import Settings
+from ...blender.translations import pgettext_iface
 from ...run import Run, lessons, timing
 from ...run.instancing.lesson import MOST_COUNTS
 from ...run.instancing.opening import CUTS
 from ...scene import staging
 from ...scene.lessons import show_counts
 from ...ui.active_run import changeable_run
-from ...ui.panels import RunPanel, paragraph
+from ...ui.panels import RunPanel, StandingPanel, hint, paragraph
 from ...ui.properties import choice, on_run_change
 from .cell import LessonAction, check_unstacked
 from .phases import GENERATIONS_HELP
@@ -64,10 +65,13 @@ class LIFE3D_OT_count_neighbours(LessonAction):
         show_counts(run, not run.input("Counts"))
 
 
-class LIFE3D_PT_explain(RunPanel):
+class LIFE3D_PT_explain(StandingPanel):
     bl_label = "Explain"
-    bl_order = 35
+    bl_order = 50
     bl_options = {"DEFAULT_CLOSED"}
+
+    def fill_heading(self, context: Context, layout: UILayout) -> None:
+        hint(layout, text="fates, slices, census")
 
     def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
         LessonAction.ready(context)
@@ -76,14 +80,32 @@ class LIFE3D_PT_explain(RunPanel):
         column.operator("life3d.colour_by_fate", icon="COLOR", depress=run.settings.colour == "fate")
         column.operator("life3d.count_neighbours", icon="LINENUMBERS_ON", depress=bool(run.input("Counts")))
         if run.input("Counts") and len(run.table.rows(timing.nearest_generation(run, context.scene))) > MOST_COUNTS:
-            paragraph(context, layout, f"Counts show on up to {MOST_COUNTS:,} cells", "INFO")
-        layout.separator(factor=0.5)
+            text = pgettext_iface("Counts show on up to {count:,} cells").format(count=MOST_COUNTS)
+            paragraph(context, layout, text, "INFO")
+
+
+class LIFE3D_PT_slicer(RunPanel):
+    bl_label = "Slicer and Exploded View"
+    bl_parent_id = "LIFE3D_PT_explain"
+    bl_order = 10
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
+        LessonAction.ready(context)
         _draw_opening(layout, run)
-        layout.separator(factor=0.5)
-        settings, column = PhaseSettings.of(context.window_manager), layout.column(align=True)
-        column.operator("life3d.phases", icon="IMGDISPLAY").generations = settings.generations
-        column.use_property_split = False
-        column.prop(settings, "generations", text="", placeholder="One period, or as in 0-4, 10")
+
+
+class LIFE3D_PT_phases(RunPanel):
+    bl_label = "Phases"
+    bl_parent_id = "LIFE3D_PT_explain"
+    bl_order = 20
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
+        settings = PhaseSettings.of(context.window_manager)
+        paragraph(context, layout, "Lay generations side by side, as a figure in a new scene.").active = False
+        layout.prop(settings, "generations", placeholder="One period")
+        layout.operator("life3d.phases", icon="IMGDISPLAY").generations = settings.generations
 
 
 def _draw_cell(context: Context, layout: UILayout, run: Run) -> None:
@@ -97,13 +119,16 @@ def _draw_cell(context: Context, layout: UILayout, run: Run) -> None:
         try:
             words = str(lessons.explanation(run, site, timing.nearest_generation(run, context.scene)))
         except LifeError:
-            words = "Beyond the walls"
-        paragraph(context, layout, f"{words}, at {', '.join(map(str, site))}")
+            words = pgettext_iface("Beyond the walls")
+        text = pgettext_iface("{fate}, at {site}").format(fate=words, site=", ".join(map(str, site)))
+        paragraph(context, layout, text, translate=False)
         paragraph(context, layout, "Move the marker to choose another site").active = False
 
 
 def _draw_opening(layout: UILayout, run: Run) -> None:
-    row = layout.row(align=True)
+    column = layout.column(align=True)
+    column.label(text="Add a Slicer")
+    row = column.row(align=True)
     for kind in CHOICES["slicer"]:
         row.operator("life3d.add_slicer", text=kind.title(), icon=_ICONS[kind]).kind = kind
     if run.input("Slicer", None):
@@ -135,4 +160,12 @@ class OpeningSettings(Settings):
     explode_axis: _menu_for("Axis", "Across", "The run's own axis along which its layers part", "XYZ")
 
 
-CLASSES = (PhaseSettings, OpeningSettings, LIFE3D_OT_colour_by_fate, LIFE3D_OT_count_neighbours, LIFE3D_PT_explain)
+CLASSES = (
+    PhaseSettings,
+    OpeningSettings,
+    LIFE3D_OT_colour_by_fate,
+    LIFE3D_OT_count_neighbours,
+    LIFE3D_PT_explain,
+    LIFE3D_PT_slicer,
+    LIFE3D_PT_phases,
+)

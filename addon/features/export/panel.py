@@ -3,17 +3,18 @@
 from bpy.types import UILayout
 
 from ...blender.context import Context
+from ...blender.translations import pgettext_iface
 from ...run import Run
-from ...ui.panels import RunPanel, paragraph
+from ...ui.panels import StandingPanel, paragraph
 from ...ui.tasks import draw_tasks
 from . import saving
 
 
-class LIFE3D_PT_export(RunPanel):
+class LIFE3D_PT_export(StandingPanel):
     bl_label = "Export"
     bl_parent_id = "LIFE3D_PT_video"
     bl_options = {"DEFAULT_CLOSED"}
-    bl_order = 10
+    bl_order = 20
 
     def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
         column = layout.column(align=True)
@@ -23,11 +24,13 @@ class LIFE3D_PT_export(RunPanel):
         column.operator("life3d.export_stl", text="STL for Printing...", icon="EXPORT")
         column = layout.column(align=True)
         column.label(text="Whole Animation")
-        for name in ("glTF", "Alembic", "USD"):
-            column.operator(f"life3d.export_{name.lower()}", text=f"{name}...", icon="EXPORT")
+        column.operator("life3d.export_gltf", text="glTF...", icon="EXPORT")
+        column.operator("life3d.export_alembic", text="Alembic...", icon="EXPORT")
+        column.operator("life3d.export_usd", text="USD...", icon="EXPORT")
         draw_tasks(layout)
         if missing := saving.missing_formats():
-            paragraph(context, layout, f"This Blender was built without {' and '.join(missing)}.").active = False
+            text = pgettext_iface("This Blender was built without {formats}.").format(formats=", ".join(missing))
+            paragraph(context, layout, text).active = False
 
 
 CLASSES = (LIFE3D_PT_export,)

@@ -11,6 +11,7 @@ from ....engine.film.bake import MAX_GENERATIONS, Bake
 from ....engine.jobs import Job
 from ....engine.seeds.voxels import MAX_RESOLUTION, Voxels
 from ...blender.context import Context, required
+from ...blender.translations import pgettext_rpt
 from ...blender.triangles import triangles
 from ...run import Run, hidden_objects
 from ...ui.active_run import changeable_run, updater
@@ -148,7 +149,8 @@ class LIFE3D_OT_bound_by_object(Task[Bake]):
     def finish(self, context: Context, bake: Bake) -> str:
         self._update(bake)
         lost = self._before - len(bake.scenario.pattern)
-        return f"{lost:,} cells of the seed lay outside, and were dropped" if lost > 0 else bake.note
+        warning = pgettext_rpt("{count:,} cells of the seed lay outside, and were dropped").format(count=lost)
+        return warning if lost > 0 else bake.note
 
 
 class FromObjectSection(Section):

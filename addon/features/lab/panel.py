@@ -6,12 +6,13 @@ from bpy.types import Menu, UILayout
 
 from ....engine import Rule
 from ...blender.context import Context, required
+from ...blender.translations import pgettext_iface
 from ...scene.staging import staged_run
 from ...ui.endings import EndingRows, draw_list, draw_summary
 from ...ui.entrants import OWN, is_preview
-from ...ui.panels import Sidebar, paragraph, rule_in_words
+from ...ui.panels import Sidebar, draw_sections, paragraph, rule_in_words
 from ...ui.pictures import draw_entrants, entrant_icon, forget_pictures
-from ...ui.tasks import draw_progress, running
+from ...ui.tasks import draw_search
 from .settings import Findings, Lab, lab_settings
 
 _PICTURE_SCALE = 3.6  # lines of text
@@ -50,7 +51,8 @@ class LIFE3D_MT_lab_target(Menu):
 
 class LIFE3D_PT_lab(Sidebar):
     bl_label = "Collision Lab"
-    bl_order = 5  # above the panels that come with a run, which would push the list from under the mouse
+    bl_parent_id = "LIFE3D_PT_find"
+    bl_order = 10
     bl_options = {"DEFAULT_CLOSED"}
 
     def fill(self, context: Context, layout: UILayout) -> None:
@@ -58,12 +60,7 @@ class LIFE3D_PT_lab(Sidebar):
         layout.prop(settings, "rule")
         rule_in_words(context, layout, settings.rule)
         self._entrants(layout, settings)
-        row = layout.row(align=True)
-        row.scale_y = 1.3
-        if "life3d.collide" in running():
-            draw_progress(row, "life3d.collide")
-        else:
-            row.operator("life3d.collide", icon="VIEWZOOM")
+        draw_search(layout, "life3d.collide")
         if settings.is_filled():
             self._results(context, layout, settings)
 
@@ -72,17 +69,22 @@ class LIFE3D_PT_lab(Sidebar):
         for key, menu in ((settings.glider, LIFE3D_MT_lab_glider), (settings.target, LIFE3D_MT_lab_target)):
             column = pair.column(align=True)
             column.box().template_icon(entrant_icon(key, rule) if key else 0, scale=_PICTURE_SCALE)
-            column.menu(menu.__name__, text=key.removeprefix(OWN) or "None", translate=False)
+            column.menu(menu.__name__, text=key.removeprefix(OWN) or pgettext_iface("None"), translate=False)
 
     def _results(self, context: Context, layout: UILayout, settings: Lab) -> None:
         hits = Findings.get().hits
-        names = " and ".join(entrant.name for entrant in hits[0].entrants)
-        paragraph(context, layout, f"{names} meet in {len(hits):,} way{'s' * (len(hits) > 1)}.").active = False
+        first, second = (entrant.name for entrant in hits[0].entrants)
+        if len(hits) == 1:
+            text = pgettext_iface("{first} and {second} meet in 1 way.")
+        else:
+            text = pgettext_iface("{first} and {second} meet in {count:,} ways.")
+        paragraph(context, layout, text.format(first=first, second=second, count=len(hits))).active = False
         # Above the tall list, where they are seen, and always there, or the list would move from under the mouse.
         row = layout.row(align=True)
         row.enabled = is_preview(staged_run(context.scene))
         row.operator("life3d.keep_collision", text="Keep", icon="UNPINNED")
         row.operator("life3d.render", text="Render", icon="RENDER_ANIMATION")
+        draw_sections(context, layout, "film")
         draw_list(layout, settings, LIFE3D_UL_endings)
         if context.mode != "OBJECT":
             paragraph(context, layout, "Switch to Object Mode to watch them.", "INFO")
@@ -90,8 +92,11 @@ class LIFE3D_PT_lab(Sidebar):
             paragraph(context, layout, "Click an ending to watch it.", "INFO")
         else:
             draw_summary(context, layout, hit)
-            facts = f"Lasts {hit.duration:,} generation{'s' * (hit.duration != 1)}, peak {hit.peak:,} cells"
-            paragraph(context, layout, facts).active = False
+            if hit.duration == 1:
+                text = pgettext_iface("Lasts 1 generation, peak {peak:,} cells")
+            else:
+                text = pgettext_iface("Lasts {count:,} generations, peak {peak:,} cells")
+            paragraph(context, layout, text.format(count=hit.duration, peak=hit.peak)).active = False
 
 
 CLASSES = (LIFE3D_UL_endings, LIFE3D_MT_lab_glider, LIFE3D_MT_lab_target, LIFE3D_PT_lab)

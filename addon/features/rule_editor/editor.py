@@ -10,6 +10,7 @@ from ....engine import CUBIC, FCC, SQUARE, LifeError, Rule, cubic
 from ....engine.lattices import MAX_STATES
 from ...blender.context import Context, current_context
 from ...blender.settings import Settings
+from ...blender.translations import pgettext_iface
 from ...run import Run
 from ...ui import live
 from ...ui.active_run import active_run
@@ -61,7 +62,7 @@ def _read(editor: PropertyGroup) -> Rule:
 def _change(editor: PropertyGroup, **changes: Any) -> None:
     rule = vars(_read(editor)) | changes
     counts = set(range(len(rule["lattice"].offsets) + 1))
-    _write(editor, str(Rule(counts & rule["survive"], counts & rule["birth"] - {0}, rule["lattice"], rule["states"])))
+    _write(editor, Rule(counts & rule["survive"], counts & rule["birth"] - {0}, rule["lattice"], rule["states"]).name)
 
 
 def _as_toggles(counts: frozenset[int]) -> list[bool]:
@@ -126,7 +127,8 @@ class RuleEditor(_Editor):
 class LIFE3D_PT_rule_editor(Sidebar):
     bl_label = "Rule Editor"
     bl_options = {"DEFAULT_CLOSED"}
-    bl_order = 70
+    bl_parent_id = "LIFE3D_PT_make"
+    bl_order = 30
 
     def fill(self, context: Context, layout: UILayout) -> None:
         run = active_run(context)
@@ -148,7 +150,8 @@ class LIFE3D_PT_rule_editor(Sidebar):
                 button.prop(editor, name, index=count, text=str(count), toggle=True)
         column = layout.column(align=True)
         for notation, text in rule.notations.items():
-            paragraph(context, column, f"{notation}: {text}").active = False
+            line = pgettext_iface("{notation}: {rule}").format(notation=notation, rule=text)
+            paragraph(context, column, line, translate=False).active = False
         if run:
             live.draw_status(context, layout, run)
             layout.operator("life3d.simulate", icon="FILE_REFRESH")

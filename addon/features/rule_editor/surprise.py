@@ -10,6 +10,7 @@ from ....engine.lab.surprise import portrait, surprising
 from ....engine.lattices import Lattice
 from ....engine.scenario import Scenario
 from ...blender.context import Context, main_window, required
+from ...blender.translations import pgettext_tip
 from ...scene.new_scene import present_bake
 from ...scene.staging import staged_run
 from ...ui import preview
@@ -18,7 +19,7 @@ from ...ui.panels import Sidebar, paragraph
 from ...ui.pictures import crowd_icon
 from ...ui.rule_draft import current_rule
 from ...ui.state import WindowState
-from ...ui.tasks import Task
+from ...ui.tasks import Task, draw_search
 from .editor import RuleEditor
 
 _COUNT = 4
@@ -74,7 +75,8 @@ class LIFE3D_OT_run_surprise(Task[Bake]):
     def tooltip(cls, context: Context, properties: OperatorProperties) -> str:
         if not properties.in_place or properties.index >= len(offered := Surprises.get().offered):
             return ""
-        return f"{offered[properties.index].story} Show it in a scene for trying things, in place of the last one"
+        text = pgettext_tip("{story} Show it in a scene for trying things, in place of the last one")
+        return text.format(story=offered[properties.index].story)
 
     @classmethod
     def ready(cls, context: Context) -> None:
@@ -95,17 +97,19 @@ class LIFE3D_OT_run_surprise(Task[Bake]):
 
 
 class LIFE3D_PT_surprise(Sidebar):
-    bl_label = "Random Rules"
-    bl_parent_id = "LIFE3D_PT_rule_editor"
+    bl_label = "Surprise Me"
+    bl_parent_id = "LIFE3D_PT_find"
+    bl_order = 40
+    bl_options = {"DEFAULT_CLOSED"}
 
     def fill(self, context: Context, layout: UILayout) -> None:
-        layout.operator("life3d.surprise", icon="SHADERFX")
         layout.prop(RuleEditor.of(context.window_manager), "random_seed", text="Seed")
+        draw_search(layout, "life3d.surprise", "SHADERFX")
         surprises, run = Surprises.get(), staged_run(context.scene)
         for index, scenario in enumerate(surprises.offered):
             box, rule = layout.box().column(), scenario.world.rule
             is_shown = run is not None and surprises.shown == (run.settings.stamp, index)
-            paragraph(context, box, str(rule))
+            paragraph(context, box, rule.name, translate=False)
             row = box.row()
             row.template_icon(crowd_icon(surprises.portraits[index], rule), scale=_PICTURE_SCALE)
             buttons = row.column(align=True)

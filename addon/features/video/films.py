@@ -9,7 +9,7 @@ import bpy
 from bpy.types import Scene
 
 from ....engine.jobs import Job
-from ...render import edits, scripts, snapshot
+from ...render import edits, outline, scripts, snapshot
 from ...render.filming import film_job
 from ...render.job import FORMATS, VIDEOS, RenderJob
 from . import unfinished
@@ -35,7 +35,7 @@ def new_film_job(
     """Save a copy of the file as it is at the job's first step, and film that."""
     edits.check(scene, with_sound=output.suffix.lower() in VIDEOS)
     transparent = VideoSettings.of(scene).transparent and output.suffix.lower() != ".mp4"
-    render_job = RenderJob(output, quality, transparent, overwrite, 0.5 if quality == "draft" else 1, scene.name)
+    render_job = RenderJob(output, quality, transparent, overwrite, outline.scale_for(quality), scene.name)
     render_job.check()
     with _working_on(render_job):
         render_job.begin()

@@ -12,6 +12,7 @@ from ....engine import LifeError
 from ....engine.jobs import Job, finish
 from ...blender import strips
 from ...blender.context import Context
+from ...blender.translations import pgettext_iface, pgettext_rpt, pgettext_tip
 from ...render.job import FORMATS, QUALITIES
 from ...ui.file_dialogs import SaveDialog, chosen_path
 from ...ui.operators import FAILURES, Action, Status, explain
@@ -20,6 +21,7 @@ from ...ui.state import WindowState
 from ...ui.tasks import Progress, redraw_sidebars, running
 from . import films, unfinished
 from .settings import VideoSettings
+from .watching import FilmProgress
 
 RENDERING = "life3d.render"  # its key in `running`, also when it is resumed
 _WORK, _PAUSE = 0.005, 0.2  # seconds
@@ -31,17 +33,21 @@ class LastRender(WindowState):
     output: Path | None = None
     device: str = ""
     failure: str = ""
+    progress: FilmProgress | None = None  # of the one that was last begun by a click
 
 
 class _Film(Action):
-    """Define `start`. From a click, a timer drives the job.
+    """Define `target` and `start`. From a click, a timer drives the job.
 
     A modal operator would end when a file is opened, and would hold up Auto Save for as long as the render takes.
     """
 
     bl_options = set()
 
-    def start(self, context: Context, announce: Callable[[str], None]) -> Job[Path]:
+    def target(self, context: Context) -> Path:
+        raise NotImplementedError
+
+    def start(self, context: Context, output: Path, announce: Callable[[str], None]) -> Job[Path]:
         raise NotImplementedError
 
     @classmethod
@@ -52,31 +58,35 @@ class _Film(Action):
     def act(self, context: Context) -> None:
         latest = LastRender.get()
         latest.output, latest.device, latest.failure = None, "", ""
-        job = self.start(context, _announce)
+        job = self.start(context, output := self.target(context), _announce)
         try:
             if not bpy.app.background and self.options.is_invoke:
-                _carry_on(job, next(job))  # the first step takes the scene as it is now, or refuses
+                _carry_on(job, next(job), output)  # the first step takes the scene as it is now, or refuses
             else:
                 latest.output = finish(job)
         except StopIteration as end:
             latest.output = end.value
         if latest.output:
-            self.report({"INFO"}, f"Wrote {latest.output}" + (f" with {latest.device}" if latest.device else ""))
+            text = pgettext_rpt("Wrote {file} with {device}") if latest.device else pgettext_rpt("Wrote {file}")
+            self.report({"INFO"}, text.format(file=latest.output, device=latest.device))
 
 
 def _announce(device: str) -> None:
     LastRender.get().device = device
 
 
-def _carry_on(job: Job[Path], done: float) -> None:
+def _carry_on(job: Job[Path], done: float, output: Path) -> None:
     latest = LastRender.get()
+    latest.progress = film = FilmProgress(output)
+    film.update(done)
 
     def turn() -> float | None:
-        before = progress.done, latest.device
+        before = progress.done, latest.device, film.made, film.frames
         if progress.cancelled or not _advance(job, progress):
             stop()
             return None
-        if before != (progress.done, latest.device):
+        film.update(progress.done)
+        if before != (progress.done, latest.device, film.made, film.frames):
             redraw_sidebars()
         return _PAUSE
 
@@ -101,7 +111,7 @@ def _advance(job: Job[Path], progress: Progress) -> bool:
     except StopIteration as end:
         latest.output = end.value
     except FAILURES as error:
-        latest.failure = f"The render stopped. {explain(error)}"
+        latest.failure = pgettext_rpt("The render stopped. {reason}").format(reason=explain(error))
     except BaseException:
         progress.stop()
         raise
@@ -135,19 +145,20 @@ class LIFE3D_OT_render(_Film, SaveDialog):
 
     def _filmed(self, context: Context) -> Scene:
         if self.scene and self.scene not in bpy.data.scenes:
-            raise LifeError(f"There is no scene named {self.scene}")
+            raise LifeError(pgettext_rpt("There is no scene named {name}").format(name=self.scene))
         return bpy.data.scenes[self.scene] if self.scene else context.scene
 
     def suggested_path(self, context: Context) -> str:
         return str(films.free_path(self._filmed(context)))
 
-    def start(self, context: Context, announce: Callable[[str], None]) -> Job[Path]:
+    def target(self, context: Context) -> Path:
         scene = self._filmed(context)
-        settings = VideoSettings.of(scene)
         output = chosen_path(self.filepath) if self.filepath else films.free_path(scene)
-        if not output.suffix:
-            output = output.with_name(output.name + FORMATS[settings.format])
-        quality = self.quality if self.properties.is_property_set("quality") else settings.quality
+        return output if output.suffix else output.with_name(output.name + FORMATS[VideoSettings.of(scene).format])
+
+    def start(self, context: Context, output: Path, announce: Callable[[str], None]) -> Job[Path]:
+        scene = self._filmed(context)
+        quality = self.quality if self.properties.is_property_set("quality") else VideoSettings.of(scene).quality
         return films.new_film_job(scene, output, quality, self.overwrite, announce)
 
 
@@ -161,15 +172,19 @@ class LIFE3D_OT_resume(_Film):
 
     @classmethod
     def tooltip(cls, context: Context, properties: OperatorProperties) -> str:
-        return f"Finish {properties.filepath or 'the interrupted render'}, from the scene as it was when that began"
+        text = pgettext_tip("Finish {file}, from the scene as it was when that began")
+        return text.format(file=properties.filepath) if properties.filepath else ""
 
-    def start(self, context: Context, announce: Callable[[str], None]) -> Job[Path]:
+    def target(self, context: Context) -> Path:
         if self.filepath:
-            return films.resume_job(chosen_path(self.filepath), announce)
+            return chosen_path(self.filepath)
         unfinished.refresh()
         if not (waiting := unfinished.films(context.scene)):
             raise LifeError("No render was interrupted")
-        return films.resume_job(waiting[0].output, announce)
+        return waiting[0].output
+
+    def start(self, context: Context, output: Path, announce: Callable[[str], None]) -> Job[Path]:
+        return films.resume_job(output, announce)
 
 
 class LIFE3D_OT_discard_render(Action):
@@ -182,7 +197,7 @@ class LIFE3D_OT_discard_render(Action):
     filepath: StringProperty(description="The film", options={"SKIP_SAVE", "HIDDEN"})
 
     def click(self, context: Context, event: Event) -> Status:
-        message = f"The frames made for {Path(self.filepath).name} will be deleted."
+        message = pgettext_iface("The frames made for {file} will be deleted.").format(file=Path(self.filepath).name)
         return context.window_manager.invoke_confirm(
             self, event, message=message, confirm_text="Discard", icon="WARNING"
         )

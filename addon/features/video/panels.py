@@ -4,77 +4,97 @@ from pathlib import Path
 
 from bpy.types import UILayout
 
-from ...blender import strips
 from ...blender.context import Context
-from ...ui.panels import RunPanel, paragraph
+from ...blender.translations import pgettext_iface, pgettext_n
+from ...render import outline
+from ...render.job import FORMATS
+from ...ui.panels import Section, Sidebar, hint, paragraph
 from ...ui.tasks import draw_progress, running
 from . import films, unfinished
 from .operators import RENDERING, LastRender
 from .settings import VideoSettings
 
+_BUTTONS = {"frames": pgettext_n("Render Frames"), "still": pgettext_n("Render Still")}
 
-class LIFE3D_PT_video(RunPanel):
+
+class LIFE3D_PT_video(Sidebar):
+    """It needs no run: any scene can be filmed, and a film outlasts its file."""
+
     bl_label = "Video"
-    bl_order = 20
+    bl_order = 40
 
-    @classmethod
-    def shown(cls, context: Context) -> bool:
-        """A film outlasts its file, so it is shown in one that has no run."""
-        return (
-            super().shown(context)
-            or strips.is_edit(context.scene)
-            or RENDERING in running()
-            or bool(LastRender.get().output or unfinished.films(context.scene))
-        )
+    def fill_heading(self, context: Context, layout: UILayout) -> None:
+        if progress := running().get(RENDERING):
+            hint(layout, text=f"{progress.done:.0%}")
 
     def fill(self, context: Context, layout: UILayout) -> None:
-        settings, latest = VideoSettings.of(context.scene), LastRender.get()
-        row = layout.row()
-        row.use_property_split = False
-        row.prop(settings, "quality", expand=True)
-        row = layout.row()
-        row.scale_y = 1.3
-        noun = {"frames": "Frames", "still": "Still"}.get(settings.format, "Video")
-        row.operator("life3d.render", text=f"Render {noun}", icon="RENDER_ANIMATION")
         if RENDERING in running():
-            draw_progress(layout, RENDERING)
-            paragraph(context, layout, latest.device or "Preparing the scene").active = False
+            _draw_rendering(context, layout)
             return
-        if latest.failure:
-            paragraph(context, layout, latest.failure, "ERROR")
-        waiting = unfinished.films(context.scene)
-        output = latest.output or films.last_output(context.scene)
-        if output and output.exists() and output not in [film.output for film in waiting]:
-            _draw_finished(context, layout, output)
-        for film in waiting:
+        settings, column = VideoSettings.of(context.scene), layout.column(align=True)
+        column.use_property_split = False
+        column.row(align=True).prop(settings, "quality", expand=True)
+        button = column.row(align=True)
+        button.scale_y = 1.3
+        button.operator("life3d.render", text=_BUTTONS.get(settings.format, "Render Video"), icon="RENDER_ANIMATION")
+        facts = outline.in_words(context.scene, settings.quality, FORMATS[settings.format])
+        paragraph(context, column, facts, translate=False).active = False
+        _draw_outcome(context, layout)
+        for film in unfinished.films(context.scene):
             _draw_unfinished(layout.box(), film)
 
 
-def _draw_finished(context: Context, layout: UILayout, output: Path) -> None:
+class FilmSection(Section):
+    """For under a Render button of another panel, from which the Video panel may be out of sight."""
+
+    PANEL, ORDER = "film", 0
+
+    def fill(self, context: Context, layout: UILayout) -> None:
+        if RENDERING in running():
+            _draw_rendering(context, layout)
+        elif LastRender.get().output or LastRender.get().failure:
+            _draw_outcome(context, layout)
+
+
+def _draw_rendering(context: Context, layout: UILayout) -> None:
+    latest, bar = LastRender.get(), layout.row()
+    bar.scale_y = 1.3
+    if latest.progress:
+        draw_progress(bar, RENDERING, latest.progress.frames_in_words())
+        paragraph(context, layout, latest.progress.time_in_words(), translate=False)
+    paragraph(context, layout, latest.device, translate=False).active = False
+
+
+def _draw_outcome(context: Context, layout: UILayout) -> None:
+    latest = LastRender.get()
+    if latest.failure:
+        paragraph(context, layout, latest.failure, "ERROR", translate=False)
+    output = latest.output or films.last_output(context.scene)
+    if output and output.exists() and output not in [film.output for film in unfinished.films(context.scene)]:
+        _draw_finished(layout, output)
+
+
+def _draw_finished(layout: UILayout, output: Path) -> None:
     row = layout.row(align=True)
     row.operator("wm.path_open", text="Watch", icon="PLAY").filepath = str(output)
     row.operator("wm.path_open", text="Folder", icon="FILE_FOLDER").filepath = str(output.parent)
-    if (latest := LastRender.get()).output and latest.device:
-        paragraph(context, layout, f"Rendered by {latest.device}").active = False
 
 
 def _draw_unfinished(layout: UILayout, film: unfinished.Film) -> None:
     column = layout.column(align=True)
+    column.scale_y = 0.8
     column.label(text=film.output.name, icon="FILE_MOVIE", translate=False)
-    column.label(text=f"Unfinished: {film.progress}", icon="BLANK1")
+    text = pgettext_iface("Unfinished: {progress}").format(progress=film.progress)
+    column.label(text=text, icon="BLANK1", translate=False)
     row = layout.row(align=True)
     row.operator("life3d.resume", icon="RECOVER_LAST").filepath = str(film.output)
     row.operator("life3d.discard_render", text="", icon="TRASH").filepath = str(film.output)
 
 
-class LIFE3D_PT_output(RunPanel):
+class LIFE3D_PT_output(Sidebar):
     bl_label = "Output"
     bl_parent_id = "LIFE3D_PT_video"
     bl_options = {"DEFAULT_CLOSED"}
-
-    @classmethod
-    def shown(cls, context: Context) -> bool:
-        return super().shown(context) or strips.is_edit(context.scene)
 
     def fill(self, context: Context, layout: UILayout) -> None:
         settings, column = VideoSettings.of(context.scene), layout.column()
@@ -82,6 +102,11 @@ class LIFE3D_PT_output(RunPanel):
         column.prop(context.scene.render, "resolution_percentage", text="Resolution")
         if settings.format != "mp4":
             column.prop(settings, "transparent")
+        if settings.quality == "draft":
+            paragraph(context, layout, "A draft is half as wide and high.").active = False
+        if (latest := LastRender.get()).output and latest.device:
+            text = pgettext_iface("The last film was rendered by {device}.").format(device=latest.device)
+            paragraph(context, layout, text, translate=False).active = False
 
 
 CLASSES = (LIFE3D_PT_video, LIFE3D_PT_output)

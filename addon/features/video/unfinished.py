@@ -14,9 +14,11 @@ from typing import NamedTuple
 import bpy
 from bpy.types import Scene
 
+from ...blender.translations import pgettext_iface
 from ...blender.user_folder import user_folder
 from ...render.job import RenderJob, rendered, unfinished_in
 from .settings import VideoSettings
+from .watching import frames_in_words
 
 _FRESH = 20  # seconds for which a search serves; panels ask on every redraw
 
@@ -78,8 +80,7 @@ def _noted() -> set[Path]:
 
 def _film(render_job: RenderJob) -> Film:
     done, plan = len(rendered(render_job.take_folder)), render_job.plan()
-    count, last = (f"{done:,} of {len(plan.frames):,}", len(plan.frames)) if plan else (f"{done:,}", done)
-    return Film(render_job.output, f"{count} {'frame' if last == 1 else 'frames'}")
+    return Film(render_job.output, frames_in_words(done, len(plan.frames)) if plan else pgettext_iface("no frames yet"))
 
 
 def _read(path: Path) -> _Note | None:

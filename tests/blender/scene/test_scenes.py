@@ -18,7 +18,7 @@ def test_a_deleted_run_leaves_nothing_once_purged_and_undo_brings_it_back():
     before, name = seen.datablocks(), seen.add().name
     bpy.ops.ed.undo_push()
     moves.call(bpy.ops.object.delete)
-    assert "Select a Life 3D run" in moves.call(bpy.ops.life3d.simulate)
+    assert "Select a Life3D run" in moves.call(bpy.ops.life3d.simulate)
     bpy.ops.ed.undo()
     assert plays(bpy.data.objects[name]) and bpy.ops.life3d.simulate() == {"FINISHED"}
     bpy.ops.object.delete()
