@@ -3,12 +3,17 @@ import subprocess
 from pathlib import Path
 
 import bpy
+import numpy as np
+import own_nodes
 import pytest
+import seen
+from bl_ext.user_default.life3d.addon.run import Run, timing
+from bl_ext.user_default.life3d.engine import presets
 
 DOCS = Path(__file__).parents[2] / "docs"
 EXAMPLES = [
     pytest.param(block, id=page.name)
-    for page in sorted(DOCS.glob("*.md"))
+    for page in sorted(DOCS.rglob("*.md"))
     for block in re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
     if "bpy.ops" in block
 ]
@@ -27,3 +32,23 @@ def test_blender_offers_the_life3d_command(tmp_path):
     subprocess.run(command, check=True)
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "scene.blend"))
     assert len(bpy.data.scenes) == 1 and bpy.context.scene.life3d.staged
+
+
+def test_the_recipe_for_own_nodes_sizes_cells_by_age():
+    run = seen.add(own_nodes.PRESET, generations=8)
+    tree = own_nodes.add_to(run)
+    page = (DOCS / "guide" / "nodes.md").read_text("utf-8")
+    named = [node.bl_label for node in tree.nodes] + [f"{name} to {value}" for name, value in own_nodes.RANGE.items()]
+    named += [presets.load(own_nodes.PRESET).title, f"type `{own_nodes.ATTRIBUTE}`"]
+    assert [words for words in named if words not in page] == []
+
+    assert bpy.ops.life3d.simulate() == {"FINISHED"}  # which must keep the modifier
+    timing.go_to(Run(run), bpy.context.scene, 8)
+    places, scales = seen.instances(run)
+    generations = [set(seen.expected(run, generation)) for generation in range(9)]  # no cell of this rule dies
+    sites = [tuple(site) for site in (np.round(places).astype(int) + Run(run).origin).tolist()]
+    ages = [sum(site in cells for cells in generations) - 1 for site in sites]
+    assert set(sites) == generations[8] and set(ages) == set(range(9))
+    limits = list(own_nodes.RANGE.values())
+    assert scales == pytest.approx(Run(run).input("Size") * np.interp(ages, limits[:2], limits[2:]), abs=1e-4)
+    assert list(map(seen.attribute(run, own_nodes.ATTRIBUTE).get, sites)) == ages  # through Instances to Points
