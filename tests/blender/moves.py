@@ -7,17 +7,21 @@ from zlib import crc32
 import bpy
 import numpy as np
 import seen
-from bl_ext.user_default.life3d.addon.blender import compat
+from bl_ext.user_default.life3d.addon.blender import compat, keyframes
 from bl_ext.user_default.life3d.addon.blender.objects import select_only
 from bl_ext.user_default.life3d.addon.blender.user_folder import user_folder
 from bl_ext.user_default.life3d.addon.run import Run, storage, timing
 from bl_ext.user_default.life3d.addon.run.parts import parts_of
 from bl_ext.user_default.life3d.addon.ui.entrants import entrants
 from bl_ext.user_default.life3d.engine.hints import CHOICES
+from bl_ext.user_default.life3d.engine.lab.construction import ORDERS
+from bl_ext.user_default.life3d.engine.seeds.dots import PARTS_OF_A_SOLID
+from bl_ext.user_default.life3d.engine.seeds.reveals import STYLES
 
 PRESETS = ("figure-10", "4555-glider", "5766-collision", "fcc-little-glider", "blinker", "conway-glider", "diehard")
 RULES = ("4555", "5766", "FCC 3333", "B3/S23", "4/4/5/M", "B2/S", "B/S", "nonsense")
 SPACES = ("unbounded", "torus 12", "box 20x20x20", "slab 4", "box 1x1x1", "ball")
+INPUTS = {"Explode": (0.0, 0.5, 3.0), "Realize": (True, False), "Hold": (0.0, 0.5), "Ribbons": (0, 9), "Trails": (0, 3)}
 GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
 
 
@@ -69,7 +73,24 @@ def arguments(name, random, folder):
         case "seed_from_object":
             return {"rule": pick(RULES), "resolution": 5, "generations": min(generations, 3), "bounded": coin}
         case "reveal" | "dissolve":
-            return {"style": "melt", "resolution": 4, "original": "leave", "start_frame": 1}
+            has_cube = "Cube" in [(block.parent or block).name for block in chosen_objects()]  # which must stay as it is
+            return {
+                "style": pick(list(STYLES)),
+                "resolution": pick((1, 4, 6)),
+                "original": "leave" if has_cube else pick(("leave", "hide", "hand_over")),
+                "duration": pick((2, 9, 72)),
+                "hold": pick((0, 5)),
+                "inherit_material": coin,
+            } | pick(({}, {"start_frame": pick((-9, 1, 30))}))
+        case "explain_cell":
+            return pick(({}, {}, {"site": [random.randrange(-2, 5) for _ in range(3)]}))
+        case "phases":
+            return {"generations": pick(("", "", "0-2", "3, 0", "900", "first"))}
+        case "add_to_edit":
+            return {"title": pick(("", "A card")), "hold": pick((0, 1)), "fade": pick((0, 0.2, 60))}
+        case "find_survivors":
+            aiming = bpy.context.window_manager.life3d_aiming
+            aiming.reach, aiming.turning = pick((0, 1)), False
         case "bound_by_object":
             return {"shape": "Cube"}
         case "soup":
@@ -79,7 +100,10 @@ def arguments(name, random, folder):
             return {"staged": coin}
         case "build":
             build = bpy.context.window_manager.life3d_build
-            build.source, build.text, build.erase = "text", pick(".-"), random.random() < 0.3
+            build.source, build.part = pick(("text", "text", "object", "image")), pick(list(PARTS_OF_A_SOLID))
+            build.text, build.then = pick((".", "-", "-", " ", "\N{SNOWMAN}")), pick(("", "", "."))
+            build.rule, build.order = pick(("5766", "5766", "B3/S23", "B/S", "nonsense")), pick(list(ORDERS))
+            build.across, build.generations, build.erase = pick((1, 2)), pick((0, 1, 60)), random.random() < 0.3
             return {"staged": coin}
         case "discover":
             discover = bpy.context.window_manager.life3d_discover
@@ -89,6 +113,11 @@ def arguments(name, random, folder):
         case "save_preset":
             return {"title": "Under stress"}
     return {}
+
+
+def chosen_objects():
+    objects = bpy.context.view_layer.objects
+    return [block for block in (*objects.selected, objects.active) if block]
 
 
 def call(operator, **options):
@@ -131,17 +160,77 @@ def change_setting(random):
     own = {name: list(CHOICES[name]) for name in ("shape", "colour", "palette", "look", "motion", "direction")}
     own |= {"hold_end": (0, 9), "duration": (0, 3, 50), "slow_motion": (1, 4), "use_second_colour": either}
     own |= {"rule": RULES, "space": SPACES, "generations": (0, 1, 9), "frames": (0.3, 1, 5), "start": (-20, 1, 40)}
+    own |= {"hold_start": (0, 7), "brand_colour": ((0, 0, 0), (1, 0.2, 0)), "explode_axis": "xyz"}
+    own |= {"slicer_cut": ("inside_box", "outside_box", "above_plane"), "material": (None, *bpy.data.materials[:1])}
     shot = {name: list(CHOICES[name]) for name in ("camera", "guide")}
     shot |= {"loop": either, "captions": either, "orthographic": either, "aspect": ("square", "portrait")}
-    owner, values = random.choice([(run, own | {"stack": either})] * 2 + [(bpy.context.scene, shot)])
+    shot |= {name: (True, True, False) for name in ("rule_card", "legend", "graph", "labels")}
+    shot |= {"heading": ("", "Été\n#1"), "counter": ("", "Step"), "caption_size": (0.5, 2), "depth_of_field": (0, 1)}
+    owner, values = random.choice([(run, own | {"stack": either}), (bpy.context.scene, shot)])
     name = random.choice(list(values))
     setattr(owner.life3d, name, value := random.choice(values[name]))
     return name, value
 
 
+def change_input(random):
+    """In the modifier, where it may be keyed too."""
+    if not (run := Run.of(seen.active())) or not run.object.is_editable:
+        return None
+    name = random.choice(list(INPUTS))
+    run.set_inputs({name: (value := random.choice(INPUTS[name]))})
+    if name == "Explode" and run.has_input(name) and random.random() < 0.5:
+        keyframes.own_action(run.object)
+        run.object.keyframe_insert(compat.input_path(run.modifier, name), frame=random.randrange(40))
+    return name, value
+
+
+def add_shape(random):
+    random.choice((bpy.ops.object.text_add, bpy.ops.mesh.primitive_cone_add, bpy.ops.mesh.primitive_plane_add))()
+
+
+def helpers():
+    """What Life3D or the user has added."""
+    return [o for o in bpy.context.view_layer.objects if o.name not in ("Cube", "Light") and o.is_editable]
+
+
+def handle_helper(random):
+    if not helpers():
+        return None
+    select_only(block := random.choice(helpers()), bpy.context.view_layer)
+    name, deed = block.name, random.choice(("rename", "move", "duplicate", "unparent", "strip", "family"))
+    if deed == "rename":
+        block.name = "Mine"
+    elif deed == "move":
+        block.location.z += 2
+    elif deed == "unparent":
+        block.parent = None
+    elif deed == "strip":
+        block.modifiers.clear()
+    else:
+        for child in block.children if deed == "family" else ():
+            child.select_set(child in helpers())
+        bpy.ops.object.duplicate(linked=random.random() < 0.5)
+    return name, deed
+
+
+def reopen(random):
+    """Or take from the saved file, as from another."""
+    path, how = f"{bpy.app.tempdir}{random.getrandbits(48)}.blend", random.choice(("open", "open", "append", "link"))
+    bpy.ops.wm.save_as_mainfile(filepath=path, copy=True, compress=False)
+    if how == "open":
+        before = snapshot()
+        bpy.ops.wm.open_mainfile(filepath=path, load_ui=False)
+        assert snapshot() == before
+    elif (run := seen.active()) and run.is_editable:
+        kind, name = random.choice((("Object", run.name), ("Scene", bpy.context.scene.name)))
+        getattr(bpy.ops.wm, how)(directory=f"{path}/{kind}/", filename=name)
+        how += f" {kind}"
+    return how
+
+
 def select(random):
     if objects := list(bpy.context.view_layer.objects):
-        wanted = [o for o in objects if o.type == "MESH" and not o.hide_select] or objects
+        wanted = [o for o in objects if o.type in ("MESH", "FONT", "EMPTY") and not o.hide_select] or objects
         select_only(chosen := random.choice(wanted), bpy.context.view_layer)
         return chosen.name
     return None
@@ -206,7 +295,8 @@ BY_HAND = (
     *[change_setting] * 5,
     *[select] * 2,
     *[scrub] * 2,
-    *(move_part, rename, delete, delete_data, duplicate, copy_scene, switch_scene, forget),
+    *[change_input, handle_helper, reopen] * 2,
+    *(add_shape, move_part, rename, delete, delete_data, duplicate, copy_scene, switch_scene, forget),
 )
 
 
@@ -214,8 +304,8 @@ def snapshot():
     """All that an undo step must bring back."""
     for scene in bpy.data.scenes:
         scene.view_layers[0].update()
-    scenes = {s.name: (sorted(s.objects.keys()), s.frame_start, s.frame_end) for s in bpy.data.scenes}
-    return scenes, {block.name: _facts(block) for block in bpy.data.objects if block.users_scene}
+    scenes = {s.name_full: (sorted(s.objects.keys()), s.frame_start, s.frame_end) for s in bpy.data.scenes}
+    return scenes, {block.name_full: _facts(block) for block in bpy.data.objects if block.users_scene}
 
 
 def _facts(block):
@@ -244,7 +334,10 @@ def _facts(block):
 def assert_shows_the_engines_cells(run, random):
     """With everything turned off that shows more cells or fewer."""
     run.life3d.stack = False
-    Run(run).set_inputs({"Sheets": False, "Slice": False, "Explode": 0.0})
+    for name in filter(Run(run).has_input, ("Explode", "Fade")):
+        if keys := keyframes.curve(run, compat.input_path(Run(run).modifier, name)):
+            keys.mute = True
+    Run(run).set_inputs({"Sheets": False, "Slice": False, "Explode": 0.0, "Fade": 0.0, "Realize": False})
     if run.life3d.shape in ("points", "skin"):  # which are no instances
         run.life3d.shape = "cube"
     Run(run).set_inputs({"Trails": 0, "Bonds": False, "Cutaway": 0.0, "Viewport Limit": 10**8})

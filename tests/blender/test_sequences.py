@@ -9,15 +9,19 @@ from random import Random
 import bpy
 import moves
 import pytest
+import seen
 from bl_ext.user_default.life3d.addon.blender.nodes import is_intact
 from bl_ext.user_default.life3d.addon.blender.objects import select_only
 from bl_ext.user_default.life3d.addon.run import Run, timing
+from bl_ext.user_default.life3d.addon.run.parts import parts_of
 
 SEEDS = range(*map(int, os.environ.get("SEQUENCES", "6").split("-")))
 LENGTH = int(os.environ.get("LENGTH", "12"))
 # These take seconds, and change nothing in the file. test_undo.py has them.
 SLOW = {"render", "export_gltf", "export_alembic", "export_usd", "surprise", "run_surprise"}
 OFTEN = ["simulate"] * 4 + ["edit_parts", "simulate_parts", "edit_cells"] * 2
+OFTEN += ["explain_cell", "explode", "add_slicer", "label_objects", "add_empties", "add_to_edit", "reveal", "dissolve"] * 2
+OFTEN += ["aim_part", "find_survivors", "place_survivor"] * 3
 
 
 def operate(name, random, folder):
@@ -29,6 +33,10 @@ def operate(name, random, folder):
         assert moves.snapshot() == before
     elif name == "collide":
         bpy.context.window_manager.life3d_lab.row = random.randrange(3)
+    elif name == "find_survivors":
+        bpy.context.window_manager.life3d_aiming.row = random.randrange(3)
+    elif name in ("edit_parts", "add_part") and (parts := parts_of(Run(seen.active()))):
+        select_only(random.choice(parts), bpy.context.view_layer)
 
 
 @moves.own_presets_removed()
@@ -55,7 +63,7 @@ def test_a_random_sequence_ends_with_the_engines_cells(seed, tmp_path):
         assert moves.snapshot()[1]["Cube"] == cube
         for scene in bpy.data.scenes:
             bpy.context.window.scene = scene
-            for run in list(filter(Run.of, scene.objects)):
+            for run in [block for block in scene.objects if Run.of(block) and block.is_editable]:
                 if not ((found := Run(run).modifier) and is_intact(found.node_group)):
                     mend(run)
                 if not timing.curve(Run(run)):
