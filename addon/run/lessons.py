@@ -4,17 +4,20 @@ All of it is held in the modifier's inputs and in two empties, so that the user 
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import permutations
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import FCurve, Object
 from mathutils import Matrix, Vector
 
-from ...engine import Pattern, Region
+from ...engine import LifeError, Pattern, Region
 from ...engine.fates import Explanation, Fate, checked_site
 from ...engine.film import lessons
 from ...engine.film.palettes import linear
 from ...engine.film.table import MAX_REACH, Header, Table
+from ...engine.lattices import Array
 from ...engine.lattices import Vector as Site
 from ...engine.seeds.drawing import nearest_site
 from ..blender import arrays, compat, keyframes
@@ -44,11 +47,22 @@ def begin(run: Run) -> None:
     if not can_teach(run.object):
         run.check_readable()
         make_teaching(run.object)
-        upward = np.abs(np.array(run.to_world, float)[2, :3]).argmax()
+        upward = np.abs(_upright(run)[:, 2]).argmax()
         is_layer = run.scenario.world.rule.lattice.flat and not run.settings.stack
         run.set_inputs({"Axis": 0 if is_layer else int(upward)})
         follow_world(run)
         paint_ghosts(run)
+
+
+def _upright(run: Run) -> Array:
+    """Its columns are the directions among the run's axes that are nearest to the scene's X, Y and Z."""
+    if run.scenario.world.rule.lattice.flat:
+        return np.eye(3)
+    turn = placement.as_array(run.to_world)[:3, :3].T
+    nearest = max(
+        (np.eye(3)[list(order)] for order in permutations(range(3))), key=lambda axes: np.abs(axes * turn).sum()
+    )
+    return np.where(turn < 0, -nearest, nearest)
 
 
 def follow_world(run: Run) -> None:
@@ -106,17 +120,45 @@ def explain(run: Run, site: Sequence[int]) -> Object:
     begin(run)
     marker = _empty(run, "Marker")
     marker.empty_display_size = 0.3 * run.to_local.median_scale
-    shown = run.to_world @ exploding(run) @ Vector(place.tolist())
-    marker.location = (world_matrix(marker) @ marker.matrix_basis.inverted_safe()).inverted_safe() @ shown
+    _put_marker(run, marker, Vector(place.tolist()))
     return marker
+
+
+def _put_marker(run: Run, marker: Object, place: Vector) -> None:
+    """The nodes are told how the layers lie now, so that the site stays the same however far those part later."""
+    layers = exploding(run)
+    to_parent = (world_matrix(marker) @ marker.matrix_basis.inverted_safe()).inverted_safe()
+    marker.location = to_parent @ run.to_world @ layers @ place
+    run.set_inputs({"Marker Spacing": layers.to_scale()[:], "Marker Shift": layers.translation[:]})
+
+
+def _marker_layers(run: Run) -> Matrix:
+    """What `exploding` gave when the marker was put."""
+    if not run.has_input("Marker Spacing"):
+        return exploding(run)
+    return Matrix.LocRotScale(Vector(run.input("Marker Shift")), None, Vector(run.input("Marker Spacing")))
+
+
+def _marked_place(run: Run, marker: Object) -> Vector:
+    return (run.to_world @ _marker_layers(run)).inverted_safe() @ world_matrix(marker).translation
+
+
+def carry_marker(run: Run) -> None:
+    """Move it with its layer, unless it is the user's own object or either is animated. It writes only if it must."""
+    if not (marker := run.input("Marker", None)) or not tag_of(marker) or marker.parent != run.object:
+        return
+    if marker.animation_data or marker.constraints or _explode_keys(run):
+        return
+    with suppress(LifeError):  # a run that cannot be read
+        if not np.allclose(placement.as_array(_marker_layers(run)), placement.as_array(exploding(run))):
+            _put_marker(run, marker, _marked_place(run, marker))
 
 
 def explained_site(run: Run) -> Site | None:
     """The one nearest to the marker as it stands now, if Explain is on."""
     if not run.input("Explain") or not (marker := run.input("Marker", None)):
         return None
-    place = (run.to_world @ exploding(run)).inverted_safe() @ world_matrix(marker).translation
-    return nearest_site(np.array(place, float) + run.origin, run.scenario.world)
+    return nearest_site(np.array(_marked_place(run, marker), float) + run.origin, run.scenario.world)
 
 
 def explanation(run: Run, site: Site, generation: int) -> Explanation:
@@ -138,12 +180,15 @@ def add_slicer(run: Run, is_box: bool) -> Object:
     high.z += run.table.generations * run.settings.stack
     middle = Vector([(start + end) // 2 + 0.5 for start, end in zip(low[:], high[:], strict=True)])
     low, middle, high = (exploding(run) @ corner for corner in (low, middle, high))
-    reach = (high - low) / 2 + Vector((2, 2, 2))
+    turn = _upright(run)
+    reach = Vector((np.array((high - low) / 2, float) @ np.abs(turn) + 2).tolist())
     if is_box:
-        place = Matrix.Translation(middle + reach * Vector((1, -1, 1)) * 0.75) @ Matrix.Diagonal(reach * 0.75).to_4x4()
+        place = Matrix.Translation(reach * Vector((1, -1, 1)) * 0.75) @ Matrix.Diagonal(reach * 0.75).to_4x4()
     else:
-        place = Matrix.Translation(middle) @ Matrix.Scale(max(reach.xy.length, 2), 4)
-    slicer.parent, slicer.matrix_basis = run.object, run.to_local @ place
+        place = Matrix.Scale(max(reach.xy.length, 2), 4)
+    slicer.parent = run.object
+    slicer.matrix_parent_inverse.identity()
+    slicer.matrix_basis = run.to_local @ Matrix.Translation(middle) @ Matrix(turn.tolist()).to_4x4() @ place
     run.set_inputs({"Cut": CUTS.index("Inside Box" if is_box else "Above Plane")})
     return slicer
 
@@ -199,9 +244,17 @@ def exploding(run: Run, widest: bool = False) -> Matrix:
     """From sites, less the origin, to where they are shown: now, or at the `widest` that its keys make the gaps."""
     if not can_teach(run.object):
         return Matrix.Identity(4)
-    keys = keyframes.curve(run.object, compat.input_path(required(run.modifier), "Explode")) if widest else None
+    keys = _explode_keys(run) if widest else None
     gap = max([run.input("Explode"), *(point.co.y for point in (keys.keyframe_points if keys else ()))])
+    return layers_apart(run, gap)
+
+
+def layers_apart(run: Run, gap: float) -> Matrix:
     return Matrix(lessons.exploding(run.table, run.input("Axis"), gap).tolist())
+
+
+def _explode_keys(run: Run) -> FCurve | None:
+    return keyframes.curve(run.object, compat.input_path(required(run.modifier), "Explode"))
 
 
 def as_hints(run: Run) -> dict[str, object]:

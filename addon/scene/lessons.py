@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import isclose
+from typing import Any
 
 import numpy as np
 from bpy.types import Object
@@ -13,11 +14,12 @@ from ...engine.film.lessons import telling_site
 from ...engine.film.table import Header
 from ...engine.film.view import View
 from ..blender import keyframes
+from ..blender.context import required
 from ..run import Run, lessons, placement, timing
 from . import notes
 
 _SWEEP, _LEAST_SWEEP = "sweep", 48  # frames
-_USUAL_HOLD, _READING_HOLD = 0.3, 0.67  # shares of a generation
+_READING_HOLD = 0.67  # of a generation
 _EXPLODED_GAP = 2.0  # sites
 
 
@@ -62,24 +64,35 @@ def show_counts(run: Run, shown: bool) -> None:
 
 def _leave_time_to_read(run: Run) -> None:
     """A Hold of the user's own stays."""
-    if any(isclose(run.input("Hold"), ours, abs_tol=1e-6) for ours in (_USUAL_HOLD, _READING_HOLD)):
-        run.set_inputs({"Hold": _READING_HOLD if run.input("Explain") or run.input("Counts") else _USUAL_HOLD})
+    inputs: Any = required(required(required(run.modifier).node_group).interface).items_tree
+    usual = inputs["Hold"].default_value
+    if any(isclose(run.input("Hold"), ours, abs_tol=1e-6) for ours in (usual, _READING_HOLD)):
+        run.set_inputs({"Hold": _READING_HOLD if run.input("Explain") or run.input("Counts") else usual})
 
 
 def explode(run: Run, gap: float = _EXPLODED_GAP) -> None:
+    """A sweep of ours is laid again, since it must start above the top layer."""
     lessons.begin(run)
     run.set_inputs({"Explode": float(gap)})
+    lessons.carry_marker(run)
+    slicer = run.input("Slicer", None)
+    if slicer and slicer.parent == run.object and keyframes.curve(slicer, "location") and _has_our_keys(slicer):
+        _sweep(run, slicer)
 
 
 def add_slicer(run: Run, kind: str) -> Object:
     """`kind` is one of the choices for the hint `slicer`. Keyframes of the user's stay."""
     slicer = lessons.add_slicer(run, kind == "box")
-    if all(keyframes.are_ours(slicer, f"{_SWEEP}{axis}", "location", axis) for axis in range(3)):
+    if _has_our_keys(slicer):
         for axis in range(3):
             keyframes.remove(slicer, f"{_SWEEP}{axis}", "location", axis)
         if kind == _SWEEP:
             _sweep(run, slicer)
     return slicer
+
+
+def _has_our_keys(slicer: Object) -> bool:
+    return all(keyframes.are_ours(slicer, f"{_SWEEP}{axis}", "location", axis) for axis in range(3))
 
 
 def _sweep(run: Run, slicer: Object) -> None:
@@ -88,7 +101,10 @@ def _sweep(run: Run, slicer: Object) -> None:
     frames = np.array([first, max(last, first + _LEAST_SWEEP)], float)
     to_parent = run.to_local @ lessons.exploding(run)
     ends = np.array([to_parent.inverted_safe() @ slicer.location] * 2, float)
-    low, high = (run.table.index[corner + 2] for corner in (Header.LOW, Header.HIGH))
-    ends[:, 2] = high + run.table.generations * run.settings.stack + 1, low + 0.5
+    upward = placement.as_array(run.to_local.inverted_safe() @ slicer.matrix_basis)[:3, 2]
+    across = int(np.abs(upward).argmax())
+    low, high = (run.table.index[corner + across] for corner in (Header.LOW, Header.HIGH))
+    high += run.table.generations * run.settings.stack
+    ends[:, across] = (high + 1, low + 0.5) if upward[across] > 0 else (low - 1, high - 0.5)
     for axis, values in enumerate(placement.moved(ends, to_parent).T):
         keyframes.write(slicer, f"{_SWEEP}{axis}", "location", frames, values, axis)

@@ -2,7 +2,7 @@
 
 It is an object of its own, a child of the run, so that it casts no shadow and the run does not depend on the camera.
 The run tells it what to write through lone vertices: `life_note` is the size of a count, or -1 for the label, and
-`life_pitch` is the length of a site.
+`life_pitch` is the length of a site. `life_gap` spans the gap between two exploded layers.
 """
 
 import bpy
@@ -106,7 +106,9 @@ def _label(tree: Tree) -> None:
         upward = tree.add(
             "FunctionNodeRotateVector", (0, 1, 0), tree.add("FunctionNodeSeparateTransform", eye.matrix)["Rotation"]
         )
-        middle, distance = eye.seen(site - upward * (pitch * _BENEATH))
+        gap = point.sample(tree.attribute("life_gap", "FLOAT_VECTOR"), 0)
+        lowest_layer = site - gap * tree.math("SIGN", tree.math("DOT_PRODUCT", gap, upward))
+        middle, distance = eye.seen(lowest_layer - upward * (pitch * _BENEATH))
         sides = eye.frame["Sides"] - (lens.MARGIN / 2, lens.MARGIN / 2, 0)
         scale = size.min(tree.add("ShaderNodeSeparateXYZ", sides) / (half_width + 2 * _PADDING))
         half = tree.xyz(half_width + 2 * _PADDING, _LABEL / 2 + _PADDING) * scale

@@ -73,7 +73,9 @@ def arguments(name, random, folder):
         case "seed_from_object":
             return {"rule": pick(RULES), "resolution": 5, "generations": min(generations, 3), "bounded": coin}
         case "reveal" | "dissolve":
-            has_cube = "Cube" in [(block.parent or block).name for block in chosen_objects()]  # which must stay as it is
+            has_cube = "Cube" in [
+                (block.parent or block).name for block in chosen_objects()
+            ]  # which must stay as it is
             return {
                 "style": pick(list(STYLES)),
                 "resolution": pick((1, 4, 6)),
@@ -164,7 +166,7 @@ def change_setting(random):
     own |= {"slicer_cut": ("inside_box", "outside_box", "above_plane"), "material": (None, *bpy.data.materials[:1])}
     shot = {name: list(CHOICES[name]) for name in ("camera", "guide")}
     shot |= {"loop": either, "captions": either, "orthographic": either, "aspect": ("square", "portrait")}
-    shot |= {name: (True, True, False) for name in ("rule_card", "legend", "graph", "labels")}
+    shot |= dict.fromkeys(("rule_card", "legend", "graph", "labels"), (True, True, False))
     shot |= {"heading": ("", "Été\n#1"), "counter": ("", "Step"), "caption_size": (0.5, 2), "depth_of_field": (0, 1)}
     owner, values = random.choice([(run, own | {"stack": either}), (bpy.context.scene, shot)])
     name = random.choice(list(values))
@@ -342,9 +344,8 @@ def assert_shows_the_engines_cells(run, random):
         run.life3d.shape = "cube"
     Run(run).set_inputs({"Trails": 0, "Bonds": False, "Cutaway": 0.0, "Viewport Limit": 10**8})
     scene = bpy.context.scene
-    scene.frame_set(timing.frame_of(Run(run), random.randint(0, Run(run).table.generations)))
-    generation = timing.generation_at(Run(run), scene.frame_current)
-    if abs(generation - round(generation)) > 1e-3:  # a skipped generation falls between two frames
-        scene.frame_set(scene.frame_current + 1)
-        generation = timing.generation_at(Run(run), scene.frame_current)
+    Run(run).set_inputs({"Hold": 0.3})
+    frame, share = divmod(timing.time_of(Run(run), random.randint(0, Run(run).table.generations)), 1)
+    scene.frame_set(int(frame), subframe=share)
+    generation = timing.generation_at(Run(run), frame + share)
     assert seen.cells(run) == seen.expected(run, round(generation)), (run.name, generation)

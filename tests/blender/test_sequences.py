@@ -20,7 +20,16 @@ LENGTH = int(os.environ.get("LENGTH", "12"))
 # These take seconds, and change nothing in the file. test_undo.py has them.
 SLOW = {"render", "export_gltf", "export_alembic", "export_usd", "surprise", "run_surprise"}
 OFTEN = ["simulate"] * 4 + ["edit_parts", "simulate_parts", "edit_cells"] * 2
-OFTEN += ["explain_cell", "explode", "add_slicer", "label_objects", "add_empties", "add_to_edit", "reveal", "dissolve"] * 2
+OFTEN += [
+    "explain_cell",
+    "explode",
+    "add_slicer",
+    "label_objects",
+    "add_empties",
+    "add_to_edit",
+    "reveal",
+    "dissolve",
+] * 2
 OFTEN += ["aim_part", "find_survivors", "place_survivor"] * 3
 
 

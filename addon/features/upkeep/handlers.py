@@ -38,6 +38,7 @@ def _on_update(scene: Scene, depsgraph: Depsgraph) -> None:
         if run.object.is_editable and run.settings.format <= storage.FORMAT:
             migration.upgrade_run(run)  # it may have been made local
             placement.note(run.object, run.to_local)
+            lessons.carry_marker(run)
 
 
 HANDLERS = {"depsgraph_update_post": _on_update, "load_post": _put_in_order, "blend_import_post": _put_in_order}

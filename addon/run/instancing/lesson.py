@@ -86,6 +86,10 @@ class Lesson(Plain):
                 ("Outline", "The frame around the explained site"),
             )
         }
+        spacing = tree.input(
+            "Marker Spacing", "Vector", "Of the layers, when the marker was placed", "Rule", default_value=(1, 1, 1)
+        )
+        shift = tree.input("Marker Shift", "Vector", "Of site 0 in those layers", "Rule")
         with tree.frame("Slicer and layers"):
             self._slicer = opening.in_sites(slicer, table)
             self._explodes, self._exploding = gap > 0.0, tree.group(opening.exploding(), table, gap, axis)
@@ -109,8 +113,7 @@ class Lesson(Plain):
             )
         with tree.frame("The explained site"):
             place = tree.add("FunctionNodeSeparateTransform", opening.in_sites(marker, table))
-            inverse = tree.add("FunctionNodeInvertMatrix", self._exploding)
-            self._site = tree.group(fates.nearest_site(), tree.add("FunctionNodeTransformPoint", place, inverse), table)
+            self._site = tree.group(fates.nearest_site(), (place - shift) / spacing, table)
             self._around = tree.group(fates.neighbourhood(), self._nearest_cells, table, self._site, *world)
 
     def is_stepped(self, by_kind: Socket) -> Socket:
@@ -171,7 +174,10 @@ class Lesson(Plain):
             counts = self._has_counts.pick(None, told.store(life_note=share * settled))
             notes = self._explains.pick(counts, centre.store(life_note=tree.value(-1)))
             spacing = tree.math("SQRT", header(moment.table, Header.IS_FCC) + 1.0)
-            notes = notes.store(life_pitch=tree.group(anchors(), moment.table)["Scale"] * spacing)
+            placement = tree.group(anchors(), moment.table)
+            gaps = tree.add("FunctionNodeSeparateTransform", self._exploding)["Scale"] - 1
+            gap = tree.add("FunctionNodeTransformDirection", gaps, placement)
+            notes = notes.store(life_pitch=placement["Scale"] * spacing, life_gap=gap)
             vertices = self._has_notes.pick(None, tree.add("GeometryNodePointsToVertices", notes))
         return births, explained, vertices
 

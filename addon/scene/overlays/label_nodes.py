@@ -8,6 +8,7 @@ All of that is continuous in where the objects are, so nothing jumps, and no fra
 from collections.abc import Callable
 
 from ...blender.nodes import Socket, Tree, shared
+from ...run.instancing.opening import sliced
 from .. import lens
 from .label_shapes import HEIGHT
 from .storage import Piece, field, piece
@@ -15,6 +16,7 @@ from .storage import Piece, field, piece
 MOST_ALIKE = 4  # labels at once with the same species and text
 _LEADER, _MARGIN, _SPACE = 0.075, 0.03, 0.014
 _TICK = 0.022  # at each end of a bracket
+_INSIDE = 0.8  # of the way to an object's side, where it is still likely to have cells
 _CLIMBS, _OBSTACLES = 2, 3
 
 
@@ -60,12 +62,43 @@ def _within_limit(points: Socket, most: Socket | float, group: Socket | None = N
     return points.store(life_shown=shown.min(most - before)).where(shown > 0.001)
 
 
-def _at_objects(stays: Socket, time: Socket, to_own: Socket, sides: Socket, obstacles: Socket) -> Socket:
-    """A point in the picture at the top of each object that is there and in sight."""
-    tree, eye = stays.tree, lens.Lens(stays.tree)
-    there = ((time - field(tree, "since")).min(field(tree, "until") - time) / field(tree, "easing")).clamp()
-    points = tree.add("GeometryNodeMeshToPoints", stays, there > 0.0)
-    middle = field(tree, "start") + field(tree, "velocity") * time
+@shared("Life3D Labelled Objects")
+def objects(tree: Tree) -> None:
+    """A point in the run's space for each object that is there, and of which the slicer leaves something."""
+    mesh, time, gap = tree.input("Mesh", "Geometry"), tree.input("Time", "Float"), tree.input("Explode", "Float")
+    slices, slicer, cut = tree.input("Slice", "Bool"), tree.input("Slicer", "Matrix"), tree.input("Cut", "Int")
+    with tree.frame("Where they are"):
+        there = ((time - field(tree, "since")).min(field(tree, "until") - time) / field(tree, "easing")).clamp()
+        middle = field(tree, "start") + field(tree, "velocity") * time
+        middle += field(tree, "layer_step") * ((field(tree, "layer") + field(tree, "climb") * time) * gap)
+        points = tree.add("GeometryNodeMeshToPoints", piece(mesh, Piece.STAYS), there > 0.0, middle)
+        widths = tree.add("ShaderNodeSeparateXYZ", field(tree, "parting") * gap + 1)
+        reaches = {f"life_reach_{axis}": field(tree, f"reach_{axis}") * widths[axis.upper()] for axis in "xyz"}
+        points = points.store(life_shown=there, **reaches)
+    with tree.frame("What the slicer leaves"):
+        left = points.store(life_shown=field(tree, "shown") * _left_by_slicer(points, slicer, cut))
+    tree.output("Points", slices.pick(points, left))
+
+
+def _left_by_slicer(points: Socket, slicer: Socket, cut: Socket) -> Socket:
+    """From 0 to 1 for each object. It is tried in its middle, and towards each of its six sides."""
+    tree, index = points.tree, points.tree.add("GeometryNodeInputIndex")
+    points = points.store(life_object=index)
+    ways = [field(tree, f"reach_{axis}") * share for axis in "xyz" for share in (-_INSIDE, _INSIDE)]
+    trials = tree.join(points, *(tree.add("GeometryNodeSetPosition", points, Offset=way) for way in ways))
+    pitch = points.sample(tree.math("LENGTH", field(tree, "layer_step")), 0)
+    to_sites = tree.add("FunctionNodeCombineTransform", Scale=tree.value(1) / pitch)
+    slicer = tree.add("FunctionNodeMatrixMultiply", to_sites, slicer)
+    left = tree.group(sliced(), trials.transformed(to_sites), slicer, cut)
+    both = tree.join(points.store(life_cut=tree.value(1)), left)
+    total = tree.add("GeometryNodeAccumulateField", 1 - field(tree, "cut"), tree.attribute("life_object", "INT"))
+    return both.sample(total["Total"], index).clamp()
+
+
+def _at_objects(points: Socket, to_own: Socket, sides: Socket, obstacles: Socket) -> Socket:
+    """A point in the picture at the top of each object that is in sight."""
+    tree, eye = points.tree, lens.Lens(points.tree)
+    middle = _position(tree)
 
     def seen(place: Socket) -> tuple[Socket, Socket]:
         return eye.seen(tree.add("FunctionNodeTransformPoint", place, to_own))
@@ -79,7 +112,8 @@ def _at_objects(stays: Socket, time: Socket, to_own: Socket, sides: Socket, obst
         depth, share, _ = _behind(flat, None, obstacles, number)
         in_sight *= 1 - depth.remap(0, 0.06) * share
     bracket = tree.xyz(width, _TICK) * field(tree, "is_large")
-    points = points.store(life_shown=there * in_sight, life_anchor=flat + tree.xyz(y=height), life_bracket=bracket)
+    points = points.store(life_anchor=flat + tree.xyz(y=height), life_bracket=bracket)
+    points = points.store(life_shown=field(tree, "shown") * in_sight)
     return points.where(field(tree, "shown") > 0.001)
 
 
@@ -97,14 +131,14 @@ def _behind(place: Socket, half: Socket | None, obstacles: Socket, number: int) 
 @shared("Life3D Labels")
 def labels(tree: Tree) -> None:
     """A tag above each object, clear of the other tags and of what else is in the picture."""
-    mesh, time = tree.input("Mesh", "Geometry"), tree.input("Time", "Float")
+    mesh, found = tree.input("Mesh", "Geometry"), tree.input("Objects", "Geometry")
     to_own = tree.input("Run", "Matrix", "From the run's space")
     obstacles = tree.input("Obstacles", "Geometry", "A point for each box that labels must not cover")
     size, most, present = tree.input("Size", "Float"), tree.input("Most", "Float"), tree.input("Present", "Float")
     shown, half, anchor = field(tree, "shown"), field(tree, "half"), field(tree, "anchor")
     with tree.frame("Find the objects"):
         sides = tree.group(lens.picture())["Sides"]
-        points = _at_objects(piece(mesh, Piece.STAYS), time, to_own, sides, obstacles)
+        points = _at_objects(found, to_own, sides, obstacles)
         points = _within_limit(_within_limit(points, MOST_ALIKE * 1.0, field(tree, "kin")), most)
         points = points.store(life_half=half * size)
     with tree.frame("Make room"):

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-from mathutils import Matrix
 
 from ....engine.film import shapes
 from ....engine.film.labels import Label
 from ....engine.film.shapes import Font, Layer, Shape
+from ....engine.film.table import Header
 from ....engine.lattices import Array
-from ...run import Run, lessons, placement
+from ...run import Run, placement
 from .storage import Piece
 
 HEIGHT = 0.092  # of a tag
@@ -18,16 +18,27 @@ _LARGE = 8  # sites from its middle: an object that may not look like one thing
 _NEVER = 1e6  # generations; an object of the first generation is there in a lead-in too
 
 
-def to_shown(run: Run) -> Matrix:
-    """From sites, less the origin, to the run's own space, with its layers as far apart as they are now."""
-    return run.to_local @ lessons.exploding(run)
-
-
 def course(run: Run, label: Label) -> tuple[Array, Array]:
-    """In the run's own space: where each stay would be in generation 0, and the object's velocity."""
+    """In the run's own space, unexploded: where each stay would be in generation 0, and the object's velocity."""
     starts = np.array([stay.start for stay in label.stays], float) - run.origin
-    velocity = label.velocity + np.array([0, 0, bool(run.input("Stack"))], float)
-    return placement.moved(starts, to_shown(run)), placement.as_array(to_shown(run))[:3, :3] @ velocity
+    return placement.moved(starts, run.to_local), placement.as_array(run.to_local)[:3, :3] @ _velocity(run, label)
+
+
+def layer_course(run: Run, label: Label) -> tuple[Array, float]:
+    """The same across the layers, counted from the one that Explode leaves in place."""
+    axis = run.input("Axis")
+    starts = np.array([stay.start[axis] for stay in label.stays], float) - run.origin[axis]
+    return starts - run.table.index[Header.LOW + axis], float(_velocity(run, label)[axis])
+
+
+def layer_step(run: Run) -> Array:
+    """From one layer to the next, in the run's own space."""
+    return placement.as_array(run.to_local)[:3, run.input("Axis")]
+
+
+def _velocity(run: Run, label: Label) -> Array:
+    velocity: Array = label.velocity + np.array([0, 0, bool(run.input("Stack"))], float)
+    return velocity
 
 
 def drawn(font: Font, run: Run, labelled: Sequence[tuple[Label, str]]) -> list[Shape]:
@@ -67,8 +78,13 @@ def _bracket() -> list[Shape]:
 def _stays(run: Run, label: Label) -> Shape:
     (starts, velocity), end = course(run, label), run.table.generations
     first, last = np.array([stay[:2] for stay in label.stays], float).T
-    x, y, z = (placement.as_array(to_shown(run))[:3, :3] * label.reach).T[:, None]
+    x, y, z = (placement.as_array(run.to_local)[:3, :3] * label.reach).T[:, None]
+    layers, climb = layer_course(run, label)
     return shapes.bare_points(len(starts)).marked(
+        layer=layers,
+        climb=climb,
+        layer_step=layer_step(run)[None],
+        parting=np.eye(3)[None, run.input("Axis")] * (1 - 0.5 / label.reach.clip(0.5)),  # gaps grow, and cells do not
         start=starts,
         velocity=velocity[None],
         reach_x=x,

@@ -15,9 +15,9 @@ from ...blender.tags import tags
 from ...blender.updates import without_updates
 from ...run import Run, storage
 from ..settings import LabelRow, scene_settings
-from .label_shapes import course
+from .label_shapes import course, layer_course, layer_step
 
-_KEY, _PLACE = "life3d_label", "life3d_label_place"  # on an empty
+_KEY, _PLACE, _LAYER = "life3d_label", "life3d_label_place", "life3d_layer"  # on an empty
 _HAS_EMPTIES = "life3d_has_empties"  # on a run
 PRESENT = "present"  # its custom property, which is 1 while its object is there
 
@@ -110,9 +110,26 @@ def steer_empties(run: Run, labels: Sequence[Label]) -> None:
         for axis in range(3):
             ends = zip(starts[:, axis], times, strict=True)
             _drive(empty, run, "location", axis, [(t, at + velocity[axis] * t) for at, both in ends for t in both])
+        if run.has_input("Explode"):
+            layers, climb = layer_course(run, label)
+            _go_with_layer(
+                empty, run, [(t, at + climb * t) for at, both in zip(layers, times, strict=True) for t in both]
+            )
         changes = [change for first, last in times for change in ((first - 0.5, 1), (last + 0.5, 0))]
         # Of two changes at once, as at a torus's seam, the later holds.
         _drive(empty, run, f'["{PRESENT}"]', -1, [(-end - 1, 0), *dict(changes).items()], "CONSTANT")
+
+
+def _go_with_layer(empty: Object, run: Run, layers: Sequence[tuple[float, float]]) -> None:
+    """As far as Explode takes that. The expression is of the simple kind, which is no script."""
+    empty[_LAYER] = 0.0
+    _drive(empty, run, f'["{_LAYER}"]', -1, layers)
+    for axis, step in enumerate(layer_step(run)):
+        driver = required(follow_input(empty, "delta_location", axis, run, "Explode").driver)
+        gap, layer = driver.variables[0], driver.variables.new()
+        gap.name, layer.name = "gap", "layer"
+        layer.targets[0].id, layer.targets[0].data_path = empty, f'["{_LAYER}"]'
+        driver.type, driver.expression = "SCRIPTED", f"gap * layer * {step:.7f}"
 
 
 def _drive(

@@ -6,10 +6,11 @@ from ....engine.film.shapes import Layer
 from ...blender.nodes import Socket, Tree, shared
 from .. import lens
 from . import room
-from .label_nodes import labels
+from .label_nodes import labels, objects
 from .storage import Piece, field, piece
 
 MOST_LABELS = 12
+FOLLOWED = "Fade", "Explode", "Slice", "Cut"  # inputs that drivers copy from the run's modifier
 
 
 def _parts(vector: Socket) -> Socket:
@@ -99,6 +100,10 @@ def group(tree: Tree) -> None:
     )
     most = tree.input("Most Labels", "Int", "In the picture at once", default_value=MOST_LABELS, min_value=0)
     fade = tree.input("Fade", "Float", "The run's own, with which its labels shrink away", min_value=0, max_value=1)
+    gap, slices, slicer, cut = (
+        tree.input(name, kind, "The run's own, which its labels follow", "Layers and Slicer")
+        for name, kind in (("Explode", "Float"), ("Slice", "Bool"), ("Slicer", "Object"), ("Cut", "Int"))
+    )
     with tree.frame("The run and the captions"):
         source = tree.add("GeometryNodeObjectInfo", run)
         time = source["Geometry"].sample(tree.attribute("life_generation"), 0)
@@ -112,6 +117,9 @@ def group(tree: Tree) -> None:
         upper = words.where(_parts(position)["Y"] > -0.5)
         ways = (cards, cards["Inward"]), (upper, tree.xyz(y=-1.0)), (upper["Inverted"], tree.xyz(y=1.0))
         obstacles = tree.join(*(_obstacle(*pair) for pair in ways))
-        tags = tree.group(labels(), mesh, time, to_own, obstacles, label_size, most, 1 - fade)
+        slicer = tree.add("GeometryNodeObjectInfo", slicer, transform_space="RELATIVE")["Transform"]
+        slicer = tree.add("FunctionNodeMatrixMultiply", tree.add("FunctionNodeInvertMatrix", to_own), slicer)
+        found = tree.group(objects(), mesh, time, gap, slices, slicer, cut)
+        tags = tree.group(labels(), mesh, found, to_own, obstacles, label_size, most, 1 - fade)
     # Under depth of field, labels stay in focus even where a cell may hide them: there is always one near.
     tree.output("Geometry", tree.join(tree.group(layers(), cards, run, guide), tree.group(layers(), tags, None, guide)))

@@ -24,6 +24,8 @@ _VECTORS = (
     "reach_x",
     "reach_y",
     "reach_z",
+    "layer_step",
+    "parting",
     "half",
     "anchor",
     "leader",

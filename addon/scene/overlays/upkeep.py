@@ -84,7 +84,7 @@ def follow_with_empties(run: Run) -> None:
 
 def _space(run: Run) -> object:
     """What takes an object's path to the run's own space."""
-    return placement.as_array(label_shapes.to_shown(run)).tolist(), bool(run.input("Stack"))
+    return placement.as_array(run.to_local).tolist(), bool(run.input("Stack")), run.input("Axis", None)
 
 
 def follow(scene: Scene, always: bool = False) -> None:
@@ -109,13 +109,21 @@ def follow(scene: Scene, always: bool = False) -> None:
     if _has_changed(block, _DRAWN, _content(scene, run, legend)):
         _draw(scene, block, run, legend)
         _has_changed(block, _DRAWN, _content(scene, run, legend))  # the user's texts may have found other objects
-        if run.has_input("Fade"):
-            listing.follow_input(block, compat.input_path(modifier, "Fade"), -1, run, "Fade")
+        _follow_inputs(block, modifier, run)
         ownership.record(block, _PAINTED, "")
     mesh = data_of(block, Mesh)
     colours = {paint: _colour(run, paint) for paint in storage.paints(mesh)}
     if _has_changed(block, _PAINTED, colours):
         storage.repaint(mesh, colours)
+
+
+def _follow_inputs(block: Object, modifier: NodesModifier, run: Run) -> None:
+    """Those that this run lacks must not go on following another run's."""
+    for name in nodes.FOLLOWED:
+        if run.has_input(name):
+            listing.follow_input(block, compat.input_path(modifier, name), -1, run, name)
+        elif block.driver_remove(compat.input_path(modifier, name)):
+            compat.set_inputs(modifier, {name: type(compat.get_input(modifier, name))()})
 
 
 def _has_changed(block: Object, name: str, content: object) -> bool:
@@ -132,7 +140,8 @@ def _connect(scene: Scene, block: Object, modifier: NodesModifier, run: Run) -> 
     if not block.parent:  # or motion blur would smear them as the camera moves
         block.parent = scene.camera
     captions = roles.find(scene, CAPTIONS) if scene_settings(scene).captions else None
-    for name, other in (("Captions", captions), ("Guide", roles.find(scene, GUIDE))):
+    others = {"Captions": captions, "Guide": roles.find(scene, GUIDE), "Slicer": run.input("Slicer", None)}
+    for name, other in others.items():
         if compat.get_input(modifier, name) != other:
             compat.set_inputs(modifier, {name: other})
 

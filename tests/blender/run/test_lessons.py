@@ -9,12 +9,14 @@ import bpy
 import numpy as np
 import pytest
 import seen
+from bl_ext.user_default.life3d.addon.blender import compat
 from bl_ext.user_default.life3d.addon.run import Run, lessons, timing
 from bl_ext.user_default.life3d.addon.run.instancing.modifier import can_teach
 from bl_ext.user_default.life3d.addon.scene import notes as scene_notes
 from bl_ext.user_default.life3d.engine import Pattern, Region, World
 from bl_ext.user_default.life3d.engine.fates import Fate
 from bl_ext.user_default.life3d.engine.film.lessons import tone_of
+from bl_ext.user_default.life3d.engine.film.table import Header
 
 BALL = np.linalg.norm(np.indices((7, 7, 7)) - 3, axis=0) < 3.2
 WORLDS = {
@@ -145,6 +147,41 @@ def test_the_slicer_is_moved_and_keyed_like_any_object_and_exploded_layers_part_
     bpy.ops.life3d.explode()
     assert seen.cells(copy.object) == Pattern(whole.cells * (1, 1, 3))
     assert np.abs(seen.on_screen(seen.matrices(copy.object)[:, :3, 3])).max() < 1
+
+
+def test_the_explained_site_stays_however_the_layers_part_and_its_marker_goes_with_it():
+    run, scene = taught("cubic"), bpy.context.scene
+    marker = lessons.explain(run, site := (2, 3, 4))
+
+    def assert_explained(gaps):
+        bpy.context.view_layer.update()
+        low = run.table.index[Header.LOW :][:3] + run.origin
+        place = tuple(np.add(site, (site - low) * gaps).tolist())
+        assert lessons.explained_site(run) == site and notes(run) == {place: reasons(run, 0, [site])[site]}
+        return np.allclose(np.add(marker.location, run.origin), place)
+
+    bpy.ops.life3d.explode()
+    assert assert_explained((0, 0, 2))
+    run.settings.explode_axis = "y"
+    run.set_inputs({"Explode": 1.0})
+    assert assert_explained((0, 1, 0))
+    for frame, gap in ((1, 1.0), (-9, 4.0)):
+        run.set_inputs({"Explode": gap})
+        run.object.keyframe_insert(compat.input_path(run.modifier, "Explode"), frame=frame)
+    scene.frame_set(-9)
+    assert_explained((0, 4, 0))
+
+
+def test_a_plane_is_level_and_sweeps_down_through_a_run_that_is_turned_and_then_exploded():
+    block = seen.add_scenario(whole := Pattern(np.argwhere(np.ones((4, 4, 4)))), World("B/S0-26"), 2)
+    block.rotation_euler.x = -np.pi / 2
+    bpy.ops.life3d.add_slicer(kind="plane")
+    assert seen.cells(block) == whole.where(whole.cells[:, 1] > 1)
+    bpy.ops.life3d.add_slicer(kind="sweep")
+    bpy.ops.life3d.explode()
+    for frame, cells in ((1, 64), (49, 16)):
+        bpy.context.scene.frame_set(frame)
+        assert len(seen.cells(block)) == cells
 
 
 def test_phases_are_numbered_level_and_in_the_picture():

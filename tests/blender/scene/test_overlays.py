@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import seen
 from bl_ext.user_default.life3d.addon.blender import arrays, compat
-from bl_ext.user_default.life3d.addon.run import Run, placement, timing
+from bl_ext.user_default.life3d.addon.run import Run, lessons, placement, timing
 from bl_ext.user_default.life3d.addon.run.materials import surface
 from bl_ext.user_default.life3d.addon.scene import roles
 from bl_ext.user_default.life3d.addon.scene.new_scene import with_scene_hints
@@ -19,6 +19,7 @@ from bl_ext.user_default.life3d.addon.scene.overlays import listing
 from bl_ext.user_default.life3d.addon.scene.overlays.storage import Piece
 from bl_ext.user_default.life3d.engine import Pattern, presets
 from bl_ext.user_default.life3d.engine.analysis.objects import split
+from mathutils import Matrix
 
 ALL = {"rule_card": True, "legend": True, "graph": True, "labels": True}
 WITHOUT = """
@@ -141,6 +142,40 @@ def test_in_a_users_scene_with_their_own_camera_and_a_turned_run():
     seen.add("fcc-little-glider")
     assert bpy.ops.life3d.overlay_run() == {"FINISHED"} and not overlays().hide_render
     assert [row.text for row in rows()] == ["Little glider"] and Shown().number() == 7
+
+
+def test_labels_and_empties_follow_keyed_layers_and_a_label_goes_with_what_the_slicer_takes():
+    block, scene = seen.add("figure-10"), bpy.context.scene
+    run, block.scale = Run(block), (0.05,) * 3
+    bpy.ops.object.transform_apply()
+    bpy.ops.life3d.label_objects()
+    bpy.ops.life3d.add_empties()
+    bpy.ops.life3d.explode()
+    for frame, gap in ((-9, 3.0), (1, 0.0)):
+        run.set_inputs({"Explode": gap})
+        block.keyframe_insert(compat.input_path(run.modifier, "Explode"), frame=frame)
+    bpy.context.view_layer.update()
+    for frame in (-9, 1):
+        scene.frame_set(frame)
+        matrix = run.to_world @ lessons.exploding(run)
+        objects = [placement.moved(part.pattern.cells - run.origin, matrix) for part in run.scenario.parts]
+        tips = np.array([tip for _, tip, _ in Shown().labels()])
+        empties = np.array([empty.matrix_world.translation for empty in block.children if empty["present"]])
+        for cells in objects:
+            across, up = seen.on_screen(cells).T
+            assert np.linalg.norm(tips - (across.mean(), up.max()), axis=1).min() < np.ptp(up) / 2
+            assert np.linalg.norm(empties - cells.mean(axis=0), axis=1).min() < 0.08
+    assert all(each.driver.is_simple_expression for each in block.children[0].animation_data.drivers[-3:])
+    bpy.ops.life3d.add_slicer(kind="box")
+    run.input("Slicer").matrix_world = Matrix.LocRotScale(objects[0].mean(axis=0), None, (0.15,) * 3)
+    for cut, left in (("inside_box", objects[1]), ("outside_box", objects[0])):
+        block.life3d.slicer_cut = cut
+        bpy.context.view_layer.update()
+        [(_, tip, grown)] = Shown().labels()
+        assert grown == 1 and abs(tip[0] - seen.on_screen(left)[:, 0].mean()) < 0.02
+    seen.add("blinker").scale = (0.2,) * 3
+    bpy.ops.life3d.overlay_run()
+    assert len(Shown().labels()) == 1
 
 
 def test_nothing_collides_or_leaves_the_picture_in_any_shape():
