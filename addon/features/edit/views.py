@@ -17,6 +17,7 @@ from ...blender import compat, ownership, strips
 from ...blender.compat import Strip
 from ...blender.context import required
 from ...blender.tags import tags
+from .curves import Curves
 
 _VIEW, _CARRIER, _MODIFIER = "life3d_view", "life3d_carrier", "Life3D View"
 _SPACES = {"Khronos PBR Neutral": "Khronos PBR Neutral sRGB", "AgX": "AgX Base sRGB", "Filmic": "Filmic sRGB"}
@@ -27,10 +28,24 @@ class View(NamedTuple):
     look: str = "None"
     exposure: float = 0.0
     gamma: float = 1.0
+    white: tuple[float, float] | None = None  # the temperature and tint of its White Balance
+    curves: Curves | None = None
 
     @staticmethod
     def of(scene: Scene) -> "View":
-        return View(*(getattr(scene.view_settings, name) for name in View._fields))
+        view = required(scene.view_settings)
+        white = (view.white_balance_temperature, view.white_balance_tint) if view.use_white_balance else None
+        curves = Curves.of(view.curve_mapping) if view.use_curve_mapping else None
+        return View(view.view_transform, view.look, view.exposure, view.gamma, white, curves)
+
+    def write(self, scene: Scene) -> None:
+        view: Any = scene.view_settings
+        view.view_transform, view.look, view.exposure, view.gamma = self[:4]
+        view.use_white_balance, view.use_curve_mapping = bool(self.white), bool(self.curves)
+        if self.white:
+            view.white_balance_temperature, view.white_balance_tint = self.white
+        if self.curves:
+            self.curves.write(view.curve_mapping)
 
     def can_be_carried(self) -> bool:
         is_simple = self == View(self.view_transform) and self.view_transform in (*_SPACES, View().view_transform)
@@ -59,20 +74,20 @@ def choose(edit: Scene, shots: list[Scene]) -> None:
     wanted = View() if others or (has_footage and first.can_be_carried()) else first
     if View.of(edit) != wanted and ownership.claim(edit, _VIEW, repr(View.of(edit)), repr(wanted)):
         with suppress(TypeError):  # a colour configuration of the user's may have no Standard
-            for name, value in wanted._asdict().items():
-                setattr(edit.view_settings, name, value)
+            wanted.write(edit)
         ownership.record(edit, _VIEW, repr(View.of(edit)))
 
 
 def match(edit: Scene, strip: Strip) -> bool:
     """Make the strip apply its shot's view if it must. Whether the shot now looks as it does alone."""
-    view = View.of(required(shot_of(strip)))
+    view = View.of(shot := required(shot_of(strip)))
     applies = View.of(edit) == View() != view
     if compat.HAS_COMPOSITOR_MODIFIER:
         _set_modifier(strip, view if applies else None)
     space = _SPACES.get(view.view_transform) if applies and not compat.HAS_COMPOSITOR_MODIFIER else None
     _set_carrier(edit, strip, space)
-    return view == View.of(edit) or (applies and view.can_be_carried())
+    is_keyed = any(curve.data_path.startswith("view_settings.") for curve in compat.fcurves(shot.animation_data))
+    return not is_keyed and (view == View.of(edit) or (applies and view.can_be_carried()))
 
 
 def _set_carrier(edit: Scene, strip: Strip, space: str | None) -> None:
@@ -105,6 +120,22 @@ def _set_modifier(strip: Strip, view: View | None) -> None:
         strip.modifiers.remove(modifier)
 
 
+def _grading_nodes(tree: Any, view: View) -> list[Any]:
+    """For what comes before the view transform, in Blender's order."""
+    nodes = []
+    for step in view.curves.in_two_steps() if view.curves else ():
+        nodes.append(curves := tree.nodes.new("CompositorNodeCurveRGB"))
+        step.write(curves.mapping)
+        curves.inputs["Black Level"].default_value = *step.black_level, 1
+        curves.inputs["White Level"].default_value = *step.white_level, 1
+    if view.white:
+        nodes.append(balance := tree.nodes.new("CompositorNodeColorBalance"))
+        balance.inputs["Type"].default_value = "White Point"
+        sockets = {socket.identifier: socket for socket in balance.inputs}
+        sockets["Input Temperature"].default_value, sockets["Input Tint"].default_value = view.white
+    return nodes
+
+
 def _group(view: View) -> NodeTree:
     """Nodes that apply a view, and then undo what the edit's plain one is about to do."""
     if made := next((group for group in bpy.data.node_groups if tags(group).get(_VIEW) == repr(view)), None):
@@ -118,6 +149,7 @@ def _group(view: View) -> NodeTree:
     nodes = [tree.nodes.new(kind) for kind in ("NodeGroupInput", *kinds, "CompositorNodeConvertColorSpace")]
     nodes.append(tree.nodes.new("NodeGroupOutput"))
     _, exposure, display, gamma, back, _ = nodes
+    nodes[1:1] = _grading_nodes(tree, view)
     exposure.inputs["Exposure"].default_value, gamma.inputs["Gamma"].default_value = view.exposure, 1 / view.gamma
     exposure.mute, gamma.mute = view.exposure == 0, view.gamma == 1
     display.view_settings.view_transform, display.view_settings.look = view.view_transform, view.look

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import seen
 from bl_ext.user_default.life3d.addon.blender import compat, strips
+from bl_ext.user_default.life3d.addon.features.edit import fitting
 from shots import beep, picture, shot
 
 add = bpy.ops.life3d.add_to_edit
@@ -25,6 +26,16 @@ def assert_same(ours, theirs):
 
 def save(folder):
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "film.blend"))
+
+
+def grade(scene):
+    view = scene.view_settings
+    view.use_white_balance, view.white_balance_temperature, view.white_balance_tint = True, 4500, 25
+    view.use_curve_mapping = True
+    view.curve_mapping.black_level, view.curve_mapping.white_level = (0.02, 0.05, 0), (0.9, 1, 1.2)
+    view.curve_mapping.curves[3].points.new(0.3, 0.5)
+    view.curve_mapping.curves[1].points.new(0.4, 0.2).handle_type = "VECTOR"
+    view.curve_mapping.update()
 
 
 def test_shots_follow_one_another_through_a_cross_fade_and_stay_as_they_were():
@@ -82,8 +93,24 @@ def test_a_graded_shot_keeps_its_grade():
     add()
     view = (graded := shot("B", view="AgX")).view_settings
     view.look, view.exposure, view.gamma = "AgX - Punchy", 0.7, 1.2
+    grade(graded)
     add(fade=0)
     assert_same(picture(edit(), 10), picture(graded, 2))
+
+
+def test_shots_with_the_same_curves_and_white_balance_give_them_to_the_edit_and_take_them_back(tmp_path):
+    grade(graded := shot("A"))
+    add()
+    assert_same(picture(edit(), 6), picture(graded, 6))
+    points = graded.view_settings.curve_mapping.curves[3].points
+    points.remove(points[1])
+    graded.view_settings.curve_mapping.update()
+    graded.view_settings.use_white_balance = False
+    save(tmp_path)
+    assert_same(picture(edit(), 6), picture(graded, 6))
+    assert not fitting.fit(edit())
+    graded.keyframe_insert("view_settings.exposure")
+    assert "will look different" in fitting.fit(edit())
 
 
 def test_another_shape_is_shown_whole_and_another_rate_at_its_own_speed():
