@@ -14,7 +14,7 @@ from mathutils import Matrix, Vector
 
 from ...engine import LifeError, Pattern, Region
 from ...engine.fates import Explanation, Fate, checked_site
-from ...engine.film import lessons
+from ...engine.film import explaining
 from ...engine.film.palettes import linear
 from ...engine.film.table import MAX_REACH, Header, Table
 from ...engine.lattices import Array
@@ -60,7 +60,8 @@ def _upright(run: Run) -> Array:
         return np.eye(3)
     turn = placement.as_array(run.to_world)[:3, :3].T
     nearest = max(
-        (np.eye(3)[list(order)] for order in permutations(range(3))), key=lambda axes: np.abs(axes * turn).sum()
+        (np.eye(3)[list(order)] for order in permutations(range(3))),
+        key=lambda axes: np.abs(axes * turn).sum(dtype=float),
     )
     return np.where(turn < 0, -nearest, nearest)
 
@@ -88,7 +89,7 @@ def follow_world(run: Run) -> None:
 
 def _walls(region: Region, origin: Site) -> Object:
     """An object that is in no scene."""
-    sites, mesh = lessons.sites_beyond(region) - origin, bpy.data.meshes.new("Life3D Walls")
+    sites, mesh = explaining.sites_beyond(region) - origin, bpy.data.meshes.new("Life3D Walls")
     mesh.vertices.add(len(sites))
     arrays.write_attribute(mesh, "position", "FLOAT_VECTOR", sites)
     block = bpy.data.objects.new(mesh.name, mesh)
@@ -100,7 +101,7 @@ def paint_ghosts(run: Run) -> None:
     """Those of births take the ramp's colour. A material of the user's stays."""
     if not can_teach(run.object) or not (kinds := ramps.find(run.settings.surface, ramps.KINDS)):
         return
-    born = np.array(required(kinds.color_ramp).evaluate(lessons.tone_of(Fate.BORN)), float)
+    born = np.array(required(kinds.color_ramp).evaluate(explaining.tone_of(Fate.BORN)), float)
     born[:3] /= max(born[:3].max(), 1e-3)  # or it would be muddy over a dark stage
     for name, opacity in _OPACITIES.items():
         colour, material = linear(_COLOURS[name]) if name in _COLOURS else tuple(born.tolist()), run.input(name, None)
@@ -165,8 +166,11 @@ def explanation(run: Run, site: Site, generation: int) -> Explanation:
     """It reads only the cells near the site, so that a panel can afford it."""
     table, world = run.table, run.scenario.world
     rows = table.rows(generation)
-    if not world.space.wraps:
-        rows = rows[(np.abs(table.site[rows] - np.subtract(site, run.origin, dtype=np.int64)) <= 1).all(axis=1)]
+    apart = np.abs(table.site[rows] - np.subtract(site, run.origin, dtype=np.int64))
+    for axis, side in enumerate(world.space.sides if world.space.wraps else ()):
+        if side:
+            apart[:, axis] = np.minimum(apart[:, axis] % side, -apart[:, axis] % side)
+    rows = rows[(apart <= 1).all(axis=1)]
     states = np.maximum(generation + 2 - table.death[rows], 1)
     return world.explain(Pattern(table.site[rows].astype(np.int64) + run.origin, states), site)
 
@@ -250,7 +254,7 @@ def exploding(run: Run, widest: bool = False) -> Matrix:
 
 
 def layers_apart(run: Run, gap: float) -> Matrix:
-    return Matrix(lessons.exploding(run.table, run.input("Axis"), gap).tolist())
+    return Matrix(explaining.exploding(run.table, run.input("Axis"), gap).tolist())
 
 
 def _explode_keys(run: Run) -> FCurve | None:

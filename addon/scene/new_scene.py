@@ -18,7 +18,7 @@ from ..blender import compat
 from ..blender.context import Context, main_window, required
 from ..blender.updates import without_updates
 from ..run import Run, timing
-from . import captions, lessons, staging
+from . import captions, staging, teaching
 from .overlays.upkeep import SWITCHES
 from .runs import add_run, copy_run, create_run
 from .settings import scene_settings
@@ -36,7 +36,7 @@ def create_scene(bake: Bake, size: tuple[int, int] = _FULL_HD) -> Scene:
     """A new scene with the run, its camera, lights and backdrop. No other scene changes."""
     view = bake.view
     pace(0, bake.table.generations, 1, view, view.impact)  # refuse before anything is made
-    lessons.check_view(bake)
+    teaching.check_view(bake)
     font = captions.load_font(view.font) if view.font else None
     scene = _empty(bake.scenario.title, view, size)
     return _staged(scene, create_run(bake, scene.collection), view, font)

@@ -17,14 +17,14 @@ from ..run.lessons import copy_empties
 from ..run.scenarios import PENDING_SETTINGS, keep_original
 from ..run.styling import follow_table, restyle, take_colours, take_view
 from ..run.timing import record_tempo
-from . import lessons, notes, staging
+from . import notes, staging, teaching
 from .overlays import upkeep
 
 
 def create_run(bake: Bake, collection: Collection, start: int = 1) -> Run:
     """A new run, with generation 0 on frame `start`. Nothing else changes."""
     pace(0, bake.table.generations, start, bake.view, bake.view.impact)  # refuse before anything is made
-    lessons.check_view(bake)
+    teaching.check_view(bake)
     run = Run(bpy.data.objects.new(bake.scenario.title, bpy.data.meshes.new(bake.scenario.title)))
     collection.objects.link(run.object)
     with without_updates():
@@ -105,4 +105,4 @@ def update_run(
     staging.refresh(run, timing_too=remade and not timing.curve(run), framing=framing)
     record_tempo(run)
     if restyled:
-        lessons.take_view(run, bake.view)
+        teaching.take_view(run, bake.view)

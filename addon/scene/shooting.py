@@ -9,7 +9,7 @@ from mathutils import Matrix
 
 from ...engine import LifeError
 from ...engine.film import framing, front_shot, shots, viewpoints
-from ...engine.film.lessons import steps_to_neighbours
+from ...engine.film.explaining import steps_to_neighbours
 from ...engine.film.marks import Sort, of_sort
 from ...engine.film.streams import streams
 from ...engine.film.viewpoints import Direction, Lens

@@ -10,7 +10,7 @@ from bpy.types import Object
 from ...engine import LifeError
 from ...engine.fates import checked_site
 from ...engine.film.bake import Bake
-from ...engine.film.lessons import telling_site
+from ...engine.film.explaining import telling_site
 from ...engine.film.table import Header
 from ...engine.film.view import View
 from ..blender import keyframes

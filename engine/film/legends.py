@@ -8,7 +8,7 @@ import numpy as np
 from ..analysis.kinds import Behaviour
 from ..fates import Fate
 from ..scenario import Scenario
-from .lessons import tone_of
+from .explaining import tone_of
 from .looks import CLAY, SHEET
 from .marks import Sort, of_sort
 from .palettes import BARRIER

@@ -53,6 +53,8 @@ def solid_dots_job(faces: Faces, across: int, part: str) -> Job[Dots]:
         found = yield from dots.from_solid_job(faces.triangles, _across_for(len(found.points), power), part)
     if faces.colours is None:
         return found
+    if not np.ptp(faces.colours, axis=0).any():
+        return found._replace(colours=to_srgb(faces.colours[:1]).repeat(len(found.points), axis=0))
     make_tree: Callable[..., Any] = BVHTree.FromPolygons  # its stubs say that it returns nothing
     tree = make_tree(faces.triangles.reshape(-1, 3).tolist(), _corners(len(faces.triangles)))
     inward = Vector(found.axes[:, 1].tolist()).normalized()

@@ -9,14 +9,13 @@ from bpy.types import Event
 
 from ....engine import LifeError, Pattern
 from ....engine.fates import checked_site
-from ....engine.film.lessons import telling_site
+from ....engine.film.explaining import telling_site
 from ....engine.lattices import Vector
 from ....engine.seeds.drawing import Ray, nearest_site
 from ...blender.context import Context, required, stop_playing
 from ...blender.objects import select_only
 from ...run import Run, lessons, timing
-from ...scene import lessons as scene_lessons
-from ...scene import staging
+from ...scene import staging, teaching
 from ...ui.active_run import changeable_run
 from ...ui.operators import Action, Status, our_operators
 from ...ui.pointing import ray_through
@@ -58,7 +57,7 @@ Move its marker to choose another"""
         run = changeable_run(context)
         is_chosen = self.properties.is_property_set("site")
         site = self.site[:] if is_chosen else telling_site(run.table, timing.nearest_generation(run, context.scene))
-        select_only(scene_lessons.explain(run, site), context.view_layer)
+        select_only(teaching.explain(run, site), context.view_layer)
         staging.refresh(run, turning=True)
 
 
@@ -69,7 +68,7 @@ class LIFE3D_OT_stop_explaining(LessonAction):
     bl_label = "Stop Explaining"
 
     def act(self, context: Context) -> None:
-        scene_lessons.stop_explaining(run := changeable_run(context))
+        teaching.stop_explaining(run := changeable_run(context))
         staging.refresh(run, turning=True)
 
 

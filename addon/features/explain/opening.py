@@ -5,7 +5,7 @@ from bpy.types import OperatorProperties
 from ....engine.hints import CHOICES
 from ...blender.context import Context
 from ...blender.objects import select_only
-from ...scene import lessons, staging
+from ...scene import staging, teaching
 from ...ui.active_run import changeable_run
 from ...ui.properties import choice
 from .cell import LessonAction
@@ -24,7 +24,7 @@ class LIFE3D_OT_add_slicer(LessonAction):
         return f"{CHOICES['slicer'][properties.kind]}. Move, turn, scale and key it like any object"
 
     def act(self, context: Context) -> None:
-        select_only(lessons.add_slicer(changeable_run(context), self.kind), context.view_layer)
+        select_only(teaching.add_slicer(changeable_run(context), self.kind), context.view_layer)
 
 
 class LIFE3D_OT_explode(LessonAction):
@@ -35,9 +35,9 @@ class LIFE3D_OT_explode(LessonAction):
 
     def act(self, context: Context) -> None:
         if (run := changeable_run(context)).input("Explode"):
-            lessons.explode(run, 0)
+            teaching.explode(run, 0)
         else:
-            lessons.explode(run)
+            teaching.explode(run)
         staging.refresh(run)
 
 

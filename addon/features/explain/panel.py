@@ -16,7 +16,7 @@ from ...run import Run, lessons, timing
 from ...run.instancing.lesson import MOST_COUNTS
 from ...run.instancing.opening import CUTS
 from ...scene import staging
-from ...scene.lessons import show_counts
+from ...scene.teaching import show_counts
 from ...ui.active_run import changeable_run
 from ...ui.panels import RunPanel, StandingPanel, hint, paragraph
 from ...ui.properties import choice, on_run_change

@@ -6,7 +6,7 @@ The plain version has none of these nodes, so that they cost nothing to a run th
 from typing import NamedTuple
 
 from ....engine.fates import Fate
-from ....engine.film.lessons import KIND_OF_FATE, tone_of
+from ....engine.film.explaining import KIND_OF_FATE, tone_of
 from ....engine.film.table import Header
 from ...blender.nodes import Socket, Tree, shared
 from ..placement import SITE

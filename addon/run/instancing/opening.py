@@ -18,7 +18,7 @@ def in_sites(block: Socket, table: Socket) -> Socket:
 
 @shared("Life3D Exploding")
 def exploding(tree: Tree) -> None:
-    """The matrix that pulls the layers apart, as `engine.film.lessons.exploding` has it."""
+    """The matrix that pulls the layers apart, as `engine.film.explaining.exploding` has it."""
     table, gap, axis = tree.input("Table", "Geometry"), tree.input("Gap", "Float"), tree.input("Axis", "Int")
     gaps = axis.pick(tree.xyz(x=gap), tree.xyz(y=gap), tree.xyz(z=gap))
     shift = gaps * header_vector(table, Header.LOW) * -1

@@ -1,6 +1,6 @@
 """Words as triangles, by Blender's own text objects."""
 
-from functools import cache
+from functools import cache, lru_cache, partial
 
 import bpy
 import numpy as np
@@ -14,14 +14,21 @@ from ...blender.context import required
 
 def typeset(font: VectorFont | None) -> Font:
     """None for Blender's own. The result is good for as long as the font is."""
-    capital = _outline("H", font)[0][:, 1].max(initial=0) or 0.7
+    outline = partial(_outline, font=font) if font else _usual_outline
+    capital = outline("H")[0][:, 1].max(initial=0) or 0.7
 
     @cache
     def line(words: str) -> tuple[Array, Array]:
-        points, triangles = _outline(words, font)
+        points, triangles = outline(words)
         return points / capital, triangles
 
     return line
+
+
+@lru_cache(maxsize=512)
+def _usual_outline(words: str) -> tuple[Array, Array]:
+    """Blender's own font never changes."""
+    return _outline(words, None)
 
 
 def _outline(words: str, font: VectorFont | None) -> tuple[Array, Array]:

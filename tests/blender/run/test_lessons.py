@@ -15,7 +15,7 @@ from bl_ext.user_default.life3d.addon.run.instancing.modifier import can_teach
 from bl_ext.user_default.life3d.addon.scene import notes as scene_notes
 from bl_ext.user_default.life3d.engine import Pattern, Region, World
 from bl_ext.user_default.life3d.engine.fates import Fate
-from bl_ext.user_default.life3d.engine.film.lessons import tone_of
+from bl_ext.user_default.life3d.engine.film.explaining import tone_of
 from bl_ext.user_default.life3d.engine.film.table import Header
 
 BALL = np.linalg.norm(np.indices((7, 7, 7)) - 3, axis=0) < 3.2
@@ -88,6 +88,7 @@ def test_the_explained_site_follows_the_marker_and_the_generation_in_every_world
             glows = seen.attribute(run.object, "life_glow") if cells else {}
             lit = Pattern([cell for cell, glow in glows.items() if glow > 0.01])
             assert lit == world.explain(run.table.history[generation], site).neighbours, name
+            assert lit == lessons.explanation(run, site, generation).neighbours, name
         bpy.data.objects.remove(run.object)
 
 
