@@ -1,4 +1,4 @@
-"""Run the commands of docs/bestiary.md, and check that each finds its glider. Words pick the rows."""
+"""Run the commands of docs/reference/bestiary.md, and check that each finds its glider. Words pick the rows."""
 
 import json
 import re
@@ -13,6 +13,8 @@ from build import ROOT
 
 from life3d.cli import main
 
+PAGE = ROOT / "docs" / "reference" / "bestiary.md"
+
 
 class Row(NamedTuple):
     rule: str
@@ -25,7 +27,7 @@ class Row(NamedTuple):
 
 
 def rows() -> list[Row]:
-    sections = re.findall(r"^### (.*)\n([^#]*)", (ROOT / "docs" / "bestiary.md").read_text("utf-8"), re.M)
+    sections = re.findall(r"^### (.*)\n([^#]*)", PAGE.read_text("utf-8"), re.M)
     return [
         Row(rule, *(cell.strip(" `") for cell in line.split("|")))
         for rule, section in sections

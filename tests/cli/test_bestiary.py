@@ -1,4 +1,4 @@
-"""docs/bestiary.md says what the named gliders do, and its commands find them."""
+"""docs/reference/bestiary.md says what the named gliders do, and its commands find them."""
 
 import csv
 from collections import Counter

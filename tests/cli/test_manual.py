@@ -11,24 +11,25 @@ from life3d.cli import main, parser
 from life3d.cli.film import with_film_options
 from life3d.cli.source import scenario_of
 
+REFERENCE = ROOT / "docs" / "reference"
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.M | re.S)
 PLACEHOLDER = re.compile(r"\[?[A-Z]+\]?|\.\.\.")  # as in `life3d render SOURCE -o FILE`
 
-# What docs/paper.md says of a command, and what that command prints.
+# What docs/reference/paper.md says of a command, and what that command prints.
 PAPER = {
     "survey 4555 --definition": ("All of 60,595 soups die or settle under each; 10 and", "in 10 of 60,595.*every one"),
     "survey 5766 --definition": ("and 27 leave a glider", "in 27 of 60,595.*every one"),
-    "survey 5655 --definition": ("No glider in 60,595 plain soups", "in 0 of 60,595"),
+    "survey 5655 --definition": ("No glider arises in 60,595 plain soups", "in 0 of 60,595"),
     "identify 4555-glider": ("c/4 diagonal", "Glider +4 .*c/4 diagonal"),
     "identify 5766-glider": ("c/4 diagonal", "Glider +4 .*c/4 diagonal"),
-    "census fcc-little-glider": ("Seven cells, period 2", "glider +2 +7 "),
-    "census fcc-big-glider": ("The big one has ten", "glider +2 +10 "),
+    "census fcc-little-glider": ("seven cells and period 2", "glider +2 +7 "),
+    "census fcc-big-glider": ("The big glider has ten", "glider +2 +10 "),
     "identify 5655-glider": ("period 7", "Glider +7 "),
-    "identify life-011-glider": ("Periods 2 and 8", "Glider +2 "),
-    "identify life-110-glider": ("Periods 2 and 8", "Glider +8 "),
+    "identify life-011-glider": ("periods 2 and 8", "Glider +2 "),
+    "identify life-110-glider": ("periods 2 and 8", "Glider +8 "),
     'survey "Life.110 4544" --definition': ("outgrow their budget", "fails: soups grew"),
     "identify blob": ("period 140", "oscillator +140 "),
     "run 4526-growth": ("33,258 cells after 24 generations", "33,258 cells at generation 24"),
@@ -89,10 +90,19 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
             check_command(line, capsys)
 
 
+def test_commands_print_what_is_shown_beneath_them(capsys):
+    page = (REFERENCE / "command-line.md").read_text("utf-8")
+    shown = re.findall(r"^```sh\nlife3d ([^\n]*)\n```\n\n```text\n(.*?)^```", page, re.M | re.S)
+    assert shown
+    for line, output in shown:
+        assert main(shlex.split(line)) == 0
+        assert capsys.readouterr().out == output
+
+
 @pytest.mark.parametrize("command", PAPER)
 def test_the_papers_commands_print_what_its_rows_say(command, capsys):
     claim, output = PAPER[command]
-    (row,) = (row for row in prose(ROOT / "docs" / "paper.md").splitlines() if f"`life3d {command}`" in row)
+    (row,) = (row for row in prose(REFERENCE / "paper.md").splitlines() if f"`life3d {command}`" in row)
     assert claim in row
     assert main(shlex.split(command)) == 0
     assert re.search(output, capsys.readouterr().out, re.S)
@@ -100,7 +110,7 @@ def test_the_papers_commands_print_what_its_rows_say(command, capsys):
 
 def test_the_tests_that_the_paper_names_exist():
     tests = " ".join(re.findall(r"def (test_\w+)", (ROOT / "tests/engine/test_paper.py").read_text("utf-8")))
-    names = re.findall(r"(?:\||test|test is) `(\w+)`", prose(ROOT / "docs" / "paper.md"))
+    names = re.findall(r"(?:\||test|test is) `(\w+)`", prose(REFERENCE / "paper.md"))
     assert len(names) > 8
     assert [name for name in names if name not in tests] == []
 

@@ -1,4 +1,4 @@
-"""The claims of Bays's paper and of Foundalis's introduction, as docs/paper.md lists them."""
+"""The claims of Bays's paper and of Foundalis's introduction, as docs/reference/paper.md lists them."""
 
 from collections import Counter
 from itertools import combinations, combinations_with_replacement, product
