@@ -45,18 +45,23 @@ def peeling_job(places: Array, wanted: Array, recipes: Recipes) -> Job[list[int]
     for dot, place in enumerate(places.tolist()):
         others, rows = recipes.neighbours[place]
         present = (dot_at[others] >= 0) & (others != place)
-        obstacles[dot] = clashes[rows[present]].sum(axis=0, dtype=np.int16)
-        pairs.append((dot_at[others[present]], np.full(np.count_nonzero(present), dot, np.int64), rows[present]))
+        others, rows = others[present], rows[present]
+        obstacles[dot] = np.einsum("ij->j", clashes.take(rows, axis=0))  # far quicker than `sum` for short rows
+        pairs.append((dot_at[others], np.full(len(rows), dot, np.int64), rows))
         if dot % 256 == 255:
             yield 0.0
     hinderers, hindered, rows = np.concatenate(pairs, axis=1)
-    by_hinderer = np.split(np.argsort(hinderers), np.bincount(hinderers, minlength=len(places)).cumsum(dtype=np.int64))
+    ends = np.bincount(hinderers, minlength=len(places)).cumsum(dtype=np.int64)
+    by_hinderer = np.split(hinderers.astype(np.int16).argsort(kind="stable"), ends)  # 16 bits get a radix sort
 
-    def waits(dots: Array) -> Array:
-        choices = np.count_nonzero(obstacles[dots] == 0, axis=1)
-        return np.where(choices, _FOLLOWING + _LAST_RESORT / np.sqrt(choices.clip(1)), np.inf)
+    choices = np.arange(1, len(recipes.each) + 1, dtype=np.int64)
+    wait_by_choices = np.append(np.inf, _FOLLOWING + _LAST_RESORT / np.sqrt(choices))
 
-    due = np.maximum(wanted, waits(dot_at[places]) - _FOLLOWING)
+    def waits(in_the_way: Array) -> Array:
+        each: Array = wait_by_choices[np.einsum("ij->i", (in_the_way == 0).astype(np.int16))]
+        return each
+
+    due = np.maximum(wanted, waits(obstacles) - _FOLLOWING)
     remains, order = np.ones(len(places), bool), []
     for done in range(len(places)):
         dot = int(due.argmin())
@@ -64,10 +69,12 @@ def peeling_job(places: Array, wanted: Array, recipes: Recipes) -> Job[list[int]
             return None
         order.append(dot)
         now, due[dot], remains[dot] = due[dot], np.inf, False
-        freed = by_hinderer[dot][remains[hindered[by_hinderer[dot]]]]
-        obstacles[hindered[freed]] -= clashes[rows[freed]]
-        dots = hindered[freed]
-        due[dots] = np.minimum(due[dots], np.maximum(wanted[dots], now + waits(dots)))
+        dots = hindered[by_hinderer[dot]]
+        # The clock never goes back, so a dot that is due as soon as it could be needs no more counting.
+        gains = remains[dots] & (due[dots] > np.maximum(wanted[dots], now + wait_by_choices[-1]))
+        dots = dots[gains]
+        obstacles[dots] = in_the_way = obstacles[dots] - clashes.take(rows[by_hinderer[dot][gains]], axis=0)
+        due[dots] = np.minimum(due[dots], np.maximum(wanted[dots], now + waits(in_the_way)))
         if done % 128 == 127:
             yield done / len(places)
     return order

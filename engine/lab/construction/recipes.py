@@ -89,17 +89,26 @@ def recipes_job(reactions: list[Reaction], dot: Body, pitch: int, places: Array)
 
 def _neighbours_job(places: Array, steps: Array) -> Job[tuple[list[Neighbours], Array]]:
     """Both are sorted keys. Also returns the steps that lead from any place to another, which the rows count."""
-    found = []
+    found = []  # for each place: the others, and the number of the step to each
+    is_used = np.zeros(len(steps), bool)
     for number, place in enumerate(places):
         if len(steps) < len(places):
-            found.append(places.searchsorted(place + steps[among(place + steps, places)]))
+            taken, others = _matches(place + steps, places)
         else:
-            found.append(np.flatnonzero(among(places - place, steps)))
+            others, taken = _matches(places - place, steps)
+        found.append((others, taken))
+        is_used[taken] = True
         if number % 256 == 255:
             yield 0.0
-    taken = [places[others] - place for others, place in zip(found, places, strict=True)]
-    used = distinct(np.concatenate(taken))
-    return [Neighbours(others, used.searchsorted(keys)) for others, keys in zip(found, taken, strict=True)], used
+    rows = is_used.cumsum(dtype=np.int64) - 1
+    return [Neighbours(others, rows[taken]) for others, taken in found], steps[is_used]
+
+
+def _matches(keys: Array, ordered: Array) -> tuple[Array, Array]:
+    """The indices of the keys that the sorted array holds, and where it holds them."""
+    at = ordered.searchsorted(keys)
+    held = np.flatnonzero(ordered.take(at, mode="clip") == keys)
+    return held, at[held]
 
 
 def _clashes_of(reaction: Reaction, pitch: int, spans: Array) -> tuple[Array, Array, Array]:

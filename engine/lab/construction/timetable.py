@@ -33,7 +33,7 @@ class Timetable:
     def __init__(self, places: Array, pitch: int, events: int, random: np.random.Generator) -> None:
         sites = (places - places.min(axis=0)) * pitch  # near the origin, where floats are fine enough
         self._offsets = np.hstack([sites, sites, np.zeros((len(places), 5))])  # to add to a box
-        self._traffic, self._random = Traffic(3 * events), random
+        self._traffic, self._random = Traffic(3 * events, sites), random
         self._taken_until = np.full(len(places), -NEVER, np.int32)  # by a dot; `NEVER` while it has no eraser
         self._clear_from = np.full(len(places), -NEVER, np.int32)  # of gliders and collisions that pass by
         self._wanted_at = np.full(len(places), NEVER, np.int32)  # for the dots that are yet to be made
@@ -80,8 +80,7 @@ class Timetable:
         """For each recipe, the first start by which the dots in its way are gone; about `NEVER` if one stays."""
         others, rows = recipes.neighbours[place]
         taken = self._taken_until[others] > -NEVER
-        first_clashes = recipes.first_clashes[rows[taken]]
-        waits = np.where(first_clashes < NEVER, self._taken_until[others[taken], None] - first_clashes, 0)
+        waits = self._taken_until[others[taken], None] - recipes.first_clashes[rows[taken]]  # at most 0 with no clash
         starts: Array = waits.max(axis=0, initial=0)
         return starts
 
@@ -89,6 +88,8 @@ class Timetable:
         """What each usable recipe would cost the dots that are yet to be made, by keeping them waiting."""
         others, rows = recipes.neighbours[place]
         coming = self._wanted_at[others] < NEVER
-        waits = starts + recipes.last_clashes[rows[coming]][:, usable] - self._wanted_at[others[coming], None]
-        costs: Array = _COURTESY * waits.clip(0, _LONGEST_WAIT).sum(axis=0, dtype=np.int64)
+        waits = recipes.last_clashes[rows[coming]].take(usable, axis=1)
+        waits += starts.astype(np.int32)
+        waits -= self._wanted_at[others[coming], None]
+        costs: Array = _COURTESY * waits.clip(0, _LONGEST_WAIT, out=waits).sum(axis=0, dtype=np.int32)
         return costs

@@ -197,7 +197,7 @@ def test_the_first_free_start_is_that_of_trying_each(seed):
     first = random.integers(0, 20, (5, 1))
     velocities = random.integers(-1, 2, (5, 3))  # whole, and so every meeting is seen at some half generation
     boxes = np.hstack([low, low + 2, velocities, first, first + random.integers(0, 20, (5, 1))]).astype(float)
-    sky = traffic.Traffic(4)
+    sky = traffic.Traffic(4, low * random.choice([0, 1, 100]))  # grades too few, fine enough, and coarse
     sky.add(boxes[1:], 0)
 
     def meets(start):
