@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from ..engine.analysis.motion import Kind
-from ..engine.lab.findings import COUNTS, Survey, record_job
 from ..engine.lab.finds import finds_in
 from ..engine.lab.hunt import ranked
 from ..engine.lab.soup_series import Recipe
+from ..engine.lab.survey_results import COUNTS, Survey, record_job
 from .console import Report, table, with_progress
 from .searching import species_data
 

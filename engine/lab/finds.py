@@ -10,8 +10,8 @@ from ..pattern import Pattern
 from ..scenario import Part, Scenario
 from ..seeds.placing import GENERATIONS
 from ..world import World
-from .findings import Lifespan, Survey
 from .soup_series import AnyRecipe
+from .survey_results import Lifespan, Survey
 
 KINDS = (Kind.GUN, Kind.REPLICATOR, Kind.PUFFER, Kind.RAKE, Kind.GLIDER, Kind.OSCILLATOR)  # the most prized first
 _LAPS = 5  # periods that are shown

@@ -18,12 +18,12 @@ from ..jobs import Job, finish, subtask
 from ..lattices import CUBIC, FCC, SQUARE, Lattice
 from ..rules import Rule
 from ..world import World
-from .findings import Survey
 from .finds import KINDS
 from .following import Follower
 from .gun_sieve import gun_candidates_job
 from .soup_series import GroupRecipe
 from .survey import sift_soups_job, surveying
+from .survey_results import Survey
 from .tallies import Tally
 
 RULES, MAX_RULES = 100, 1_000_000

@@ -10,12 +10,12 @@ from ..errors import LifeError
 from ..jobs import Job, finish, subtask
 from ..rules import Rule
 from ..world import World
-from .findings import Survey
 from .following import Follower
 from .parallel import parallel_job
 from .settling import MAX_HELD, check_search_limits, settle_job
 from .sieve import Sifted, sift_job
 from .soup_series import MAX_SOUPS, AnyRecipe, GroupRecipe, Recipe, recipe_for
+from .survey_results import Survey
 from .tallies import Tally
 
 __all__ = ["Recipe", "Survey", "survey", "surveying"]

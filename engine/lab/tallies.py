@@ -21,9 +21,9 @@ from ..lattices import vector
 from ..pattern import Pattern
 from ..rules import Rule
 from ..world import World
-from .findings import COUNTS, Lifespan, Survey
 from .parallel import parallel_job
 from .soup_series import MAX_SOUPS, AnyRecipe, recipe_for
+from .survey_results import COUNTS, Lifespan, Survey
 
 FORMAT = 1  # it also stands for how soups and rules are made, and cut into portions
 MAX_PORTIONS = 1_000_000  # in one search

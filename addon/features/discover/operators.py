@@ -8,10 +8,10 @@ from bpy.props import StringProperty
 from ....engine import LifeError, Rule
 from ....engine.film.bake import Bake, bake_job
 from ....engine.jobs import Job, subtask
-from ....engine.lab.findings import record_job
 from ....engine.lab.hunt import LATTICES, hunting
 from ....engine.lab.soup_series import AnyRecipe, recipe_for
 from ....engine.lab.survey import surveying
+from ....engine.lab.survey_results import record_job
 from ....engine.library import authoring
 from ...blender.context import Context, main_window, required
 from ...blender.user_folder import user_folder

@@ -4,10 +4,10 @@ from bpy.props import IntProperty
 from bpy.types import WindowManager
 
 from ....engine.jobs import Job
-from ....engine.lab.findings import Lifespan, Survey
 from ....engine.lab.finds import Find, finds_in
 from ....engine.lab.hunt import MAX_RULES
 from ....engine.lab.soup_series import MAX_SOUPS, AnyRecipe
+from ....engine.lab.survey_results import Lifespan, Survey
 from ....engine.lab.tallies import Tally
 from ...blender.context import Context
 from ...blender.settings import Settings

@@ -8,11 +8,11 @@ import pytest
 from life3d.engine import CUBIC, FCC, SQUARE, LifeError, Rule, World, census, identify
 from life3d.engine.jobs import finish
 from life3d.engine.lab import hunt
-from life3d.engine.lab.findings import record_job
 from life3d.engine.lab.finds import finds_in
 from life3d.engine.lab.settling import Fate
 from life3d.engine.lab.soup_series import GroupRecipe
 from life3d.engine.lab.survey import sift_soups_job, survey
+from life3d.engine.lab.survey_results import record_job
 from life3d.engine.lab.tallies import Tally
 
 BAYS = Rule.parse("4555")
