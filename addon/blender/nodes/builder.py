@@ -148,6 +148,9 @@ class Tree:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.lay_out()
+
+    def lay_out(self) -> None:
         arrange(self.raw, self._frames)
 
     @contextmanager
@@ -202,9 +205,14 @@ class Tree:
         if isinstance(value, list):
             for item in reversed(value):  # each new link of a multi-input socket comes first
                 self.feed(target, item)
-        elif isinstance(value, Socket):
-            self.raw.links.new(value.raw, target)
         elif value is not None:
+            self.connect(target, value)
+
+    def connect(self, target: Any, value: Value) -> None:
+        """One link, or one value."""
+        if isinstance(value, Socket):
+            self.raw.links.new(value.raw, target)
+        else:
             target.default_value = (value,) * 3 if target.type == "VECTOR" and isinstance(value, int | float) else value
 
     def group(self, group: NodeTree, *inputs: Value, **named: Value) -> Socket:

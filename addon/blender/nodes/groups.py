@@ -7,6 +7,7 @@ from bpy.types import ID, Node, NodeTree
 
 from .. import compat
 from ..tags import tags
+from .batching import build_batched
 from .builder import Tree
 
 TAG = "life3d"  # the custom property that marks a datablock as ours, and names a group
@@ -25,8 +26,7 @@ def shared(
                     return group
             group = compat.new_group(name, tree_type)
             group[TAG], group[REVISION], group.description = name, revision, (build.__doc__ or "").partition("\n")[0]
-            with Tree(group) as tree:
-                build(tree)
+            build_batched(group, build)
             return group
 
         return get
