@@ -1,23 +1,16 @@
 """These tests need $BLENDER, Xvfb, xdotool and ImageMagick. $SCREENSHOTS names a folder to keep pictures in."""
 
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
-from driver import HEIGHT, WIDTH, Window
-from installed import profile
+from driver import Window, desktop
 
 
 @pytest.fixture(scope="session")
 def environment():
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", f"{WIDTH}x{HEIGHT}x24"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            with profile(os.environ["BLENDER"]) as variables:
-                yield variables | {"DISPLAY": f":{server.stdout.readline().strip()}", "WAYLAND_DISPLAY": ""}
-        finally:
-            server.terminate()
+    with desktop(os.environ["BLENDER"]) as variables:
+        yield variables
 
 
 @pytest.fixture

@@ -12,6 +12,8 @@ from bl_ext.user_default.life3d.addon.ui.active_run import active_run
 from bl_ext.user_default.life3d.addon.ui.tasks import running  # noqa: F401
 
 window = bpy.context.window_manager.windows[0]
+panels = {name.removeprefix("LIFE3D_PT_"): getattr(bpy.types, name) for name in dir(bpy.types) if "LIFE3D_PT_" in name}
+_marked = {}  # panels, with the headings that they had
 
 
 def active():
@@ -25,6 +27,10 @@ def viewport():
 
 def sidebar():
     return next(region for region in viewport().regions if region.type == "UI")
+
+
+def rectangle(region):
+    return region.x, region.y, region.width, region.height
 
 
 def open_sidebar():
@@ -43,12 +49,48 @@ def choose_tab():
     return True
 
 
-def hovered():
-    """The Python call of the button under the mouse."""
+def show_only(*names):
+    """Python cannot open a panel, but can register it again: open, and with no parent."""
+    for panel in sorted(panels.values(), key=lambda panel: not hasattr(panel, "bl_parent_id")):
+        if panel.is_registered:
+            bpy.utils.unregister_class(panel)
+    for order, panel in enumerate(map(panels.get, names)):
+        panel.bl_idname = panel.__name__ + "_open"  # by its id, Blender would keep it closed
+        panel.bl_options, panel.bl_order = set(), order
+        if hasattr(panel, "bl_parent_id"):
+            del panel.bl_parent_id
+        bpy.utils.register_class(panel)
+
+
+def mark_heading(name):
+    """Put a button in it, by which it can be found."""
+    _marked[panels[name]] = panels[name].fill_heading
+    panels[name].fill_heading = lambda _panel, _context, layout: layout.operator("life3d.stop", text="Here it is, then")
+    sidebar().tag_redraw()
+
+
+def unmark_heading():
+    panel, panel.fill_heading = _marked.popitem()
+    sidebar().tag_redraw()
+
+
+def scrolls():
+    """Whether the sidebar holds more than it shows."""
+    before = sidebar().view2d.region_to_view(0, 0)
     with bpy.context.temp_override(window=window, area=viewport(), region=sidebar()):
-        if not bpy.ops.ui.copy_python_command_button.poll():
+        bpy.ops.view2d.pan(deltay=-40)
+    return sidebar().view2d.region_to_view(0, 0) != before
+
+
+def hovered():
+    """The Python call of the button under the mouse, or the path of the field."""
+    with bpy.context.temp_override(window=window, area=viewport(), region=sidebar()):
+        if bpy.ops.ui.copy_python_command_button.poll():
+            bpy.ops.ui.copy_python_command_button()
+        elif bpy.ops.ui.copy_data_path_button.poll():
+            bpy.ops.ui.copy_data_path_button(full_path=True)
+        else:
             return ""
-        bpy.ops.ui.copy_python_command_button()
     return bpy.context.window_manager.clipboard
 
 

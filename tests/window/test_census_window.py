@@ -1,29 +1,15 @@
 from itertools import product
 
-# Panels cannot be opened from Python, so they are registered again: open, and alone.
-ONLY = """
-panels = [getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("LIFE3D_PT_")]
-panels.sort(key=lambda panel: hasattr(panel, "bl_parent_id"))
-for panel in panels[::-1]:
-    bpy.utils.unregister_class(panel)
-for panel in panels:
-    if panel.__name__.removeprefix("LIFE3D_PT_") in {names}:
-        panel.bl_options, panel.bl_idname = set(), panel.__name__ + "_open"
-        if hasattr(panel, "bl_parent_id"):
-            del panel.bl_parent_id
-        bpy.utils.register_class(panel)
-sidebar().tag_redraw()
-"""
 ROWS = "[(row.name, row.count) for row in bpy.context.window_manager.life3d_census.rows]"
 
 
 def test_the_census_follows_the_frame_and_frames_an_object(window, screenshots):
     window.ask("bpy.ops.life3d.new_scene(preset='table-3-soup')")
-    window.ask(ONLY.format(names=["census"]))
+    window.show_only("census")
     window.ask("window.scene.frame_set(window.scene.frame_end)")
     window.until(f"{ROWS}[:1] == [('Form A', 22)]")
     window.screenshot(screenshots / "census.png")
-    left, bottom, width, height = window.ask("[getattr(sidebar(), n) for n in ('x', 'y', 'width', 'height')]")
+    left, bottom, width, height = window.ask("rectangle(sidebar())")
     for y, inset in product(
         range(bottom + height - 200, bottom, -17), (58, 44)
     ):  # the lenses are too narrow for `click` to find
@@ -43,7 +29,7 @@ def test_the_census_follows_the_frame_and_frames_an_object(window, screenshots):
 
 def test_clicks_lift_a_run_and_make_a_soup(window, screenshots):
     window.ask("bpy.ops.life3d.new_scene(preset='pulsar')")
-    window.ask(ONLY.format(names=["soup", "lift"]))
+    window.show_only("lift", "soup")
     window.screenshot(screenshots / "soup-and-lift.png")
     window.click("life3d.lift")
     window.until("window.scene.name == 'Pulsar in 5766'")

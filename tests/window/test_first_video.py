@@ -1,7 +1,7 @@
 def test_clicks_give_a_playing_animation_and_then_a_video(window, screenshots, tmp_path):
     window.click("life3d.new_scene")
     window.until("window.scene.life3d.staged")
-    window.click("screen.animation_play")
+    window.click("screen.animation_play", shares=[0.62])
     window.until("window.screen.is_animation_playing and window.scene.frame_current > 5")
     window.xdotool("click", 1)
     window.until("not window.screen.is_animation_playing")

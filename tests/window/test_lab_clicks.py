@@ -4,13 +4,6 @@ LAB = "bpy.context.window_manager.life3d_lab"
 AIMING = "bpy.context.window_manager.life3d_aiming"
 COMPOSE = "bl_ext.user_default.life3d.addon.features.compose"
 SEED = "Run(active()).scenario"
-# Python cannot open a panel, but can register it again: open, and first.
-OPEN_COMPOSE = """
-panel = bpy.types.LIFE3D_PT_compose
-bpy.utils.unregister_class(panel)
-panel.bl_idname, panel.bl_options, panel.bl_order = "LIFE3D_PT_compose_open", set(), 1
-bpy.utils.register_class(panel)
-"""
 
 
 def click_at(window, x, y):
@@ -18,30 +11,17 @@ def click_at(window, x, y):
     window.xdotool("click", 1)
 
 
-def open_lab(window):
-    """Click what lies under New Scene, and click it shut again, until it is the lab's header."""
-    window.ask("drawn = []; bpy.types.LIFE3D_PT_lab.append(lambda panel, context: drawn.append(1))")
-    x, top = window.find("life3d.new_scene")
-    for y in range(top - 32, 0, -14):
-        click_at(window, x, y)
-        if window.ask("drawn"):
-            return
-        window.xdotool("click", 1)
-
-
 def search(window):
     """Press Search, and return the place of the list's first row."""
-    x, y = window.find("life3d.collide")
-    while window.ask("hovered()"):
-        window.move(x, y := y - 2)
-    click_at(window, x, y + 10)
+    x, y = window.click("life3d.collide")
     window.until(f"len({LAB}.rows)")
-    return x, y - 120
+    return x, y - 140
 
 
 def test_search_watch_and_render(window, screenshots, tmp_path):
     window.ask(f"bpy.ops.wm.save_as_mainfile(filepath={str(tmp_path / 'lab.blend')!r})")
-    open_lab(window)
+    window.open_panel("find")
+    window.open_panel("lab")
     x, y = search(window)
     window.screenshot(screenshots / "lab-found.png")
 
@@ -55,7 +35,7 @@ def test_search_watch_and_render(window, screenshots, tmp_path):
     window.screenshot(screenshots / "lab-shown.png")
 
     window.ask("window.scene.render.resolution_percentage, window.scene.frame_end = 10, 8")
-    window.click("life3d.render")
+    window.click("life3d.render", shares=[0.62])
     window.until("any(area.type == 'FILE_BROWSER' for area in window.screen.areas)")
     window.move(600, 400)
     window.key("Return")
@@ -67,7 +47,7 @@ def test_search_watch_and_render(window, screenshots, tmp_path):
 def test_a_part_moves_snaps_and_undoes(window, screenshots):
     window.click("life3d.new_scene")
     window.until("window.scene.life3d.staged")
-    window.ask(OPEN_COMPOSE)
+    window.show_only("compose")
     window.click("life3d.edit_parts")
     window.until("bpy.context.view_layer.objects.active.name == 'Glider'")
     window.move(400, 400)
@@ -91,7 +71,7 @@ def test_a_part_moves_snaps_and_undoes(window, screenshots):
 
 def test_a_click_on_a_survivor_places_the_part(window, screenshots):
     window.ask("bpy.ops.life3d.new_scene(preset='figure-10'); bpy.ops.life3d.edit_parts(); bpy.ops.ed.undo_push()")
-    window.ask(OPEN_COMPOSE)
+    window.show_only("compose")
     window.ask(f"from {COMPOSE}.forecasts import Outlook")
     window.until("Outlook.get().forecast is not None")
     before = window.ask(f"list({SEED}.pattern)")

@@ -10,25 +10,6 @@ LIVE = """
 from bl_ext.user_default.life3d.addon.ui import earlier_seeds, live
 live.PATIENCE = 100  # however busy the machine
 
-def show_only(*names):
-    for name in [name for name in dir(bpy.types) if name.startswith("LIFE3D_PT")]:
-        known.setdefault(name.removeprefix("LIFE3D_PT_"), getattr(bpy.types, name))
-    for panel in sorted(known.values(), key=lambda panel: not hasattr(panel, "bl_parent_id")):
-        if panel.is_registered:
-            bpy.utils.unregister_class(panel)
-    for panel in map(known.get, names):
-        panel.bl_options, panel.bl_idname = set(), panel.__name__ + "_open"  # by its id, Blender keeps it closed
-        if hasattr(panel, "bl_parent_id"):
-            del panel.bl_parent_id
-        bpy.utils.register_class(panel)
-
-def hovered():
-    with bpy.context.temp_override(window=window, area=viewport(), region=sidebar()):
-        if not bpy.ops.ui.copy_data_path_button.poll():
-            return ""
-        bpy.ops.ui.copy_data_path_button(full_path=True)
-    return bpy.context.window_manager.clipboard
-
 def play():
     window.scene.render.fps = 1
     invoke(bpy.ops.screen.animation_play)
@@ -37,7 +18,7 @@ def state():
     run = Run(active())
     return [run.settings.stamp, run.settings.rule, run.table.generations, active().life3d_soup.seed]
 
-known, chosen = {}, bpy.context.window_manager.life3d_soup
+chosen = bpy.context.window_manager.life3d_soup
 chosen.size, chosen.generations = (12, 12, 12), 12
 # Drawing without a graphics card is most of the cost.
 space = viewport().spaces.active
@@ -55,19 +36,6 @@ def window(environment):
     yield opened
     opened.close()
     assert not any("Traceback" in line for line in opened.log), "\n".join(opened.log)
-
-
-def places(window, *paths):
-    """Of the fields with these ends to their paths, from the top of the sidebar down."""
-    window.settle()
-    left, bottom, width, height = window.ask("[getattr(sidebar(), n) for n in ('x', 'y', 'width', 'height')]")
-    rows = iter(range(bottom + height - 50, bottom, -19))
-    for path in paths:
-        for y in rows:
-            window.move(x := left + int(0.66 * width), y)
-            if path in window.ask("hovered()"):
-                yield x, y
-                break
 
 
 def test_each_change_is_one_undo_step_and_playback_goes_on(window):
@@ -95,16 +63,16 @@ def test_each_change_is_one_undo_step_and_playback_goes_on(window):
 
     window.ask("invoke(bpy.ops.life3d.soup)")
     window.until("active() and not running()")
-    window.ask("show_only('rule_editor')")
-    [toggle] = places(window, "life3d_rule.survive")
-    window.ask("show_only('soup')")
-    rule, seed, generations = places(window, "life3d_soup.rule", "life3d_soup.seed", "life3d_soup.generations")
+    window.show_only("rule_editor")
+    toggle = window.find("life3d_rule.survive", shares=[0.66])
+    window.show_only("soup")
+    rule, seed, generations = (window.find(f"life3d_soup.{name}", [0.66]) for name in ("rule", "seed", "generations"))
     states = [window.ask("state()")]
     window.ask("play()")
     assert changed(lambda: type_in(seed, "7")) == ["4555", 12, 7]
     assert changed(lambda: drag(*generations))[1] > 12
     assert changed(lambda: type_in(rule, "5766"))[0] == "5766"
-    window.ask("show_only('rule_editor')")
+    window.show_only("rule_editor")
     window.move(*toggle)
     assert changed(lambda: window.xdotool("click", 1))[0] != "5766"
     window.ask("invoke(bpy.ops.screen.animation_cancel)")
