@@ -101,7 +101,7 @@ def _names_by_text() -> dict[str, str]:
 
 
 _NAME_BY_TEXT = _names_by_text()
-_BAYS_RULES = ("4555", "5766", "5655", "6855", "FCC 3333", "FCC 4633")
+BAYS_RULES = ("4555", "5766", "5655", "6855", "FCC 3333", "FCC 4633")
 
 
 def short_name(text: str) -> str:
@@ -111,6 +111,6 @@ def short_name(text: str) -> str:
 
 def full_name(text: str) -> str:
     """The same for a list of rules, where "4555" alone would tell a newcomer nothing."""
-    if text in _BAYS_RULES:
+    if text in BAYS_RULES:
         return f"Bays's Life {text}" if text.isdigit() else f"Bays's {text}"
     return short_name(text)

@@ -47,6 +47,12 @@ class Summary(NamedTuple):
     story: str
     credit: str
 
+    def mentions(self, words: str) -> bool:
+        """Each of them, in any case."""
+        texts = self.name, self.title, self.group, self.rule, full_name(self.rule), self.story, self.credit
+        text = " ".join(texts).casefold()
+        return all(word in text for word in words.casefold().split())
+
 
 @cache
 def names() -> tuple[str, ...]:
@@ -60,20 +66,6 @@ def summary(name: str) -> Summary:
 
 
 def summaries(words: str = "") -> list[Summary]:
-    """Of the presets that mention each of the words, in any case, by group and title."""
-
-    def mentions_all(preset: Summary) -> bool:
-        texts = (
-            preset.name,
-            preset.title,
-            preset.group,
-            preset.rule,
-            full_name(preset.rule),
-            preset.story,
-            preset.credit,
-        )
-        text = " ".join(texts).casefold()
-        return all(word in text for word in words.casefold().split())
-
-    found = filter(mentions_all, map(summary, names()))
+    """Of the presets that mention the words, by group and title."""
+    found = (preset for preset in map(summary, names()) if preset.mentions(words))
     return sorted(found, key=lambda preset: (list(GROUPS).index(preset.group), preset.title))

@@ -19,11 +19,12 @@ from ..scenario import Scenario
 from ..spaces import BARRIER_RULE, Space
 from ..world import MAX_GENERATIONS, World
 from .index import FOLDER as FOLDER
+from .index import Summary, summaries
 from .index import names as names
-from .index import summaries
 from .recipes import TABLE, TEXT, Check, build_part, check_recipe, check_table, leaves_the_plane, whole
 
 FORMAT = 1
+UNGROUPED = "Other"
 
 _TOP_LEVEL = dict.fromkeys(("title", "group", "story", "credit", "space"), TEXT) | {
     "rule": Check(TEXT.wanted, lambda rule: type(rule) in (str, int)),
@@ -66,6 +67,10 @@ class Preset:
             credit=self.credit,
             view=self.view,
         )
+
+    @property
+    def summary(self) -> Summary:
+        return Summary(self.name, str(self.rule), self.generations, self.title, self.group, self.story, self.credit)
 
     @property
     def pattern(self) -> Pattern:
@@ -112,7 +117,7 @@ def parse(text: str, name: str, folder: Path = Path()) -> Preset:
     return Preset(
         name=name,
         title=data.get("title", name),
-        group=data.get("group", "Other"),
+        group=data.get("group", UNGROUPED),
         story=data.get("story", ""),
         credit=data.get("credit", ""),
         rule=world.rule,

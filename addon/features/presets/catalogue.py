@@ -1,24 +1,67 @@
-"""The presets that the sidebar offers, and their pictures."""
+"""The presets that the sidebar offers, on shelves, and their pictures.
 
+Drawing the sidebar reads the head of one preset's file, once. The rest are read when a menu first needs them.
+"""
+
+from collections import defaultdict
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import bpy.utils.previews
 
 from ....engine import LifeError, Rule, World, presets, soup
-from ....engine.library.authoring import own_presets
-from ....engine.library.presets import Preset
+from ....engine.library import authoring, index
+from ....engine.library.index import Summary
+from ....engine.library.presets import UNGROUPED, Preset
+from ....engine.rule_names import full_name
 from ....engine.scenario import Part, Scenario
 from ....engine.seeds.soups import lively_density
 from ...blender.user_folder import user_folder
+from ...ui.state import WindowState
 
-DEFAULT = "figure-10"
+START_HERE = "Start Here"
+_ABOUT = {
+    START_HERE: "A dozen of the best",
+    **index.GROUPS,
+    authoring.GROUP: "Those that you have saved",
+}
 _SOUP_SIDE, _SOUP_GENERATIONS = 20, 40
 
 
-def load(name: str) -> Preset:
-    path = next((path for path in own_presets(user_folder("presets")) if path.stem == name), None)
-    return _parsed(path, path.stat().st_mtime_ns) if path and name not in presets.names() else presets.load(name)
+class Shelf(NamedTuple):
+    """The presets of one group, or of one rule."""
+
+    title: str
+    about: str
+    presets: tuple[Summary, ...]
+    rule: str = ""  # as `Rule` prints it, unless this is a group
+
+    @property
+    def key(self) -> str:
+        """A group of the user's may have the name of a rule."""
+        return f"rule {self.rule}" if self.rule else self.title
+
+
+class OwnPresets(WindowState):
+    """The user's own, as `read_own_presets` last found them."""
+
+    found: tuple[Summary, ...] = ()
+    faults: tuple[str, ...] = ()  # what is wrong with any that cannot be read
+
+
+def read_own_presets() -> OwnPresets:
+    found, faults = [], []
+    for path in authoring.own_presets(user_folder("presets")):
+        try:
+            if path.stem in index.names():
+                raise LifeError("A built-in preset has this name. Rename the file")
+            found.append(_parsed(path, path.stat().st_mtime_ns).summary)
+        except (LifeError, OSError) as error:
+            faults.append(f"{path.name}: {error}")
+    own = OwnPresets.get()
+    own.found, own.faults = tuple(sorted(found, key=lambda preset: preset.title)), tuple(faults)
+    return own
 
 
 @lru_cache(maxsize=1024)
@@ -26,25 +69,55 @@ def _parsed(path: Path, _modified: int) -> Preset:
     return presets.parse(path.read_text("utf-8-sig", "replace"), path.stem, path.parent)
 
 
-def own_presets_and_faults() -> tuple[list[Preset], list[str]]:
-    """The user's own presets, and what is wrong with any that cannot be read."""
-    found, faults = [], []
-    for path in own_presets(user_folder("presets")):
-        try:
-            found.append(_parsed(path, path.stat().st_mtime_ns))
-        except (LifeError, OSError) as error:
-            faults.append(f"{path.name}: {error}")
-    return found, faults
+def load(name: str) -> Preset:
+    path = next((path for path in authoring.own_presets(user_folder("presets")) if path.stem == name), None)
+    return _parsed(path, path.stat().st_mtime_ns) if path and name not in index.names() else presets.load(name)
 
 
-def entries(rule: Rule | None = None) -> list[Preset]:
-    """By group, with collisions first, and then by title."""
-    found = [
-        preset
-        for preset in (*map(presets.load, presets.names()), *own_presets_and_faults()[0])
-        if rule in (None, preset.rule)
+def summary(name: str) -> Summary | None:
+    if name in index.names():
+        return index.summary(name)
+    return next((preset for preset in OwnPresets.get().found if preset.name == name), None)
+
+
+def start_here() -> Shelf:
+    return Shelf(START_HERE, _ABOUT[START_HERE], tuple(map(index.summary, index.START_HERE)))
+
+
+def shelves() -> dict[str, Shelf]:
+    """By their keys: Start Here, the groups, and then the rules, those with most presets first. None is empty."""
+    return _shelves(OwnPresets.get().found)
+
+
+@lru_cache(maxsize=1)
+def _shelves(own: tuple[Summary, ...]) -> dict[str, Shelf]:
+    groups, rules = defaultdict(list), defaultdict(list)
+    for preset in index.summaries():
+        groups[preset.group].append(preset)
+        rules[preset.rule].append(preset)
+    for preset in own:
+        for group in dict.fromkeys((authoring.GROUP, preset.group)):
+            if group not in (UNGROUPED, START_HERE):
+                groups[group].append(preset)
+        rules[preset.rule].append(preset)
+    by_group = (Shelf(group, _ABOUT.get(group, ""), tuple(found)) for group, found in groups.items())
+    by_rule = [
+        Shelf(full_name(rule), Rule.from_stored(rule).words, tuple(found), rule) for rule, found in rules.items()
     ]
-    return sorted(found, key=lambda preset: (preset.group != "Collisions", preset.group, preset.title))
+    by_rule.sort(key=lambda shelf: (-len(shelf.presets), shelf.title.casefold()))
+    return {shelf.key: shelf for shelf in (start_here(), *by_group, *by_rule)}
+
+
+@lru_cache(maxsize=1)
+def _found(words: str, own: tuple[Summary, ...]) -> Shelf:
+    found = [*index.summaries(words), *(preset for preset in own if preset.mentions(words))]
+    found.sort(key=lambda preset: words.casefold() not in preset.title.casefold())
+    return Shelf(f"\u201c{words}\u201d", "", tuple(found))
+
+
+def search(words: str) -> Shelf:
+    """Those with the words in their title come first. It may be empty."""
+    return _found(words, OwnPresets.get().found)
 
 
 def soup_under(rule: Rule) -> Scenario:
@@ -61,9 +134,9 @@ def _pictures() -> bpy.utils.previews.ImagePreviewCollection:
 def icon(name: str) -> int:
     """Blender reads the picture only when it is first drawn."""
     if name not in _pictures():
-        if not (path := presets.FOLDER / "thumbnails" / f"{name}.webp").is_file():
+        if name not in index.names():
             return 0
-        _pictures().load(name, str(path), "IMAGE")
+        _pictures().load(name, str(index.FOLDER / "thumbnails" / f"{name}.webp"), "IMAGE")
     return int(_pictures()[name].icon_id)
 
 

@@ -2,22 +2,24 @@
 
 from dataclasses import replace
 
-from bpy.props import EnumProperty, IntProperty, StringProperty
-from bpy.types import Event
+from bpy.props import BoolProperty, IntProperty, StringProperty
+from bpy.types import Event, OperatorProperties
 
 from ....engine import Rule
 from ....engine.film.bake import Bake, bake_job
 from ....engine.jobs import Job
 from ....engine.library import authoring
+from ....engine.rule_names import full_name
 from ....engine.scenario import Scenario
 from ...blender.context import Context
+from ...blender.translations import pgettext_rpt, pgettext_tip
 from ...blender.user_folder import user_folder
 from ...run import styling
 from ...scene.new_scene import present_bake, with_scene_hints
 from ...ui.active_run import run_with_current_parts
 from ...ui.operators import Action, Status, check_object_mode
-from ...ui.tasks import Task
-from . import catalogue, picker
+from ...ui.tasks import Task, redraw_sidebars
+from . import catalogue, picker, search
 from .picker import Picker
 
 
@@ -45,8 +47,16 @@ class LIFE3D_OT_save_preset(Action):
         scenario = with_scene_hints(styling.as_shown(run), context.scene, run)
         scenario = replace(scenario, title=self.title.strip() or scenario.title, story=self.story)
         path = authoring.add_preset(scenario, user_folder("presets"))
-        Picker.of(context.window_manager).wanted = path.stem
-        self.report({"INFO"}, f"Saved as {path}")
+        catalogue.read_own_presets()
+        picker.choose(Picker.of(context.window_manager), path.stem)
+        self.report({"INFO"}, pgettext_rpt("Saved as {path}").format(path=path))
+
+
+def _about(name: str) -> str:
+    """For the tooltip of a button that names a preset."""
+    if not (preset := catalogue.summary(name)):
+        return ""
+    return pgettext_tip("{story}\nRule: {rule}").format(story=preset.story, rule=full_name(preset.rule)).strip()
 
 
 class _FromPreset(Task[Bake]):
@@ -62,6 +72,10 @@ class _FromPreset(Task[Bake]):
     def ready(cls, context: Context) -> None:
         check_object_mode(context)
 
+    @classmethod
+    def tooltip(cls, context: Context, properties: OperatorProperties) -> str:
+        return _about(properties.preset)
+
     def start(self, context: Context) -> Job[Bake]:
         scenario = self._chosen(Picker.of(context.window_manager))
         rule = scenario.parse_rule(self.rule) if self.rule else scenario.world.rule
@@ -71,9 +85,9 @@ class _FromPreset(Task[Bake]):
     def _chosen(self, chosen: Picker) -> Scenario:
         if self.preset:
             return catalogue.load(self.preset).scenario
-        if not self.rule and (preset := picker.chosen_preset(chosen)):
-            return preset.scenario
-        return catalogue.soup_under(Rule.parse(self.rule or str(picker.chosen_rule(chosen))))
+        if self.rule:
+            return catalogue.soup_under(Rule.parse(self.rule))
+        return catalogue.load(picker.chosen_preset(chosen).name).scenario
 
 
 class LIFE3D_OT_new_scene(_FromPreset):
@@ -98,30 +112,29 @@ class LIFE3D_OT_add(_FromPreset):
 
 
 class LIFE3D_OT_find_preset(Action):
-    """Search all presets by group, title or rule"""
+    """Search all presets by title, group, rule or story"""
 
     bl_idname = "life3d.find_preset"
     bl_label = "Find Preset"
-    bl_property = "preset"
     bl_options = set()
 
-    preset: EnumProperty(
-        name="Preset",
-        description="The one to pick",
-        items=lambda _self, _context: picker.menu("search", catalogue.entries(), True),
-    )
+    preset: StringProperty(description="The one to pick, without a search", options={"HIDDEN", "SKIP_SAVE"})
+    add: BoolProperty(description="Add the one that is found at the 3D cursor", options={"HIDDEN", "SKIP_SAVE"})
+
+    @classmethod
+    def tooltip(cls, context: Context, properties: OperatorProperties) -> str:
+        return _about(properties.preset)
 
     def click(self, context: Context, event: Event) -> Status:
-        context.window_manager.invoke_search_popup(self)
-        return {"RUNNING_MODAL"}
+        if self.preset:
+            return self.execute(context)
+        search.ask(context, self.add)
+        return {"FINISHED"}
 
     def act(self, context: Context) -> None:
-        chosen = Picker.of(context.window_manager)
-        chosen.wanted = self.preset
-        if self.preset not in (preset.name for preset in picker.offered(chosen)):
-            chosen.rule = picker.ALL
-        if context.area:
-            context.area.tag_redraw()
+        catalogue.read_own_presets()
+        picker.choose(Picker.of(context.window_manager), catalogue.load(self.preset).name)
+        redraw_sidebars()
 
 
 CLASSES = (LIFE3D_OT_save_preset, LIFE3D_OT_new_scene, LIFE3D_OT_add, LIFE3D_OT_find_preset)

@@ -1,40 +1,43 @@
-"""Pick a rule and a preset."""
+"""Pick a preset, and start it."""
 
 from bpy.types import UILayout
 
 from ...blender.context import Context
 from ...ui.panels import Sidebar, paragraph
 from ...ui.tasks import draw_tasks
-from . import catalogue, picker
+from . import gallery, menus, picker
+from .catalogue import OwnPresets
 from .picker import Picker
+
+_PICTURE = 4.2  # lines high
 
 
 class LIFE3D_PT_presets(Sidebar):
     bl_label = "Presets"
     bl_order = 0
 
+    def fill_heading(self, context: Context, layout: UILayout) -> None:
+        draw_tasks(layout)
+
     def fill(self, context: Context, layout: UILayout) -> None:
         chosen = Picker.of(context.window_manager)
+        preset = picker.chosen_preset(chosen)
         row = layout.row(align=True)
-        row.prop(chosen, "rule", text="")
+        row.menu("LIFE3D_MT_shelves", text=menus.shelf_title(picker.chosen_shelf(chosen)), translate=False)
         row.operator("life3d.find_preset", text="", icon="VIEWZOOM")
-        if chosen.rule == picker.TYPED:
-            layout.prop(chosen, "typed", text="")
-        if rule := picker.chosen_rule(chosen):
-            paragraph(context, layout, rule.words).active = False
-        if preset := picker.chosen_preset(chosen):
-            layout.template_icon_view(chosen, "preset", show_labels=True, scale=5, scale_popup=4)
-            paragraph(context, layout, preset.title)
-            paragraph(context, layout, preset.story).active = False
-        else:
-            paragraph(context, layout, "No preset has this rule, so it starts from a random soup.").active = False
-        row = layout.row(align=True)
-        row.scale_y = 1.3
-        row.operator("life3d.new_scene", icon="SCENE_DATA")
-        row.operator("life3d.add", icon="ADD")
-        draw_tasks(layout)
-        for fault in catalogue.own_presets_and_faults()[1]:
-            paragraph(context, layout, fault, "ERROR")
+        row = layout.split(factor=0.38)
+        picture, buttons = row.column(align=True), row.column(align=True)
+        gallery.draw_button(gallery.under_next(picture, _PICTURE), " ")
+        gallery.draw_picture(picture, preset, _PICTURE)
+        buttons.scale_y = _PICTURE / 3
+        gallery.draw_button(buttons, "Browse", "IMGDISPLAY")
+        buttons.operator("life3d.new_scene", icon="SCENE_DATA")
+        buttons.operator("life3d.add", icon="ADD")
+        words = layout.column(align=True)
+        paragraph(context, words, preset.title, translate=False)
+        paragraph(context, words, preset.story, translate=False).active = False
+        for fault in OwnPresets.get().faults:
+            paragraph(context, layout, fault, "ERROR", translate=False)
 
 
 CLASSES = (LIFE3D_PT_presets,)

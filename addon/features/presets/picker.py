@@ -1,74 +1,68 @@
-"""`WindowManager.life3d`: the rule and preset chosen in the sidebar. They are no part of the user's file."""
+"""`WindowManager.life3d`: the shelf and preset chosen in the sidebar. They are no part of the user's file."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from bpy.props import EnumProperty, StringProperty
 from bpy.types import WindowManager
 
-from ....engine import LifeError, Rule
-from ....engine.library.presets import Preset
-from ....engine.rule_names import NAMED_RULES
+from ....engine.library import index
+from ....engine.library.index import Summary
 from ...blender.settings import Settings
 from ...ui.properties import MenuItem, keep_alive
 from . import catalogue
-
-ALL, TYPED = "all", "typed"
-
-
-def chosen_rule(picker: "Picker") -> Rule | None:
-    """None for all rules. A typed rule that is no rule raises."""
-    return None if picker.rule == ALL else Rule.parse(picker.typed if picker.rule == TYPED else picker.rule)
+from .catalogue import START_HERE, Shelf
 
 
-def offered(picker: "Picker") -> list[Preset]:
-    with suppress(LifeError):
-        return catalogue.entries(chosen_rule(picker))
-    return []
+def chosen_shelf(picker: "Picker") -> Shelf:
+    """What a search found, until a group or rule is chosen again."""
+    if picker.words and (found := catalogue.search(picker.words)).presets:
+        return found
+    return _last_shelf(picker)
 
 
-def chosen_preset(picker: "Picker") -> Preset | None:
-    presets = offered(picker)
-    return presets[_index(picker)] if presets else None
+def _last_shelf(picker: "Picker") -> Shelf:
+    if picker.shelf_key != START_HERE and (shelf := catalogue.shelves().get(picker.shelf_key)):
+        return shelf
+    return catalogue.start_here()
 
 
-def menu(key: str, presets: list[Preset], grouped: bool = False) -> Sequence[MenuItem]:
-    items = [
-        (p.name, f"{p.group}: {p.title} ({p.rule})" if grouped else p.title, p.story, catalogue.icon(p.name), number)
-        for number, p in enumerate(presets)
-    ]
-    return keep_alive(key, items)
+def chosen_preset(picker: "Picker") -> Summary:
+    """One of the user's may have been deleted since it was chosen."""
+    return catalogue.summary(picker.preset) or chosen_shelf(picker).presets[0]
 
 
-def _index(picker: "Picker") -> int:
-    return next((number for number, preset in enumerate(offered(picker)) if preset.name == picker.wanted), 0)
+def choose(picker: "Picker", name: str) -> None:
+    """The shelf stays if it has this preset, and else becomes the first that has."""
+    picker.preset = name
+    if (preset := catalogue.summary(name)) not in chosen_shelf(picker).presets:
+        picker.words = ""
+        picker.shelf_key = next(key for key, shelf in catalogue.shelves().items() if preset in shelf.presets)
 
 
-def _choose(picker: "Picker", number: int) -> None:
-    picker.wanted = offered(picker)[number].name
+def _shelf_items(_picker: object, _context: object) -> Sequence[MenuItem]:
+    return keep_alive("shelves", [(key, shelf.title, shelf.about) for key, shelf in catalogue.shelves().items()])
+
+
+def _shelf_number(picker: "Picker") -> int:
+    return list(catalogue.shelves()).index(_last_shelf(picker).key)
+
+
+def _choose_shelf(picker: "Picker", number: int) -> None:
+    shelf = list(catalogue.shelves().values())[number]
+    picker.shelf_key, picker.words = shelf.key, ""
+    if catalogue.summary(picker.preset) not in shelf.presets:
+        picker.preset = shelf.presets[0].name
 
 
 class Picker(Settings):
     OWNER = WindowManager
 
-    rule: EnumProperty(
-        name="Rule",
-        description="Show the presets for this rule",
-        items=[
-            (ALL, "All Rules", "Show every preset"),
-            (TYPED, "Type a Rule", "Use a rule in any notation"),
-            *((name, name, f"Rule {text}") for name, text in NAMED_RULES.items()),
-        ],
+    preset: StringProperty(name="Preset", description="The name of the one that is picked", default=index.START_HERE[0])
+    shelf: EnumProperty(
+        name="Show", description="The presets to choose from", items=_shelf_items, get=_shelf_number, set=_choose_shelf
     )
-    typed: StringProperty(name="Rule", description="Such as 4555, FCC 3333, B3/S23, 3D4,5/5 or 4/4/5/M", default="4555")
-    wanted: StringProperty(default=catalogue.DEFAULT, options={"HIDDEN"}, description="The preset last picked")
-    preset: EnumProperty(
-        name="Preset",
-        description="Click for all the presets",
-        items=lambda picker, _: menu("picker", offered(picker)),
-        get=_index,
-        set=_choose,
-    )
+    shelf_key: StringProperty(default=START_HERE, options={"HIDDEN"}, description="The group or rule that is shown")
+    words: StringProperty(options={"HIDDEN"}, description="What was searched for, while the results are shown")
 
 
 CLASSES = (Picker,)

@@ -160,14 +160,8 @@ def test_bad_requests_make_nothing(options, fault):
     assert seen.datablocks() == before
 
 
-def test_the_sidebars_rule_narrows_the_presets():
-    picker = bpy.context.window_manager.life3d
-    picker.rule = "FCC 3333"
-    run = seen.add("")
-    assert (run.life3d.rule, run.life3d.shape) == ("FCC 3333", "sphere")
-    picker.rule, picker.typed = "typed", "3D5..8/6,7"
-    assert Run(seen.add("")).scenario.world.rule == Rule.parse("5867")
-    picker.rule = "all"
+def test_a_rule_without_a_preset_gives_a_soup():
+    assert Run(seen.add("", rule="3D5..8/6,7")).scenario.world.rule == Rule.parse("5867")
 
 
 def test_digits_that_run_together_are_3d_for_a_3d_seed_and_asked_about_for_a_flat_one():

@@ -119,7 +119,7 @@ def test_a_million_cells(tmp_path):
     refused(life3d.export_gltf, "10,000", filepath=str(tmp_path / "out"))
     refused(life3d.save_preset, "200,000")
     refused(life3d.collide, "5,000", rule="4555", glider="Glider", target=run.name)
-    assert not list(tmp_path.iterdir()) and not catalogue.own_presets_and_faults()[0]
+    assert not list(tmp_path.iterdir()) and not catalogue.read_own_presets().found
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Reads /proc")
