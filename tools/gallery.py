@@ -1,12 +1,15 @@
-"""Render the pictures of docs/gallery.md, and the presets' thumbnails. It needs ffmpeg.
+"""Make the manual's pictures and the presets' thumbnails. It needs ffmpeg, and for screenshots what tests/window needs.
 
-Only missing pictures are rendered, since history keeps every version. `--all` renders them all again.
+History keeps every version of a picture, so by default only those that are missing are made. Name jobs to make
+all of theirs again, as in `python tools/gallery.py screenshots`. They are thumbnails, gallery, lesson, sheets
+and screenshots.
 """
 
 import re
 import shlex
 import subprocess
 import sys
+from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,7 +17,9 @@ from build import ROOT
 from environment import blender_for, python_with, with_blender
 from installed import profile, python
 
+IMAGES = ROOT / "docs" / "images"
 _PICTURE = re.compile(r"!\[[^]]*\]\((images/[^)]+)\)<br>`life3d ((?:render|spell) [^`]+)`")
+_LESSON = re.compile(r"(?s)## A lesson film.*?```python\n(.*?)```")
 _EVERY_SHOT = """
 edit = bpy.data.scenes["Edit"]
 edit.frame_start, edit.frame_step = 150, 176
@@ -22,7 +27,7 @@ bpy.ops.life3d.render(scene="Edit", filepath={film!r}, quality="draft")
 """
 
 
-def pictures(program: str, blender: str, everything: bool) -> None:
+def gallery(program: str, blender: str, everything: bool) -> None:
     """Each picture on the page is followed by the command that makes it."""
     for image, command in _PICTURE.findall((ROOT / "docs" / "gallery.md").read_text("utf-8")):
         if everything or not (ROOT / "docs" / image).exists():
@@ -38,23 +43,11 @@ def pictures(program: str, blender: str, everything: bool) -> None:
                 subprocess.run(["ffmpeg", "-v", "error", "-y", *source, *encoding, ROOT / "docs" / image], check=True)
 
 
-def screenshot(program: str, blender: str, everything: bool) -> None:
-    """The README's picture of the sidebar, from the test that clicks it."""
-    image = ROOT / "docs" / "images" / "sidebar.webp"
-    if everything or not image.exists():
-        with TemporaryDirectory() as folder:
-            test = [program, "-m", "pytest", "-q", "tests/window/test_first_video.py"]
-            subprocess.run(test, cwd=ROOT, env=with_blender(blender) | {"SCREENSHOTS": folder}, check=True)
-            subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", Path(folder, "sidebar.png"), image], check=True)
-
-
 def lesson(program: str, blender: str, everything: bool) -> None:
-    """Six frames of the film whose script is in docs/explaining.md."""
-    image = ROOT / "docs" / "images" / "lesson.webp"
+    """Six frames of the film whose script is in docs/reference/scripting.md."""
+    image = IMAGES / "lesson.webp"
     if everything or not image.exists():
-        (script,) = re.findall(
-            r"(?s)```python\n(import bpy.*?)```", (ROOT / "docs" / "explaining.md").read_text("utf-8")
-        )
+        (script,) = _LESSON.findall((ROOT / "docs" / "reference" / "scripting.md").read_text("utf-8"))
         with TemporaryDirectory() as folder, profile(blender or program, not blender) as environment:
             code = script + _EVERY_SHOT.format(film=(film := str(Path(folder, "lesson.mp4"))))
             subprocess.run(python(blender or program, not blender, code), env=environment, check=True)
@@ -62,14 +55,39 @@ def lesson(program: str, blender: str, everything: bool) -> None:
             subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", film, *sheet, image], check=True)
 
 
-def thumbnails(program: str, blender: str, everything: bool) -> None:
-    script, folder = str(ROOT / "tools" / "thumbnails.py"), str(ROOT / "presets" / "thumbnails")
-    code = f"import runpy; runpy.run_path({script!r})['render']({folder!r}, {not everything})"
+def _render_with(script: str, program: str, blender: str, *arguments: object) -> None:
+    """Call the `render` of one of these tools, inside Blender."""
+    code = f"import sys; sys.path.insert(0, {str(ROOT / 'tools')!r}); import {script}; {script}.render{arguments!r}"
     with profile(blender or program, not blender) as environment:
         subprocess.run(python(blender or program, not blender, code), env=environment, check=True)
 
 
+def thumbnails(program: str, blender: str, everything: bool) -> None:
+    _render_with("thumbnails", program, blender, str(ROOT / "presets" / "thumbnails"), not everything)
+
+
+def sheets(program: str, blender: str, everything: bool) -> None:
+    """The guide's pictures of looks, shapes and colours, each of labelled tiles."""
+    with TemporaryDirectory() as folder:
+        _render_with("sheets", program, blender, folder, [] if everything else [at.stem for at in IMAGES.iterdir()])
+        for sheet in Path(folder).iterdir():
+            count = len(list(sheet.iterdir()))
+            columns = 3 if count in (6, 9) else min(count, 4)
+            tiling = ["-vf", f"tile={columns}x{ceil(count / columns)}", "-frames:v", "1", "-quality", "85"]
+            image = IMAGES / f"{sheet.name}.webp"
+            subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", sheet / "%d.png", *tiling, image], check=True)
+
+
+def screenshots(program: str, blender: str, everything: bool) -> None:
+    script = [program, ROOT / "tools" / "screenshots.py", blender, IMAGES]
+    subprocess.run([*script, *([] if everything else ["--missing"])], check=True)
+
+
 if __name__ == "__main__":
+    jobs = {job.__name__: job for job in (thumbnails, gallery, lesson, sheets, screenshots)}
+    named = sys.argv[1:]
+    if not set(named) <= set(jobs):
+        sys.exit(__doc__)
     venv = python_with(ROOT / ".venv", "--editable", ".[test]")
-    for make in (thumbnails, pictures, lesson, screenshot):
-        make(venv, blender_for(venv), "--all" in sys.argv[1:])
+    for name in named or jobs:
+        jobs[name](venv, blender_for(venv), bool(named))
