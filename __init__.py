@@ -1,5 +1,9 @@
 """Life3D: the Game of Life in three dimensions, as a Python package and a Blender extension."""
 
+from .version import VERSION
+
+__version__ = VERSION
+
 
 def register() -> None:
     """Called by Blender. The add-on is imported here so that the package works without bpy."""

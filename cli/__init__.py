@@ -10,12 +10,15 @@ from io import TextIOWrapper
 from pathlib import Path
 
 from ..engine.errors import OUT_OF_MEMORY, LifeError
+from ..version import VERSION
 from . import commands
+from .output import check_output_options, is_piped
 
 
 def parser(wanted: str = "") -> argparse.ArgumentParser:
     """Only the subcommand that is `wanted` is imported. For any other word, each is listed by its file's first line."""
     top = argparse.ArgumentParser(prog="life3d", description="The Game of Life in three dimensions.")
+    top.add_argument("--version", action="version", version=f"life3d {VERSION}")
     subparsers = top.add_subparsers(required=True, metavar="COMMAND")
     for path in sorted(Path(commands.__file__).parent.glob("[a-z]*.py")):
         if path.stem != wanted:
@@ -35,8 +38,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
     args = parser(*words[:1]).parse_args(words)
     try:
+        check_output_options(args)
         report = args.execute(args)
-        print(json.dumps(report.data) if args.json else report.text, flush=True)
+        stream = sys.stderr if is_piped(vars(args).get("output")) else sys.stdout
+        print(json.dumps(report.data) if args.json else report.text, file=stream, flush=True)
     except BrokenPipeError:
         sys.stdout = None  # or Python fails again when it flushes at exit
     except (LifeError, OSError) as error:

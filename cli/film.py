@@ -4,7 +4,7 @@ import filecmp
 import re
 import shutil
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -22,7 +22,7 @@ from ..engine.scenario import Scenario
 from ..engine.seeds.phases import figure_job, parse_generations
 from . import blender
 from .console import Report, with_progress
-from .output import HOW_TO_OVERWRITE
+from .output import HOW_TO_OVERWRITE, named_path
 from .view_options import add_view_options, with_view_options
 
 MAX_SIDE = 16_384
@@ -34,13 +34,6 @@ class Staging(NamedTuple):
     program: str  # as `blender.find` gives it
     write: Callable[[Path], None]  # saves it at a path, in an empty folder that it may use
     ingredients: bytes  # equal for two only if their files are equal
-
-
-def named_path(text: str) -> Path:
-    """For argparse. An empty name, as from an unset variable, would stand for the current folder."""
-    if not text.strip():
-        raise ArgumentTypeError("the name is empty")
-    return Path(text)
 
 
 def add_film_output(parser: ArgumentParser) -> None:

@@ -9,13 +9,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..engine import LifeError
+from ..engine import LifeError, Pattern
 from ..engine.analysis.species import Species
-from ..engine.formats import WRITERS, write
+from ..engine.document import Document
+from ..engine.formats import WRITERS, as_text, write
 from ..engine.formats.saving import save
 from ..engine.formats.writing import writer_for
 from ..engine.library.authoring import as_toml
 from ..engine.scenario import Scenario
+from .output import is_piped, pipe
 
 MAX_JOBS = 61  # the most that Windows can wait for
 SAVED_AS = f"a preset (.toml) or a pattern ({', '.join(WRITERS)})"
@@ -54,7 +56,7 @@ def check_top(top: int | None, least: int) -> None:
 
 
 def check_saving(path: Path) -> None:
-    if path.suffix.lower() != ".toml":
+    if path.suffix.lower() != ".toml" and not is_piped(path):
         try:
             writer_for(path)
         except LifeError:
@@ -65,8 +67,17 @@ def save_scenario(path: Path, scenario: Scenario) -> None:
     if path.suffix.lower() == ".toml":
         save(path, as_toml(scenario).encode())
         return
-    about = {"title": scenario.title, "credit": scenario.credit, "story": scenario.story}
-    for note in write(path, scenario.pattern, scenario.world.rule, scenario.world.space, **about):
+    save_pattern(path, scenario.pattern, scenario)
+
+
+def save_pattern(path: Path, pattern: Pattern, scenario: Scenario) -> None:
+    """With the world and the description of a scenario."""
+    rule, space = scenario.world.rule, scenario.world.space
+    about: dict[str, Any] = {"title": scenario.title, "credit": scenario.credit, "story": scenario.story}
+    if is_piped(path):
+        pipe(as_text(Document(pattern=pattern, rule=rule, space=space, **about)).encode())
+        return
+    for note in write(path, pattern, rule, space, **about):
         print(f"life3d: {path}: {note}", file=sys.stderr)
 
 

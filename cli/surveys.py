@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from ..engine.analysis.motion import Kind
+from ..engine.display.tables import counted, table
 from ..engine.lab.finds import finds_in
 from ..engine.lab.hunt import ranked
 from ..engine.lab.soup_series import Recipe
 from ..engine.lab.survey_results import COUNTS, Survey, record_job
-from .console import Report, table, with_progress
+from .console import Report, with_progress
 from .searching import species_data
 
 ROWS = 20
@@ -44,16 +45,16 @@ def survey_report(surveys: list[Survey], top: int | None) -> Report:
     kind = (
         f"of side {recipe.size}"
         if isinstance(recipe, Recipe)
-        else f"in {_counted(len(recipe.groups), 'symmetry group')}"
+        else f"in {counted(len(recipe.groups), 'symmetry group')}"
     )
     density = "" if recipe.density is None else f" at density {recipe.density}"
-    lines = [f"Rule {recipe.rule}: {total.soups:,} soups {kind}{density}"]
+    lines = [f"Rule {recipe.rule.name}: {total.soups:,} soups {kind}{density}"]
     lines.append(", ".join(f"{getattr(total, fate):,} {fate}" for fate in FATES))
     lines[-1] += f"; {total.with_gliders:,} left a glider"
     if longest := _longest_life(surveys):
         of_seed = f" of seed {longest['seed']}" if several else ""
         lines.append(
-            f"Longest life: {_counted(longest['generations'], 'generation')}, by soup {longest['soup']}{of_seed}"
+            f"Longest life: {counted(longest['generations'], 'generation')}, by soup {longest['soup']}{of_seed}"
         )
     if rows:
         where_heading = ("Seed", "First") if several else ("First",)
@@ -75,7 +76,7 @@ def hunt_report(surveys: list[Survey], top: int | None) -> Report:
     best = ranked(surveys)
     wild = sum(not found.soups for found in surveys)
     gliding, firing = sum(bool(found.gliders) for found in best), sum(bool(found.guns) for found in best)
-    lines = [f"{_counted(len(surveys), 'rule')}: {wild:,} grew too readily, {gliding:,} had gliders, {firing:,} guns"]
+    lines = [f"{counted(len(surveys), 'rule')}: {wild:,} grew too readily, {gliding:,} had gliders, {firing:,} guns"]
     rows = [
         (
             place,
@@ -99,7 +100,3 @@ def hunt_report(surveys: list[Survey], top: int | None) -> Report:
 def _rule_data(found: Survey) -> dict[str, Any]:
     listing = [species_data(one) | {"soups": found.found_in[one], "first": found.first[one]} for one in found.species]
     return {"rule": str(found.recipe.rule), **fates_data(found), "species": listing}
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

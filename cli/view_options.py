@@ -97,7 +97,7 @@ def with_view_options(scenario: Scenario, args: Namespace) -> Scenario:
         given["font"] = ""
     scenario = replace(scenario, view=ViewHints.of(scenario.view.stated() | given))
     if args.stack and not scenario.world.rule.lattice.flat:
-        raise LifeError(f"--stack is for 2D rules, and {scenario.world.rule} is not one")
+        raise LifeError(f"--stack is for 2D rules, and {scenario.world.rule.name} is not one")
     return scenario
 
 

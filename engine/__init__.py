@@ -3,7 +3,6 @@
 Each name is imported on first use, so that a program starts no slower for what it does not need.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -12,7 +11,7 @@ if TYPE_CHECKING:
     from .analysis.species import Species
     from .barriers import barrier, lift, sandwich
     from .errors import BudgetError, LifeError
-    from .formats import read, write
+    from .formats import parse, read, write
     from .history import History
     from .lab.construction import construct
     from .lab.encounters import collisions
@@ -31,7 +30,7 @@ _MODULES = {
     ".analysis.species": ("Species",),
     ".barriers": ("barrier", "lift", "sandwich"),
     ".errors": ("BudgetError", "LifeError"),
-    ".formats": ("read", "write"),
+    ".formats": ("parse", "read", "write"),
     ".history": ("History",),
     ".lab.construction": ("construct",),
     ".lab.encounters": ("collisions",),
@@ -51,11 +50,8 @@ if not TYPE_CHECKING:  # or a misspelt name would pass
         module = next((module for module, names in _MODULES.items() if name in names), None)
         if module is None:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        value = (
-            import_module(".library.presets", __name__)
-            if name == "presets"
-            else getattr(import_module(module, __name__), name)
-        )
+        # As `from module import name` does, which also finds a name that is itself a module.
+        value = getattr(__import__(__name__ + module, fromlist=[name]), name)
         globals()[name] = value
         return value
 
@@ -88,6 +84,7 @@ __all__ = [
     "cubic",
     "identify",
     "lift",
+    "parse",
     "presets",
     "read",
     "sandwich",

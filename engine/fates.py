@@ -37,7 +37,7 @@ WORDS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Explanation:
     """`count` is the number of `neighbours`, but on a torus so narrow that one cell touches a site from two sides."""
 
@@ -48,6 +48,9 @@ class Explanation:
 
     def __str__(self) -> str:
         return f"{self.count} neighbour{'' if self.count == 1 else 's'}: {WORDS[self.fate]}"
+
+    def __repr__(self) -> str:
+        return f"<Explanation of {self.site}, with {self}>"
 
 
 def fate_of(rule: Rule, state: int, count: int) -> Fate:

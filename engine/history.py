@@ -10,13 +10,14 @@ from typing import overload
 
 import numpy as np
 
+from .display.tables import counted
 from .errors import LifeError
 from .lattices import Array
 from .packing import Packing, blocks
 from .pattern import Pattern
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class History:
     """Lifetime i is alive at `sites[i]` from generation `births[i]` up to, not in, `deaths[i]`.
 
@@ -32,6 +33,17 @@ class History:
     generations: int
     decay: int = 0
     complete: bool = True
+
+    def __repr__(self) -> str:
+        first, most, last = map(int, (self.populations[0], self.populations.max(), self.populations[-1]))
+        length = counted(self.generations, "generation") + ("" if self.complete else ", up to its cell budget")
+        return f"<History of {length}: {counted(first, 'cell')} at first, {most:,} at most, {last:,} at last>"
+
+    def _repr_svg_(self) -> str:
+        """For Jupyter."""
+        from .display.svg import history_svg  # which most programs never need
+
+        return history_svg(self)
 
     def within(self, budget: int) -> History:
         """Cut after the last generation by which at most `budget` cells have lived, if need be."""

@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from .bits import Bits, slab_shape
+from .display.cells import as_layers, summary
 from .errors import LifeError
 from .lattices import FCC, MAX_STATES, Array, Bounds, Symmetry, Vector, vector
 from .packing import Packing, among, distinct, firsts
 
 MAX_COORDINATE = 10**18
+_ROWS = "Cells are rows of two or three integers: x, y and perhaps z"
 
 
 class Pattern:
@@ -22,7 +24,7 @@ class Pattern:
 
     `cells` is a sorted, read-only (n, 3) array. `states` gives each cell's state: 1 is alive,
     and 2 and above are the stages of decay of a multi-state rule. The set operators compare
-    sites; where both sides hold one, the left side's state is kept.
+    sites; where both sides hold one, the left side's state is kept. Pairs are taken as (x, y), with z = 0.
     """
 
     def __init__(self, cells: Iterable[Sequence[int]] | Array = (), states: Any = None) -> None:
@@ -120,7 +122,7 @@ class Pattern:
         return Pattern.from_sorted(self.cells.T.compress(keep, axis=1).T, self.states[keep])
 
     def shift(self, *by: Any) -> Pattern:
-        """Moved by `(x, y, z)`, given as one vector or as three numbers."""
+        """Moved by `(x, y, z)`, given as one vector or as separate numbers. Without z, it stays in its planes."""
         step = _as_cells(by if len(by) == 1 else [by])[0]
         _as_cells(step + self.bounds)
         return self._shifted(step)
@@ -162,7 +164,8 @@ class Pattern:
         return bool(self._is_in(other).all())
 
     def __contains__(self, cell: Sequence[int]) -> bool:
-        return bool((self.cells == np.asarray(cell, dtype=None)).all(axis=1).any())
+        site = np.asarray((*cell, 0) if len(cell) == 2 else cell, dtype=None)
+        return bool((self.cells == site).all(axis=1).any())
 
     def __iter__(self) -> Iterator[Vector]:
         return map(vector, self.cells.tolist())
@@ -180,8 +183,19 @@ class Pattern:
 
     def __repr__(self) -> str:
         if len(self) > 12 or self.top_state > 1:
-            return f"<Pattern of {len(self):,} cells>"
+            return f"<Pattern of {summary(self)}>"
         return f"Pattern({list(self)})"
+
+    def __str__(self) -> str:
+        """A summary and, if they fit on a screen, the layers."""
+        place = f", from {self.bounds[0]}" if self else ""
+        return f"Pattern of {summary(self)}{place}\n{as_layers(self)}".rstrip()
+
+    def _repr_svg_(self) -> str:
+        """For Jupyter."""
+        from .display.svg import pattern_svg  # which most programs never need
+
+        return pattern_svg(self)
 
 
 class GridPattern(Pattern):
@@ -240,20 +254,23 @@ def check_coordinates(coordinates: Array) -> None:
 
 
 def _as_cells(cells: Any) -> Array:
+    if isinstance(cells, str | bytes):
+        raise LifeError("For RLE or any other text, use parse(text).pattern, and for a file, read(path).pattern")
     try:
         array = np.asarray(cells if isinstance(cells, np.ndarray) else list(cells), dtype=None)
     except (TypeError, ValueError):
-        raise LifeError("Cells are rows of three integers: x, y, z") from None
-    if array.shape in ((0,), (0, 3)):
+        raise LifeError(_ROWS) from None
+    if array.shape in ((0,), (0, 2), (0, 3)):
         return np.empty((0, 3), np.int64)
     if array.dtype == object and all(isinstance(value, int) for value in array.flat):
         array = array.clip(-(2**62), 2**62).astype(np.int64)  # too large for numpy, and refused below
-    if array.ndim != 2 or array.shape[1] != 3 or array.dtype.kind not in "iuf":
-        raise LifeError("Cells are rows of three integers: x, y, z")
+    if array.ndim != 2 or array.shape[1] not in (2, 3) or array.dtype.kind not in "iuf":
+        raise LifeError(_ROWS)
     if array.dtype.kind == "f" and (array != np.round(array)).any():
         raise LifeError("Cell coordinates must be whole numbers")
     check_coordinates(array)
-    return array.astype(np.int64, copy=False)
+    array = array.astype(np.int64, copy=False)
+    return array if array.shape[1] == 3 else np.pad(array, ((0, 0), (0, 1)))
 
 
 def _read_only(cells: Array, states: Array | None) -> tuple[Array, Array]:

@@ -6,24 +6,27 @@ from pathlib import Path
 from typing import Any
 
 from ...engine import LifeError, Pattern, Rule, World, presets
+from ...engine.display.tables import table
 from ...engine.document import Document
 from ...engine.lab.encounters import ORDERS, Collision, Outcome, colliding, grouped
 from ...engine.lab.encounters.named_bodies import named_bodies
 from ...engine.lab.encounters.search import BUDGET, DEFAULT_LIMIT
 from ...engine.library.sources import as_scenario
 from ...engine.scenario import Scenario
-from ..console import Report, table, with_progress
+from ..console import Report, with_progress
 from ..film import add_film_options
 from ..output import add_output
 from ..results import checked_output, save_or_film
 from ..searching import SAVED_AS, add_jobs, check_top, species_data, workers
-from ..source import open_named, scenario_with_notes
+from ..source import STANDARD_INPUT, open_named, scenario_with_notes
 
 ROWS = 20
 
 
 def configure(parser: ArgumentParser) -> None:
-    what = "a preset, a file, one part of either as SOURCE:PART, or a named object such as blinker"
+    what = (
+        "a preset, a file (- for standard input), one part of either as SOURCE:PART, or a named object such as blinker"
+    )
     parser.add_argument("a", metavar="A", help=what)
     parser.add_argument("b", metavar="B", help="likewise")
     parser.add_argument("--rule", help="the rule, if neither A nor B has one or to use another")
@@ -80,11 +83,11 @@ def _rule_and_patterns(args: Namespace) -> tuple[Rule, Pattern, Pattern]:
             found[text] = names[_name_key(text)].phases[0]
             continue
         if not _is_source(text) and (names or not rule):
-            others = f"Rule {rule} has: {', '.join(names)}" if rule else "For a named object, add --rule"
+            others = f"Rule {rule.name} has: {', '.join(names)}" if rule else "For a named object, add --rule"
             raise LifeError(f'"{text}" is no preset, file or named object. {others}')
         scenario, found[text] = _open_part(text, rule, overriding=args.rule is not None)
-        if rule not in (None, scenario.world.rule):
-            raise LifeError(f"One runs under {rule} and the other under {scenario.world.rule}: choose with --rule")
+        if rule and rule != (other := scenario.world.rule):
+            raise LifeError(f"One runs under {rule.name} and the other under {other.name}: choose with --rule")
         rule = rule or scenario.world.rule
     assert rule
     return rule, found[args.a], found[args.b]
@@ -103,7 +106,7 @@ def _name_key(name: str) -> str:
 
 def _is_source(text: str) -> bool:
     return any(
-        name in presets.names() or Path(name).suffix or Path(name).is_file()
+        name == STANDARD_INPUT or name in presets.names() or Path(name).suffix or Path(name).is_file()
         for name in (text, _source_and_part(text)[0])
     )
 
@@ -138,7 +141,7 @@ def _summary(hits: list[Collision], rule: Rule) -> str:
     for hit in hits:
         ways[hit.outcome] += hit.ways
     shares = ", ".join(f"{count / ways.total():.1%} {outcome}" for outcome, count in ways.most_common())
-    heading = f"Rule {rule}: {len(hits):,} distinct collisions"
+    heading = f"Rule {rule.name}: {len(hits):,} distinct collisions"
     return f"{heading} of {ways.total():,} in all\n{shares}" if hits else heading
 
 

@@ -5,13 +5,14 @@ from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 
 from ...engine import LifeError, Rule, World
+from ...engine.display.tables import table
 from ...engine.hints import ViewHints
 from ...engine.lab.design.periodic import Design, Wanted, designing
 from ...engine.lab.design.solving import SECONDS
 from ...engine.lab.design.still import MARGIN, SIDES, WantedStill, supporting
 from ...engine.lattices import Vector, vector
 from ...engine.scenario import Part, Scenario
-from ..console import Report, table, with_progress
+from ..console import Report, with_progress
 from ..film import add_film_options
 from ..output import add_output
 from ..results import checked_output, save_or_film
@@ -151,7 +152,8 @@ def _still(args: Namespace) -> tuple[Report, Scenario | None]:
         return Report(f"Ran out of time after {args.seconds:g} s. There may still be one. {_MORE_TIME}", data), None
     if still.support is None:
         return Report(f"There is none within a margin of {args.margin}{_conditions(args)}", data), None
-    text = f"Rule {rule}: {len(still.support):,} more cells hold these {len(shape):,} still (symmetry {still.symmetry})"
+    text = f"Rule {rule.name}: {len(still.support):,} more cells hold these {len(shape):,} still"
+    text += f" (symmetry {still.symmetry})"
     cells = {"shape": shape.cells.tolist(), "support": still.support.cells.tolist()}
     scenario = replace(
         source.without_story(),

@@ -48,5 +48,5 @@ def execute(args: Namespace) -> Report:
         raise LifeError(f"The list has no rule number {place}, so nothing was saved. {report.text.splitlines()[0]}")
     find = finds_in(best[place - 1])[0]
     save_scenario(output, find.scenario())
-    saved = f"Saved the {find.title.lower()} of {find.recipe.rule} as {output}"
+    saved = f"Saved the {find.title.lower()} of {find.recipe.rule.name} as {output}"
     return Report(f"{report.text}\n{saved}", report.data | {"output": str(output)})

@@ -6,7 +6,8 @@ from ...engine.analysis.layers import layers
 from ...engine.analysis.objects import splitting
 from ...engine.analysis.recognition import LIMIT, identifying, limit_for
 from ...engine.analysis.tally import outlook
-from ..console import Report, table, with_progress
+from ...engine.display.tables import table
+from ..console import Report, with_progress
 from ..source import add_source, scenario_of
 
 
@@ -29,7 +30,7 @@ def execute(args: Namespace) -> Report:
         settled = with_progress("Settling", layer.world.advancing(layer.pattern, found.settles))
         located = with_progress("Naming", splitting(settled, layer.world, min(found.period, limit)))
         objects += [one.species for one in located]
-    name = objects[0].name if len(objects) == 1 else ""
+    name, apgcode = (objects[0].name, objects[0].apgcode) if len(objects) == 1 else ("", "")
     data = {
         "rule": str(world.rule),
         "kind": str(found.kind),
@@ -39,7 +40,8 @@ def execute(args: Namespace) -> Report:
         "speed": found.speed or None,
         "settles": None if found.kind == "unresolved" else start + found.settles,
     }
-    given = {key.title(): str(value) for key, value in data.items() if value is not None}
+    data |= {"apgcode": apgcode} if apgcode else {}
+    given = {key.title(): str(value) for key, value in data.items() if value is not None} | {"Rule": world.rule.name}
     text = table(list(given), [list(given.values())])
     if found.objects:
         text += f"\n{outlook(found, start)}."

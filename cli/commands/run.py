@@ -1,22 +1,24 @@
 """Advance a pattern, and report or save what it becomes."""
 
-import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
 from ...engine import BudgetError, Pattern
-from ...engine.formats import WRITERS, write
+from ...engine.formats import WRITERS
 from ...engine.formats.saving import write_populations
 from ...engine.formats.writing import writer_for
 from ...engine.jobs import Job, subtask
 from ...engine.scenario import Scenario
 from ..console import Report, with_progress
-from ..output import add_output, output_of
+from ..output import add_output, is_piped, output_of
+from ..searching import save_pattern
 from ..source import add_source, scenario_of
 
 
 def configure(parser: ArgumentParser) -> None:
     add_source(parser)
-    add_output(parser, f"save the last generation as {', '.join(WRITERS)}, or every population as .csv")
+    suffixes = ", ".join(suffix for suffix in WRITERS if suffix != ".csv")
+    add_output(parser, f"save the last generation as {suffixes}, or every population as .csv")
 
 
 def execute(args: Namespace) -> Report:
@@ -26,13 +28,15 @@ def execute(args: Namespace) -> Report:
         result, populations = with_progress("Running", _populations_job(scenario))
         write_populations(output, populations)
     else:
-        if output:
+        if output and not is_piped(output):
             writer_for(output)
         result = with_progress("Running", world.advancing(scenario.pattern, generations))
-        about = {"title": scenario.title, "credit": scenario.credit, "story": scenario.story}
-        for note in write(output, result, world.rule, world.space, **about) if output else ():
-            print(f"life3d: {output}: {note}", file=sys.stderr)
-    text = f"{scenario.title}, rule {world.rule}, {world.space}: {len(result):,} cells at generation {generations:,}"
+        if output:
+            is_picture = output.suffix.lower() == ".svg"  # which does not start a new run
+            moved_on = replace(scenario, title=f"{scenario.title}, generation {generations:,}")
+            save_pattern(output, result, moved_on if generations and is_picture else scenario)
+    text = f"{scenario.title}, rule {world.rule.name}, {world.space}: "
+    text += f"{len(result):,} cells at generation {generations:,}"
     data: dict[str, object] = {"rule": str(world.rule), "space": str(world.space), "generations": generations}
     data |= {"population": len(result), "bounds": result.bounds if result else None, "output": output and str(output)}
     return Report(text + (f"\nSaved {output}" if output else ""), data)

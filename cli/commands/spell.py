@@ -40,8 +40,8 @@ def execute(args: Namespace) -> Report:
         save_or_film(built.scenario(", ".join(" ".join(text.split()) for text in texts)), args)
     dots = sum(map(len, shapes))
     lines = [
-        f"Rule {world.rule}: {built.gliders:,} gliders build {'and erase ' if args.erase else ''}{dots:,} dots "
-        f"by generation {built.settled:,}",
+        f"Rule {world.rule.name}: {built.gliders:,} gliders build {'and erase ' if args.erase else ''}"
+        f"{dots:,} dots by generation {built.settled:,}",
         f"Dot: {built.dot}, at a pitch of {built.pitch}",
         *(f"Saved as {path}" for path in (output, args.blend) if path),
     ]

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ...engine import LifeError, Rule
+from ...engine.display.tables import table
 from ...engine.lab.definition import Evidence, examining
 from ...engine.lab.finds import soup_scenario
 from ...engine.lab.soup_series import DENSITY, GROUP_SIZE, SIZE, recipe_for
@@ -10,7 +11,7 @@ from ...engine.lab.survey import DEFAULT_LIMIT, GROUP_LIMIT, SOUPS, surveying
 from ...engine.lab.tallies import Tally
 from ...engine.seeds.soups import MIRRORS
 from ...engine.symmetry_groups import groups
-from ..console import Report, table, with_progress
+from ..console import Report, with_progress
 from ..output import add_output, output_of
 from ..searching import SAVED_AS, add_jobs, check_saving, check_top, refuse_unused, save_scenario, species_data, workers
 from ..surveys import FATES, ROWS, add_tally, fates_data, survey_report
@@ -87,7 +88,7 @@ def _evidence_report(evidence: Evidence) -> Report:
         "",
         f"Gliders: in {evidence.with_gliders:,} of {evidence.soups:,} soups" + (f" ({names})" if gliders else ""),
         f"Growth: {growth}",
-        f"Definition 1, as evidence and not as proof: {evidence.rule} {evidence.verdict}",
+        f"Definition 1, as evidence and not as proof: {evidence.rule.name} {evidence.verdict}",
     ]
     data = {key: getattr(evidence, key) for key in ("verdict", "bounded", "soups", "grew", "unsettled", "with_gliders")}
     data |= {"rule": str(evidence.rule), "gliders": [species_data(species) for species in gliders], "trials": trials}

@@ -5,17 +5,18 @@ An object is judged as it is now. A glider is a glider up to the generation befo
 `search` finds those that repeat exactly, and `growers` those that emit or replicate. The rest is unresolved.
 """
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
+from ..display.tables import ShownList, Table, counted
 from ..jobs import Job, finish, subtask
 from ..lattices import Vector
 from ..packing import firsts
 from ..pattern import Pattern
 from ..world import World
+from .censuses import Census
 from .clusters import SHARING, clusters
 from .growers import claim_growers_job
 from .layers import layers
@@ -25,7 +26,7 @@ from .search import Search
 from .species import Species
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Located:
     """An object where it lies, and the `displacement` in each period of this very one."""
 
@@ -33,18 +34,30 @@ class Located:
     pattern: Pattern
     displacement: Vector = AT_REST
 
+    def __repr__(self) -> str:
+        return f"<Located {self.species} at {self.pattern.bounds[0]}>"
 
-def census(pattern: Pattern, world: World, limit: int = LIMIT, *, barriers: Pattern | None = None) -> Counter[Species]:
+
+class Objects(ShownList[Located]):
+    def _table(self) -> Table:
+        rows = (
+            (at, one.species, len(one.pattern), one.pattern.bounds[0], one.displacement if one.species.speed else "")
+            for at, one in enumerate(self)
+        )
+        return Table(counted(len(self), "object"), ("Index", "Name", "Cells", "Corner", "Moves"), rows, len(self))
+
+
+def census(pattern: Pattern, world: World, limit: int = LIMIT, *, barriers: Pattern | None = None) -> Census:
     """How many objects there are of each species with a period up to `limit`."""
-    return Counter(found.species for found in split(pattern, world, limit, barriers=barriers))
+    return Census(found.species for found in split(pattern, world, limit, barriers=barriers))
 
 
-def split(pattern: Pattern, world: World, limit: int = LIMIT, *, barriers: Pattern | None = None) -> list[Located]:
+def split(pattern: Pattern, world: World, limit: int = LIMIT, *, barriers: Pattern | None = None) -> Objects:
     """The objects of a pattern. Each cell is in exactly one.
 
     While the cells of `barriers` are all there, they are left out, and each object is judged in its own layer.
     """
-    return finish(splitting(pattern, world, limit, barriers=barriers))
+    return Objects(finish(splitting(pattern, world, limit, barriers=barriers)))
 
 
 def splitting(

@@ -11,6 +11,7 @@ from math import lcm
 
 import numpy as np
 
+from ..display.tables import counted
 from ..jobs import Job, finish, subtask
 from ..lattices import Vector, vector
 from ..pattern import Pattern
@@ -31,7 +32,7 @@ MAX_CENSUS_LIMIT = 2048  # the longest period of an object in a pattern that doe
 MAX_BEFORE_REPLICATING = 64  # generations
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Identity(Motion):
     """`settles` is the first generation of the cycle, the first with no cells, or a methuselah's lifespan.
 
@@ -41,6 +42,12 @@ class Identity(Motion):
 
     settles: int = 0
     objects: tuple[Species, ...] = ()
+
+    def __repr__(self) -> str:
+        moves = f", moves {self.displacement}" if any(self.displacement) else ""
+        since = f", from generation {self.settles:,}" if self.settles else ""
+        objects = f", {counted(len(self.objects), 'object')}" if self.objects else ""
+        return f"<Identity: {self.description}{moves}{since}{objects}>"
 
 
 def limit_for(generations: int) -> int:

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from hashlib import blake2b
 from pathlib import Path
@@ -16,6 +16,7 @@ from ..lattices import Vector, vector
 from ..pattern import Pattern
 from ..rules import Rule
 from ..spaces import BARRIER_RULE, CONWAY
+from .apgcodes import apgcode
 from .motion import Kind, Motion, kind_of
 from .orientations import standard_form
 from .repeats import AT_REST
@@ -23,7 +24,7 @@ from .repeats import AT_REST
 FOLDER = Path(__file__).parents[2] / "presets" / "species"
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Species(Motion):
     """Species of one rule are equal if their `code` is.
 
@@ -36,7 +37,7 @@ class Species(Motion):
     rule: Rule
     code: str
     population: int
-    phases: tuple[Pattern, ...] = field(default=(), repr=False)
+    phases: tuple[Pattern, ...] = ()
     emits: tuple["Species", ...] = ()
 
     @staticmethod
@@ -89,6 +90,15 @@ class Species(Motion):
                     break
         return name
 
+    @cached_property
+    def apgcode(self) -> str:
+        """Catagolue's name for a still life, oscillator or glider of a 2D rule, such as `xq4_153`. Otherwise empty."""
+        repeats_exactly = self.kind in (Kind.STILL, Kind.OSCILLATOR, Kind.GLIDER)
+        return apgcode(self.phases, self.displacement, self.rule) if repeats_exactly else ""
+
+    def __repr__(self) -> str:
+        return f"<Species {self.code}: {self}>"
+
     def __str__(self) -> str:
         if self.name or not self.period:
             return self.name or f"{self.population:,} active cell{'s' if self.population > 1 else ''}"
@@ -140,7 +150,7 @@ def nameable(rule: Rule) -> dict[str, Pattern]:
 
 def named(name: str, rule: Rule) -> Pattern:
     if name not in nameable(rule):
-        raise LifeError(f'Rule {rule} has no object called "{name}"')
+        raise LifeError(f'Rule {rule.name} has no object called "{name}"')
     return nameable(rule)[name]
 
 

@@ -1,40 +1,33 @@
 """A census as rows, for tables, files and lists, and in words."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from .censuses import CENSUS_COLUMNS, Census, census_row
 from .motion import Kind
 from .objects import Located
 from .recognition import Identity
 from .species import Species
 
-CENSUS_COLUMNS = ("count", "name", "kind", "period", "population", "speed", "code")
+__all__ = ["CENSUS_COLUMNS", "census_rows", "listing", "outlook", "tally"]
+
 MAX_LISTED = 4  # species in a sentence
 
 
 def tally(objects: Iterable[Located]) -> list[tuple[Species, int]]:
     """Each species and its count: the commonest first, and unresolved cells last."""
-    return _commonest_first(found.species for found in objects)
-
-
-def _commonest_first(species: Iterable[Species]) -> list[tuple[Species, int]]:
-    return sorted(
-        Counter(species).items(), key=lambda row: (not row[0].period, -row[1], row[0].population, row[0].code)
-    )
+    return Census(found.species for found in objects).commonest_first()
 
 
 def census_rows(objects: Iterable[Located]) -> list[tuple[Any, ...]]:
     """The `tally` in the columns of `CENSUS_COLUMNS`."""
-    return [
-        (count, str(species), str(species.kind), species.period, species.population, species.speed, species.code)
-        for species, count in tally(objects)
-    ]
+    return [census_row(species, count) for species, count in tally(objects)]
 
 
 def listing(species: Iterable[Species]) -> str:
     """Such as `8 x Block, Loaf`. Unresolved cells are left out."""
-    known = [f"{count:,} x {one}" if count > 1 else str(one) for one, count in _commonest_first(species) if one.period]
+    counts = Census(species).commonest_first()
+    known = [f"{count:,} x {one}" if count > 1 else str(one) for one, count in counts if one.period]
     return ", ".join(known[:MAX_LISTED]) + (" and more" if len(known) > MAX_LISTED else "")
 
 

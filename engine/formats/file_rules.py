@@ -31,6 +31,13 @@ def is_3d_rule(text: str) -> bool:
     return False
 
 
+def rule_text(rule: Rule) -> str:
+    """In a form that says whether it is 2D or 3D, however thin the pattern."""
+    return rule.notations.get(
+        "Golly 3D", f"2D {rule.notations['B/S'].removeprefix('2D ')}" if rule.lattice.flat else str(rule)
+    )
+
+
 def with_typed_rule(document: Document, text: str) -> Document:
     """For cells that came without a rule. Their thickness settles whether the text is a 2D or a 3D one."""
     solid = document.pattern.size[2] > 1

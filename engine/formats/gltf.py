@@ -87,7 +87,7 @@ def encode(name: str, shape: Shape, palette: Sequence[Sequence[float]], frames: 
     }
     finish = {"metallicFactor": 0, "roughnessFactor": 0.35}
     document = {
-        "asset": {"version": "2.0", "generator": "Life 3D"},
+        "asset": {"version": "2.0", "generator": "Life3D"},
         "scene": 0,
         "scenes": [{"nodes": [len(cells)]}],
         "nodes": [*cells, {"name": name, "children": list(numbers)}],

@@ -7,6 +7,7 @@ from io import BufferedIOBase, BytesIO
 from itertools import islice
 from os import PathLike
 from pathlib import Path
+from typing import BinaryIO
 
 from ..document import Document
 from ..errors import LifeError
@@ -38,6 +39,7 @@ _PIECE = 1 << 18  # bytes read at once
 _REFUSALS_BY_MAGIC = {
     b"PK\x03\x04": "This is a zip archive. Unpack it, and open a pattern from inside",
     b"\x89PNG": "This is an image, not a pattern file",
+    b"<svg": "This is a picture, not a pattern file",
     b"#MCell": "MCell files are not supported. Golly can save one as RLE",
     b"@RULE": "This is a rule table for Golly, which is not supported",
 }
@@ -52,21 +54,27 @@ def read(path: str | PathLike[str]) -> Document:
 def contents(path: str | PathLike[str]) -> bytes:
     try:
         with Path(path).open("rb") as file:
-            data = _read_capped(file)
+            return stream_contents(file, str(path))
     except OSError as error:
         raise LifeError(f"{path}: {error.strerror}") from None
+
+
+def stream_contents(stream: BinaryIO, name: str) -> bytes:
+    data = _read_capped(stream)
     if len(data) > MAX_BYTES:
-        raise LifeError(f"{path}: {_TOO_LARGE}")
+        raise LifeError(f"{name}: {_TOO_LARGE}")
     return data
 
 
-def _read_capped(stream: BufferedIOBase) -> bytes:
+def _read_capped(stream: BinaryIO | BufferedIOBase) -> bytes:
     """Up to a little past the limit. One `read` of that size would reserve it all, even for a small file."""
     return b"".join(islice(iter(lambda: stream.read(_PIECE), b""), MAX_BYTES // _PIECE + 1))
 
 
 def parse(data: bytes | str, name: str = "The text") -> Document:
     """Like `read`, for what is already in memory. Errors start with `name`."""
+    if not isinstance(data, str | bytes | bytearray):
+        raise LifeError(f"parse takes text or bytes, not a {type(data).__name__}. For a file, use read(path)")
     try:
         document = _from_bytes(data.encode(errors="replace") if isinstance(data, str) else data)
         check_world(document.pattern, document.rule, document.space)

@@ -11,7 +11,7 @@ from ..lattices import CUBIC, Array
 from ..rules import Rule
 from ..spaces import Torus
 from . import metadata, rle_header, runlength
-from .file_rules import stated_rule, with_states
+from .file_rules import rule_text, stated_rule, with_states
 from .text import blaming_line, description_comments, find_line, notes_on_skipped, read_description
 
 FIRST_LINE = r"3D(?:[ \t]+(\w+=.*))?[ \t]*$"
@@ -78,13 +78,10 @@ def write(document: Document) -> tuple[bytes, list[str]]:
     elif side not in GOLLY_SIDES:
         notes = [f"Golly cannot open this file, which needs a grid of side {side:,}: it allows 3 to 100"]
     settings = {"version": 1, "size": side, "pos": ",".join(str((side - n) // 2) for n in size)} | metadata.of(document)
-    name = rule.notations.get(
-        "Golly 3D", f"2D {rule.notations['B/S'].removeprefix('2D ')}" if rule.lattice.flat else rule
-    )
     rows = [
         " ".join(["3D", *(f"{key}={value}" for key, value in settings.items())]),
         *description_comments(document),
-        "x={} y={} z={} rule={}".format(*size, name),
+        "x={} y={} z={} rule={}".format(*size, rule_text(rule)),
         runlength.encode(columns, pattern.states, rule.states > 2),
     ]
     return "\n".join(rows).encode(), notes

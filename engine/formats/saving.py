@@ -43,6 +43,10 @@ def save(path: str | PathLike[str], data: bytes) -> None:
 
 
 def write_csv(path: str | PathLike[str], heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    save(path, as_csv(heading, rows))
+
+
+def as_csv(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     text = StringIO()
     writer = csv.writer(text)
@@ -51,7 +55,7 @@ def write_csv(path: str | PathLike[str], heading: Sequence[str], rows: Iterable[
         writer.writerow(
             f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell for cell in row
         )
-    save(path, text.getvalue().encode())
+    return text.getvalue().encode()
 
 
 def write_populations(path: str | PathLike[str], populations: Iterable[int]) -> None:

@@ -14,7 +14,7 @@ def encoding(solid: Solid, pitch: float) -> Job[bytes]:
     low, high = np.array([(column.min(), column.max()) for column in solid.vertices.T], float).T
     vertices = ((solid.vertices - (*(low + high)[:2] / 2, low[2])) * pitch).astype(np.float32)
     triangles = solid.triangles
-    parts = [b"Life 3D, in millimetres".ljust(80), len(triangles).to_bytes(4, "little")]
+    parts = [b"Life3D, in millimetres".ljust(80), len(triangles).to_bytes(4, "little")]
     for start in range(0, len(triangles), _BATCH):
         yield start / len(triangles)
         corners = vertices.take(triangles[start : start + _BATCH], axis=0)

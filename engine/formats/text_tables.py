@@ -177,7 +177,7 @@ def _row_by_row(
         values = []
         for field in (fields[column] for column in columns):
             number = Decimal(field) if _NUMBER.fullmatch(field) else None
-            if number is None or abs(number) >= MAX_COORDINATE or number % 1:
+            if number is None or abs(number) > MAX_COORDINATE or number % 1:
                 offset = row.end() - len(row[0].lstrip())
                 raise LineError(text, offset, f"{field[:30]!r} is not a whole number below 10^18")
             values.append(int(number))

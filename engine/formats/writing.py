@@ -3,6 +3,7 @@
 import gzip
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -11,14 +12,34 @@ from ..errors import LifeError
 from ..pattern import Pattern, check_pattern
 from ..rules import Rule
 from ..seeds.placing import check_world
-from ..spaces import UNBOUNDED, Space
-from . import npy, rle, rle3, vox
+from ..spaces import UNBOUNDED, Box, Space, Torus
+from . import lists, npy, rle, rle3, vox
 from .limits import check_population
 from .saving import save
+from .text import one_line
 
 # Each gives the file's bytes, and notes on what the format or its usual reader cannot keep.
 Writer = Callable[[Document], tuple[bytes, list[str]]]
-WRITERS: dict[str, Writer] = {".rle3": rle3.write, ".rle": rle.write, ".vox": vox.write, ".npy": npy.write}
+
+
+def _write_picture(document: Document) -> tuple[bytes, list[str]]:
+    from ..display.svg import pattern_svg  # which most programs never need
+
+    lattice = document.rule.lattice if document.rule else None
+    return pattern_svg(document.pattern, lattice, one_line(document.title)).encode(), []
+
+
+WRITERS: dict[str, Writer] = {
+    ".rle3": rle3.write,
+    ".rle": rle.write,
+    ".vox": vox.write,
+    ".npy": npy.write,
+    ".csv": partial(lists.write_table, separator=","),
+    ".tsv": partial(lists.write_table, separator="\t"),
+    ".xyz": lists.write_plain,
+    ".txt": lists.write_plain,
+    ".svg": _write_picture,
+}
 
 
 def write(
@@ -50,12 +71,14 @@ def writer_for(path: str | PathLike[str]) -> Writer:
 
 
 def as_text(document: Document) -> str:
-    """For the clipboard: RLE under a 2D rule, else RLE3."""
-    return _encoded(document, rle.write if document.rule and document.rule.lattice.flat else rle3.write)[0].decode()
+    """For the clipboard or a pipe: RLE under a 2D rule, if that can keep the space, else RLE3."""
+    is_plain = document.space in (None, UNBOUNDED) or isinstance(document.space, Box | Torus)
+    is_flat = document.rule and document.rule.lattice.flat
+    return _encoded(document, rle.write if is_flat and is_plain else rle3.write)[0].decode()
 
 
 def _encoded(document: Document, writer: Writer) -> tuple[bytes, list[str]]:
-    if writer is not npy.write:
+    if writer not in (npy.write, _write_picture):
         check_population(len(document.pattern))
     check_world(document.pattern, document.rule, document.space)
     return writer(replace(document, space=None) if document.space == UNBOUNDED else document)

@@ -18,12 +18,15 @@ FLAT_LIMIT = 20_000
 BRIEF_LIMIT = 120  # generations, once the rule is known to grow
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Evidence:
     """What some soups did. It proves nothing: a rarer glider, or a larger soup that grows, may exist."""
 
     rule: Rule
     surveys: tuple[Survey, ...]
+
+    def __repr__(self) -> str:
+        return f"<Evidence from {self.soups:,} soups: {self.rule.name} {self.verdict}>"
 
     @property
     def soups(self) -> int:

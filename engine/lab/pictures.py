@@ -6,19 +6,19 @@ multiplied by alpha. One cell is drawn once, as a sprite, and pasted for each ce
 
 from collections import Counter
 from functools import lru_cache
-from math import ceil, cos, radians, sin, sqrt
+from math import ceil, sqrt
 
 import numpy as np
 
 from ..analysis.species import Species
+from ..display.shading import BLUE, EMBER, GOLD, SOLID_VIEW, blend, view
 from ..lattices import Array, Lattice
 from ..pattern import Pattern
 from ..rules import Rule
 from .encounters import Collision, Outcome
 
 SIDE = 128  # pixels
-GLIDER, DEBRIS, GREY = (1.0, 0.72, 0.22), (0.42, 0.74, 1.0), (0.62, 0.62, 0.62)
-_EMBER = (0.72, 0.16, 0.36)
+GLIDER, DEBRIS, GREY = GOLD, BLUE, (0.62, 0.62, 0.62)
 MAX_OBJECTS = 9  # in the picture of an ending
 
 _MAX_CELLS = 500  # a larger pattern is drawn with a cell for each block of sites
@@ -27,17 +27,7 @@ _MARGIN = 0.025
 _SAMPLES = 3  # across each pixel of a sprite
 _CUBE = 0.44  # half its side, which leaves gaps by which to count the cells
 _LIGHT = np.array([-0.35, 0.75, 0.56], float)  # to the right, up, and towards the eye
-
-
-def _view(azimuth: float, elevation: float) -> Array:
-    """Rows: the directions to the right, up, and towards the eye."""
-    a, e = radians(azimuth), radians(elevation)
-    right, towards = (cos(a), sin(a), 0), (sin(a) * cos(e), -cos(a) * cos(e), sin(e))
-    return np.array([right, np.cross(towards, right), towards], float)
-
-
-# Not quite isometric, in which a cell would hide the one diagonally behind it. A flat pattern is seen from above.
-_VIEWS = {False: _view(30, 36), True: _view(0, 72)}
+_VIEWS = {False: SOLID_VIEW, True: view(0, 72)}  # a flat pattern is seen from above
 
 
 def object_picture(pattern: Pattern, lattice: Lattice, glides: bool = False, side: int = SIDE) -> Array:
@@ -57,7 +47,7 @@ def crowd_picture(pattern: Pattern, rule: Rule, side: int = SIDE) -> Array:
     tones = (distances / max(distances.max(), 1)) ** 3
     if rule.states > 2:
         tones = (pattern.states.astype(float) - 1) / (rule.states - 2)
-    _draw(canvas, cells, rule.lattice, np.outer(1 - tones, GLIDER) + np.outer(tones, _EMBER))
+    _draw(canvas, cells, rule.lattice, blend(GOLD, EMBER, tones))
     return canvas
 
 
@@ -158,12 +148,12 @@ def _sphere(across: Array, up: Array, radius: float) -> tuple[Array, Array]:
 
 def _cube(across: Array, up: Array, lattice: Lattice) -> tuple[Array, Array]:
     """Likewise. A ray from the eye enters by the last of the three near faces' planes that it crosses."""
-    right, upward, towards = view = _VIEWS[lattice.flat]
+    right, upward, towards = axes = _VIEWS[lattice.flat]
     towards = np.where(abs(towards) < 1e-6, 1e-6, towards)
     starts = across[..., None] * right + up[..., None] * upward
     depths = (_CUBE * np.sign(towards) - starts) / towards
     points = abs(starts + depths.min(axis=2, keepdims=True) * towards)
-    shades = _lit((view * np.sign(towards)).T)[depths.argmin(axis=2)]
+    shades = _lit((axes * np.sign(towards)).T)[depths.argmin(axis=2)]
     on_edge = np.median(points, axis=2) > _CUBE - 0.035
     return points.max(axis=2) <= _CUBE + 1e-6, shades * np.where(on_edge, 0.72, 1)
 

@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..analysis.censuses import Census
 from ..analysis.recognition import LIMIT, Kind, identifying
 from ..analysis.species import Species
+from ..display.tables import ShownAsTable, Table, counted
 from ..jobs import Job, subtask
 from ..lattices import Array
 from ..world import World
@@ -26,8 +28,8 @@ class Lifespan(NamedTuple):
     soup: int  # its number
 
 
-@dataclass
-class Survey:
+@dataclass(repr=False)
+class Survey(ShownAsTable):
     """`species` counts objects, and `found_in` the soups that left any; `first` is the number of the first of those.
 
     `recipe.soup(number)` gives any soup again. The `slowest` have the checkpoints at which their ends were seen.
@@ -40,7 +42,7 @@ class Survey:
     grew: int = 0  # past the budget, or for ever
     unsettled: int = 0  # at the limit
     with_gliders: int = 0
-    species: Counter[Species] = field(default_factory=Counter)
+    species: Counter[Species] = field(default_factory=Census)
     found_in: Counter[Species] = field(default_factory=Counter)
     first: dict[Species, int] = field(default_factory=dict)
     slowest: list[Lifespan] = field(default_factory=list)
@@ -67,6 +69,16 @@ class Survey:
     def puffers(self) -> list[Species]:
         """Rakes are among them."""
         return self._of_kinds(Kind.PUFFER, Kind.RAKE)
+
+    def _table(self) -> Table:
+        fates = f"{self.died:,} died, {self.settled:,} settled, {self.grew:,} grew, {self.unsettled:,} unsettled"
+        title = f"{counted(self.soups, 'soup')} under {self.recipe.rule.name}: {fates}"
+        rows = (
+            (count, self.found_in[one], self.first[one], one.population, one.name or one.code, one.description)
+            for one, count in self.species.most_common()
+        )
+        heading = "Count", "Soups", "First", "Cells", "Species", "Kind"
+        return Table(f"{title}; {self.with_gliders:,} left a glider", heading, rows, len(self.species))
 
     def _of_kinds(self, *kinds: Kind) -> list[Species]:
         return [species for species, _ in self.species.most_common() if species.kind in kinds]

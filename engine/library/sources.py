@@ -1,10 +1,11 @@
 """Any file that a user may open, as a scenario, under the rule and in the space that the user asks for."""
 
+import re
 from pathlib import Path
 
 from ..document import Document
 from ..errors import LifeError
-from ..formats import read
+from ..formats import parse, read
 from ..formats.file_rules import with_typed_rule
 from ..formats.reading import contents
 from ..formats.text import decoded
@@ -14,6 +15,9 @@ from ..seeds.placing import scenario_from, with_rule
 from ..spaces import Slab, Space
 from . import presets
 
+_PARTS = r"(?m)^[ \t\xa0]*(?:\[\[ *parts *\]\]|parts *=)"
+_HEAD = 1 << 16  # bytes within which they begin
+
 # A scenario, and what the user should know about how it was read.
 Opened = tuple[Scenario, tuple[str, ...]]
 
@@ -22,9 +26,17 @@ def open_source(path: Path) -> Document | Scenario:
     """A pattern file, or a preset's file."""
     if path.suffix.lower() != ".toml":
         return read(path)
-    text = decoded(contents(path))
+    return _preset(contents(path), path)
+
+
+def parse_source(data: bytes, name: str) -> Document | Scenario:
+    """Likewise for what has no suffix to go by. A preset is told by its parts."""
+    return _preset(data, Path(name)) if re.search(_PARTS, decoded(data[:_HEAD])) else parse(data, name)
+
+
+def _preset(data: bytes, path: Path) -> Scenario:
     try:
-        return presets.parse(text, path.stem, path.absolute().parent).scenario
+        return presets.parse(decoded(data), path.stem, path.absolute().parent).scenario
     except LifeError as error:
         raise LifeError(f"{path}: {error}") from None
 
@@ -46,5 +58,5 @@ def _without_a_rule(source: Document, rule: Rule | str, space: Space | None) -> 
     document = with_typed_rule(source, rule) if isinstance(rule, str) else with_rule(source, rule)
     scenario, notes = scenario_from(document).with_world(space=space), document.notes
     if source.pattern.size[2] == 1 and len(source.pattern) > 1 and not scenario.world.rule.lattice.flat:
-        notes += (f"The pattern is one plane thick, and runs in three dimensions under {scenario.world.rule}",)
+        notes += (f"The pattern is one plane thick, and runs in three dimensions under {scenario.world.rule.name}",)
     return scenario, notes

@@ -13,6 +13,7 @@ from build import ROOT, build
 
 from life3d.cli.blender import find_application
 from life3d.engine import presets
+from life3d.version import VERSION
 
 
 def shipped(names):
@@ -22,13 +23,13 @@ def shipped(names):
 def test_the_zip_is_small_and_holds_only_the_product(tmp_path):
     archive = build(tmp_path)
     names = ZipFile(archive).namelist()
-    top = {"__init__.py", "blender_manifest.toml", "LICENSE", "CHANGELOG.md"}
+    top = {"__init__.py", "version.py", "blender_manifest.toml", "LICENSE", "CHANGELOG.md"}
     assert {name.split("/")[0] for name in names} == top | {"addon", "cli", "engine", "presets"}
     assert {f"presets/thumbnails/{name}.webp" for name in presets.names()} <= set(names)
     assert "](" not in ZipFile(archive).read("CHANGELOG.md").decode()  # the manual is not there to link to
     assert tomllib.loads(ZipFile(archive).read("blender_manifest.toml").decode())["copyright"]
     assert archive.stat().st_size < 5_000_000
-    assert archive.stem == f"life3d-{tomllib.loads((ROOT / 'pyproject.toml').read_text())['project']['version']}"
+    assert archive.stem == f"life3d-{VERSION}"
 
 
 def test_what_ships_leaves_pythons_imports_alone_and_the_add_on_has_no_thread(tmp_path):

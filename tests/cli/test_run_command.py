@@ -100,7 +100,7 @@ def test_a_title_that_the_terminal_cannot_show():
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     done = subprocess.run([sys.executable, "-m", "life3d", "run", path], env=environment, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
-    assert done.stdout.startswith(b"??, rule B3/S23, unbounded: 3 cells")
+    assert done.stdout.startswith(b"??, rule Conway's Life, unbounded: 3 cells")
 
 
 def test_running_out_of_memory_is_a_plain_error(run, monkeypatch):

@@ -36,7 +36,7 @@ def test_collide_filters_sorts_and_saves(tmp_path, capsys):
         (["4555-glider", "blinkr"], "Rule 4555 has: glider"),
         (["4555-glider", "figure-10:clock"], "only: Glider, Blinker"),
         (["4555-glider", "blinker", "--pick", "0"], "numbered 1 to 272"),
-        (["4555-glider", "blinker", "-o", "hit.txt"], "saved as a preset"),
+        (["4555-glider", "blinker", "-o", "hit.doc"], "saved as a preset"),
         (["4555-glider", "blinker", "--look", "neon"], "no use for --look"),
         (["4555-glider", "blinker", "--look", "neon", "-o", "hit.rle3"], "no use for --look"),
         (["4555-glider", "blinker", "--quality", "final", "-o", "hit.toml"], "no use for --quality"),

@@ -38,7 +38,7 @@ def test_a_preset_builds_texts_in_turn_and_erases_them(tmp_path, capsys):
         (["\u0416"], "The font has no"),
         (["A", "--rule", "4556"], "No glider is known"),
         (["A", "--order", "up"], "no order"),
-        (["A", "-o", "a.txt"], "saved as a preset"),
+        (["A", "-o", "a.doc"], "saved as a preset"),
         (["A", "--look", "neon"], "no use for --look"),
     ],
 )

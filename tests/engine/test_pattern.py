@@ -84,7 +84,8 @@ def test_a_pattern_shares_nothing_with_its_input(dtype):
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: Pattern([(1, 2)]), "three integers"),
+        (lambda: Pattern([(1, 2, 3, 4)]), "three integers"),
+        (lambda: Pattern("bo$2bo$3o!"), "use parse"),
         (lambda: Pattern([(1, 2, 3), (1, 2)]), "three integers"),
         (lambda: Pattern([("a", "b", "c")]), "three integers"),
         (lambda: Pattern([(0.5, 0, 0)]), "whole"),

@@ -1,11 +1,12 @@
 """A finished plan: its seed, what it leaves, and how to show it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...analysis.species import Species
+from ...display.tables import counted
 from ...errors import LifeError
 from ...hints import ViewHints
 from ...lattices import Array, Bounds
@@ -23,7 +24,7 @@ _RIBBONS = 12  # generations
 _MOST_RIBBONS = 500  # gliders; the paths of more are too small to see, and take seconds to find
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Construction:
     """`start` holds gliders only. From generation `settled` on there is only `result`.
 
@@ -32,8 +33,8 @@ class Construction:
     on their way. For a shape that is never erased, both are `settled`.
     """
 
-    world: World = field(repr=False)
-    dot: Species = field(repr=False)
+    world: World
+    dot: Species
     pitch: int
     start: Pattern
     settled: int
@@ -42,8 +43,12 @@ class Construction:
     standing: tuple[tuple[int, int], ...]
     gliders: int
     note: str
-    shapes: tuple[Array, ...] = field(repr=False)  # the points, as they lie on the lattice
-    cells_by_dot: tuple[Array, ...] = field(repr=False)  # of the gliders that make and erase each
+    shapes: tuple[Array, ...]  # the points, as they lie on the lattice
+    cells_by_dot: tuple[Array, ...]  # of the gliders that make and erase each
+
+    def __repr__(self) -> str:
+        built = f"{counted(self.gliders, 'glider')} build {counted(len(self.cells_by_dot), 'dot')}"
+        return f"<Construction: {built} ({self.dot}, pitch {self.pitch}) by generation {self.settled:,}>"
 
     def scenario(self, title: str = "Built by gliders", groups: Sequence[int] | Array | None = None) -> Scenario:
         """The construction as a film, with a part for each group of dots, by default for bands from left to right.
@@ -55,7 +60,7 @@ class Construction:
         cells = np.concatenate(self.cells_by_dot)
         of_cells = numbers[group_numbers([len(some) for some in self.cells_by_dot])]
         by_group = np.split(cells[np.argsort(of_cells)], np.bincount(of_cells).cumsum(dtype=np.int64)[:-1])
-        dots = f"{len(numbers):,} dot{'s' if len(numbers) > 1 else ''}"
+        dots = counted(len(numbers), "dot")
         ending = "" if self.result else ", and erase all that they built"
         view = replace(_VIEW, subject=[list(corner) for corner in self.bounds], loop=not self.result)
         return Scenario(

@@ -1,8 +1,7 @@
 """One collision: how it starts, what comes of it, and how to show it."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from math import ceil
@@ -11,7 +10,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ...analysis.species import Species
+from ...analysis.censuses import Census
+from ...display.tables import ShownList, Table, counted
 from ...hints import ViewHints
 from ...lattices import Symmetry, Vector, vector
 from ...pattern import Pattern
@@ -73,7 +73,7 @@ def _in_free_flight(entrants: Iterable[Entrant], generation: int) -> Pattern:
     return Pattern(np.concatenate(cells), decay if decay.max() > 1 else None)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Collision:
     """Generations count from `start`, where the entrants are still apart.
 
@@ -82,15 +82,18 @@ class Collision:
     `ways` encounters are this one turned or mirrored, or with two alike exchanged.
     """
 
-    world: World = field(repr=False)
-    entrants: tuple[Entrant, ...] = field(repr=False)
+    world: World
+    entrants: tuple[Entrant, ...]
     outcome: Outcome
     impact: int
     settled: int
     peak: int
-    relics: tuple[Relic, ...] = field(repr=False)
+    relics: tuple[Relic, ...]
     ways: int
-    interest: float = field(default=0.0, repr=False)
+    interest: float = 0.0
+
+    def __repr__(self) -> str:
+        return f"<Collision, {self.label}: lasts {self.duration:,}, peak {self.peak:,}, leaves {self.leaves}>"
 
     @cached_property
     def start(self) -> Pattern:
@@ -105,8 +108,8 @@ class Collision:
         return self.settled - self.impact
 
     @property
-    def census(self) -> Counter[Species]:
-        return Counter(relic.species for relic in self.relics)
+    def census(self) -> Census:
+        return Census(relic.species for relic in self.relics)
 
     @property
     def gliders(self) -> list[Vector]:
@@ -177,6 +180,20 @@ class Collision:
 
 Hit = TypeVar("Hit", bound=Collision)
 
+
+class Collisions(ShownList[Hit]):
+    def _table(self) -> Table:
+        rows = ((at, hit.label, hit.duration, hit.peak, hit.leaves) for at, hit in enumerate(self))
+        return Table(counted(len(self), "collision"), ("Index", "Outcome", "Lasts", "Peak", "Leaves"), rows, len(self))
+
+
+class CollisionGroups(ShownList[list[Hit]]):
+    def _table(self) -> Table:
+        rows = ((at, len(hits), hits[0].label, hits[0].leaves) for at, hits in enumerate(self) if hits)
+        title = f"{counted(len(self), 'ending')} of {counted(sum(map(len, self)), 'collision')}"
+        return Table(title, ("Index", "Collisions", "Outcome", "Leaves"), rows, len(self))
+
+
 # What collisions can be sorted by, largest first.
 ORDERS: dict[str, Callable[[Collision], float]] = {
     "interest": lambda hit: hit.interest,
@@ -205,5 +222,5 @@ def grouped(hits: Iterable[Hit]) -> list[list[Hit]]:
     """Collisions that end alike, in the order in which they first come."""
     groups: dict[object, list[Hit]] = {}
     for hit in hits:
-        groups.setdefault((hit.label, frozenset(hit.census.items())), []).append(hit)
-    return list(groups.values())
+        groups.setdefault((hit.label, frozenset(hit.census.items())), Collisions()).append(hit)
+    return CollisionGroups(groups.values())

@@ -19,7 +19,7 @@ from ..bodies import Body
 from ..parallel import parallel_job
 from ..settling import check_search_limits, settle_job
 from .approaches import Approaches, approaches_job
-from .hits import Collision, Entrant
+from .hits import Collision, Collisions, Entrant
 from .results import Result, interests, results_of
 
 DEFAULT_LIMIT = 1000  # generations after the impact
@@ -62,7 +62,7 @@ def colliding(
     if not any(first.displacement + second.displacement):
         raise LifeError(f"Neither pattern moves under rule {world.rule}: one of them must be a glider")
     approaches = yield from subtask(approaches_job(first, second, world.rule), 0, 0.2)
-    contents = [census(pattern, world) for pattern in (a, b)]
+    contents: list[Counter[Species]] = [census(pattern, world) for pattern in (a, b)]
     portions = [approaches.take(slice(start, start + PORTION)) for start in range(0, len(approaches), PORTION)]
     results: list[Result] = []
     work = partial(_results_job, world.rule, limit, budget + len(a) + len(b))
@@ -123,7 +123,7 @@ def _ranked_collisions(
                 interest=interest,
             )
         )
-    return sorted(hits, key=lambda hit: -hit.interest)
+    return Collisions(sorted(hits, key=lambda hit: -hit.interest))
 
 
 def _entrant_name(contents: Counter[Species]) -> str:

@@ -140,7 +140,7 @@ def test_fcc_is_written_in_gollys_skewed_axes():
     assert text.endswith("x=3 y=3 z=3 rule=3D3/3H\n$b2o$bo/b2o$3o$2o/bo$2o!\n")
 
 
-@given(scenes(), st.sampled_from(list(WRITERS)), st.text(max_size=12))
+@given(scenes(), st.sampled_from([".rle3", ".rle", ".vox", ".npy"]), st.text(max_size=12))
 def test_round_trips(tmp_path, scene, suffix, title):
     world, pattern = scene
     assume(suffix != ".rle" or (world.rule.lattice.flat and world.space.sides[2] in (None, 1)))
@@ -336,7 +336,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
     (tmp_path / "folder.rle").mkdir()
     with pytest.raises(LifeError, match="one plane"):
         write(tmp_path / "a.rle", soup(3, 0.5), Rule.parse("4555"))
-    for name in ("folder.rle", "nowhere/a.rle", "a.rle/a.rle", "a.txt"):
+    for name in ("folder.rle", "nowhere/a.rle", "a.rle/a.rle", "a.doc"):
         with pytest.raises(LifeError, match=name.split("/")[0]):
             write(tmp_path / name, GLIDER, CONWAY)
     assert (tmp_path / "a.rle").read_text() == "old"

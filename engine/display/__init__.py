@@ -1,0 +1,1 @@
+"""How results show themselves without Blender: as text, as tables and as SVG."""
