@@ -261,7 +261,7 @@ def drawing() -> None:
         panels = [cls for name in dir(bpy.types) if name.startswith("LIFE3D_PT") for cls in [getattr(bpy.types, name)]]
         for panel in sorted(panels, key=lambda cls: not hasattr(cls, "bl_parent_id")):
             bpy.utils.unregister_class(panel)
-        Sidebar.draw = clocked(Sidebar.draw)
+        Sidebar.draw, Sidebar.draw_header_preset = clocked(Sidebar.draw), clocked(Sidebar.draw_header_preset)
         for panel in sorted(panels, key=lambda cls: hasattr(cls, "bl_parent_id")):
             panel.bl_options = getattr(panel, "bl_options", set()) - {"DEFAULT_CLOSED"}
             bpy.utils.register_class(panel)
@@ -277,7 +277,7 @@ def drawing() -> None:
             sidebar.tag_redraw()
             yield 0.1
             totals += [sum(spent)] if spent else []
-            count = len(spent)
+            count = len(spent) // 2  # each has a heading and a body
             spent.clear()
         report([limit(f"Drawing the sidebar with {count} panels open", median(totals), 0.01)])
 

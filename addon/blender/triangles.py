@@ -6,6 +6,7 @@ from mathutils import Matrix
 
 from ...engine import LifeError
 from ...engine.lattices import Array
+from ..blender.translations import pgettext_rpt
 from . import arrays
 
 
@@ -15,7 +16,7 @@ def triangles(block: Object, depsgraph: Depsgraph, axes: Matrix) -> Array:
     mesh = evaluated.to_mesh()
     try:
         if not mesh or not len(mesh.loop_triangles):
-            raise LifeError(f'"{block.name}" has no faces')
+            raise LifeError(pgettext_rpt('"{name}" has no faces').format(name=block.name))
         points = arrays.read_attribute(mesh, "position")
         corners = arrays.read(mesh.loop_triangles, "vertices", (3,), np.intc)
     finally:

@@ -76,6 +76,7 @@ class LIFE3D_PT_lift(RunPanel):
         return False
 
     def fill(self, context: Context, layout: UILayout) -> None:
+        paragraph(context, layout, "Run this 2D pattern in 3D, two planes thick.").active = False
         count, column = len(universes(context)), layout.column(align=True)
         finite = pgettext_iface("Stack {count} Universes").format(count=count) if count > 1 else "Between Barriers"
         for barriers, text in (("finite", finite), ("endless", "Endless Barriers"), ("none", "No Barriers")):

@@ -116,8 +116,7 @@ Its ramps, keys and settings stay"""
         return scenarios.rebake_job(run, run.scenario)
 
     def finish(self, context: Context, bake: Bake) -> None:
-        self._update(bake)
-        run = changeable_run(context)
+        run = self._update(bake)
         styling.renew(run, bake.view)
         _choose_look(run)
         staging.refresh(run)

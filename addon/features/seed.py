@@ -94,12 +94,14 @@ class LIFE3D_PT_seed(Sidebar):
 
 
 class TakeGenerationSection(Section):
-    PANEL, ORDER = "seed", 2
+    PANEL, ORDER = "seed", 3
 
     def fill(self, context: Context, layout: UILayout) -> None:
-        layout.operator("life3d.take_generation", icon="REW")
+        column = layout.column(align=True)
+        column.label(text="This Run's Seed")
+        column.operator("life3d.take_generation", icon="REW")
         if (run := active_run(context)) and (count := earlier_seeds.count(run)):
-            row = layout.row(align=True)
+            row = column.row(align=True)
             row.operator("life3d.earlier_seed", icon="LOOP_BACK")
             if count > 1:
                 row.operator("life3d.earlier_seed", text="First Seed").first = True

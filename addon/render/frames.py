@@ -13,9 +13,10 @@ from ...engine import LifeError
 from ...engine.jobs import Job, subtask
 from ..blender import compat, strips
 from ..blender.context import required
+from ..blender.translations import pgettext_rpt
 from ..scene import guide, roles
-from . import cycles, devices, draft, edits, physics, sound, supersampling
-from .job import VIDEOS, Plan, RenderJob, is_whole
+from . import cycles, devices, draft, edits, outline, physics, sound, supersampling
+from .job import VIDEOS, RenderJob, is_whole
 from .process import Parent
 from .repeats import Repeats
 
@@ -26,7 +27,10 @@ _OPENGL_ENGINES = {"BLENDER_WORKBENCH": "Workbench", compat.EEVEE: "EEVEE"}
 def frames_job(scene: Scene, render_job: RenderJob, parent: Parent, failed_card: str) -> Job[None]:
     """Those that the render job lacks. After a `failed_card`, Cycles keeps to the CPU."""
     edits.check(scene, with_sound=render_job.suffix in VIDEOS)
-    plan, subframe = _plan(scene, render_job), scene.frame_subframe if render_job.suffix == ".png" else 0.0
+    plan, subframe = (
+        outline.plan(scene, render_job.suffix),
+        scene.frame_subframe if render_job.suffix == ".png" else 0.0,
+    )
     if render_job.suffix in VIDEOS:
         sound.mix(scene, render_job)  # first, so that a take with all its frames has its sound
     render_job.save_plan(plan)
@@ -41,22 +45,22 @@ def frames_job(scene: Scene, render_job: RenderJob, parent: Parent, failed_card:
     _choose_device(shots, parent, failed_card)
     sampler = _supersampler(scene, render_job) if is_slow_draft else None
     # From here on nothing may be set in the scene: that would reset the simulations.
-    already = 1 - len(missing) / len(plan.frames)
+    repeats = Repeats(scene)
+    originals = {frame: repeats.original(frame) for frame in plan.frames}
+    # Copies take no time, so they are no share of the work. The time left is worked out from that share.
+    pictures, left = len(set(originals.values())), sum(originals[frame] == frame for frame in missing)
+    already = 1 - left / pictures
     for shot in shots if missing else ():
         if (first := physics.first_frame(shot)) is not None:
             last = missing[-1] if shot == scene else shot.frame_end
             yield from subtask(physics.play_job(shot, first, last, render_job.take_folder / "fluids"), already, already)
     engines = {shot.render.engine for shot in shots}
-    repeats, lacking = Repeats(scene), set(missing)
-    for frame in plan.frames:
-        original = repeats.original(frame)
-        if frame not in lacking:
+    for frame in missing:
+        yield 1 - left / pictures
+        if originals[frame] != frame:
+            _save(render_job, frame, partial(shutil.copyfile, render_job.frame(originals[frame])))
             continue
-        yield 1 - len(lacking) / len(plan.frames)
-        lacking.remove(frame)
-        if original != frame:
-            _save(render_job, frame, partial(shutil.copyfile, render_job.frame(original)))
-            continue
+        left -= 1
         scene.frame_set(frame, subframe=subframe)
         bpy.ops.render.render(scene=scene.name)
         if engines and engines <= _OPENGL_ENGINES.keys():
@@ -65,16 +69,6 @@ def frames_job(scene: Scene, render_job: RenderJob, parent: Parent, failed_card:
         _save(render_job, frame, partial(_write_result, scene, sampler))
     parent.tell(card="")
     yield 1.0
-
-
-def _plan(scene: Scene, render_job: RenderJob) -> Plan:
-    render, frames = scene.render, range(scene.frame_start, scene.frame_end + 1, scene.frame_step)
-    return Plan(
-        [scene.frame_current] if render_job.suffix == ".png" else list(frames),
-        render.fps,
-        render.fps_base * scene.frame_step,
-        [render.pixel_aspect_x, render.pixel_aspect_y],
-    )
 
 
 def _supersampler(scene: Scene, render_job: RenderJob) -> supersampling.Supersampler | None:
@@ -97,7 +91,8 @@ def _save(render_job: RenderJob, frame: int, write: Callable[[Path], object]) ->
     unnamed = render_job.take_folder / "partial.png"
     write(unnamed)
     if not is_whole(unnamed):
-        raise LifeError(f"Frame {frame} could not be written in {render_job.output.parent}. Is the disk full?")
+        text = pgettext_rpt("Frame {frame} could not be written in {folder}. Is the disk full?")
+        raise LifeError(text.format(frame=frame, folder=render_job.output.parent))
     unnamed.replace(render_job.frame(frame))
 
 
@@ -132,11 +127,9 @@ def _set_size(scene: Scene, render_job: RenderJob) -> None:
         edits.scale(scene, render_job.scale)
         if render_job.quality == "draft":
             edits.shrink_shots(scene)
-    elif (percentage := render.resolution_percentage * render_job.scale) % 1 == 0:
-        render.resolution_percentage = int(percentage)
     else:
-        render.resolution_x = int(render.resolution_x * render_job.scale)
-        render.resolution_y = int(render.resolution_y * render_job.scale)
+        sizes = outline.resolution(scene, render_job.scale)
+        render.resolution_x, render.resolution_y, render.resolution_percentage = sizes
 
 
 def _set_output(scene: Scene, render_job: RenderJob) -> None:

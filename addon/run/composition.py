@@ -11,6 +11,7 @@ from ...engine.jobs import Job
 from ...engine.lab.composing import recomposed
 from ...engine.scenario import Scenario
 from ...engine.seeds.drawing import reseeded
+from ..blender.translations import pgettext_rpt
 from . import Run, parts, scenarios
 from .parts import part_settings, parts_of
 
@@ -60,7 +61,8 @@ def open_parts(run: Run) -> list[Object]:
     scenario = run.scenario
     wanted = [part for part in scenario.parts if part.pattern]
     if not 0 < len(wanted) <= MAX_PARTS:
-        raise LifeError(f"Only a seed of 1 to {MAX_PARTS} parts can be rearranged, and this has {len(wanted):,}")
+        text = pgettext_rpt("Only a seed of 1 to {most} parts can be rearranged, and this has {count:,}")
+        raise LifeError(text.format(most=MAX_PARTS, count=len(wanted)))
     close_parts(run)
     objects = [parts.create(run, part, scenario.world.rule, order) for order, part in enumerate(wanted)]
     mark_as_current(run, arrangement(run, objects))

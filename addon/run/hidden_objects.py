@@ -15,6 +15,7 @@ from ...engine import LifeError
 from ..blender import keyframes
 from ..blender.context import required
 from ..blender.tags import tags
+from ..blender.translations import pgettext_rpt
 
 _HIDDEN_FOR, _STANDS_IN = "life3d_hidden_for", "life3d_stands_in"  # one token, since a pointer would keep the run
 _WAS_RENDERED = "life3d_was_rendered"
@@ -24,9 +25,10 @@ _VISIBILITY = ("hide_render", "hide_viewport")
 
 def check_hideable(original: Object) -> None:
     if not original.is_editable:
-        raise LifeError(f'"{original.name}" is linked from another file, and cannot be hidden')
+        text = pgettext_rpt('"{name}" is linked from another file, and cannot be hidden')
+        raise LifeError(text.format(name=original.name))
     if _DRIVEN not in tags(original) and _drivers(original):
-        raise LifeError(f'"{original.name}" has a driver of its own on its visibility')
+        raise LifeError(pgettext_rpt('"{name}" has a driver of its own on its visibility').format(name=original.name))
 
 
 def hide(original: Object, run: Object, view_layer: ViewLayer) -> None:

@@ -15,6 +15,7 @@ from ...engine.film.table import Header, Table
 from ...engine.lattices import Array, Vector
 from ...engine.scenario import Scenario
 from ..blender import arrays
+from ..blender.translations import pgettext_rpt
 from . import placement
 from .instancing.marks import MARKS
 from .placement import SITE
@@ -36,7 +37,8 @@ _cache: dict[tuple[str, str], Any] = {}
 
 def check_format(settings: RunSettings) -> None:
     if settings.format > FORMAT:
-        raise LifeError(f"This run is stored in format {settings.format}, and needs a newer Life 3D")
+        text = pgettext_rpt("This run is stored in format {number}, and needs a newer Life3D")
+        raise LifeError(text.format(number=settings.format))
 
 
 def write_table(mesh: Mesh, table: Table, lead_in: Table | None, to_local: Matrix) -> int:

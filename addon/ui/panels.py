@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import lru_cache
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any, ClassVar
-from unicodedata import east_asian_width
 
+import blf
 from bpy.types import Panel, UILayout, UIList
 
 from ...engine import LifeError, Rule
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from bpy.stub_internal.rna_enums import IconItems as Icon
 
 _CHARACTER = 5.9  # pixels, on average
+_NARROW_CHARACTER = 4.5
+_SHORTEST_LINE = 8  # characters
+_INTERFACE_FONT = 0
+_MARGINS, _ICON = 66, 24  # pixels: the tabs and the edges of a panel and of a box in it; and an icon
 _DIALOG = 260  # pixels across a dialog, or the options of a file browser
 
 
@@ -128,11 +132,15 @@ class List(UIList):
         self.fill_row(context, layout, required(index))
 
 
-def characters_across(context: Context, margin: int) -> int:
-    """How many fit in the width of the sidebar or a dialog, less a margin in pixels."""
+def _width(context: Context) -> float:
+    """Of the sidebar or a dialog, in pixels at a scale of 1."""
     region = context.region
-    width = region.width / context.preferences.system.ui_scale if region and region.type == "UI" else _DIALOG
-    return int((width - margin) / _CHARACTER)
+    return region.width / context.preferences.system.ui_scale if region and region.type == "UI" else _DIALOG
+
+
+def characters_across(context: Context, margin: int) -> int:
+    """About how many fit in the width of the sidebar or a dialog, less a margin in pixels."""
+    return int((_width(context) - margin) / _CHARACTER)
 
 
 def rule_in_words(context: Context, layout: UILayout, text: str, parse: Callable[[str], Rule] = Rule.parse) -> None:
@@ -151,16 +159,24 @@ def hint(layout: UILayout, text: str) -> None:
 
 def paragraph(context: Context, layout: UILayout, text: str, icon: "Icon" = "NONE", translate: bool = True) -> UILayout:
     """Text wrapped to the sidebar's width, since a label would cut it off. Never `translate` a user's own."""
-    width = characters_across(context, 48 if icon == "NONE" else 72)
+    scale, style = context.preferences.system.ui_scale, required(context.preferences.ui_styles[0].widget)
+    room = _width(context) - (_MARGINS if icon == "NONE" else _MARGINS + _ICON)
     column = layout.column(align=True)
     column.scale_y = 0.8
-    for number, line in enumerate(_lines(pgettext_iface(text) if translate else text, max(12, width))):
+    for number, line in enumerate(
+        _lines(pgettext_iface(text) if translate else text, room * scale, style.points * scale)
+    ):
         column.label(text=line, icon="BLANK1" if number and icon != "NONE" else icon, translate=False)
     return column
 
 
 @lru_cache(maxsize=256)
-def _lines(text: str, width: int) -> list[str]:
-    """Chinese, Japanese and Korean characters take the room of two."""
-    wide = sum(east_asian_width(character) in "WF" for character in text)
-    return wrap(text, width * len(text) // (len(text) + wide) if wide else width)
+def _lines(text: str, room: float, points: float) -> list[str]:
+    """As long as fit in `room` pixels. They are measured, since digits and Chinese take more room than letters."""
+    fonts: Any = blf  # its stubs say that `dimensions` returns nothing
+    fonts.size(_INTERFACE_FONT, points)
+    for characters in range(min(len(text), int(room / _NARROW_CHARACTER)), 0, -1):
+        lines = wrap(text, characters)
+        if characters <= _SHORTEST_LINE or all(fonts.dimensions(_INTERFACE_FONT, line)[0] <= room for line in lines):
+            return lines
+    return []

@@ -9,10 +9,12 @@ import traceback
 import bpy
 from bl_ext.user_default.life3d.addon.run import Run, timing  # noqa: F401
 from bl_ext.user_default.life3d.addon.ui.active_run import active_run
+from bl_ext.user_default.life3d.addon.ui.panels import Sidebar
 from bl_ext.user_default.life3d.addon.ui.tasks import running  # noqa: F401
 
 window = bpy.context.window_manager.windows[0]
-panels = {name.removeprefix("LIFE3D_PT_"): getattr(bpy.types, name) for name in dir(bpy.types) if "LIFE3D_PT_" in name}
+_ours = {name.removeprefix("LIFE3D_PT_"): getattr(bpy.types, name) for name in dir(bpy.types) if "LIFE3D_PT_" in name}
+panels = {name: panel for name, panel in _ours.items() if issubclass(panel, Sidebar)}
 _marked = {}  # panels, with the headings that they had
 
 

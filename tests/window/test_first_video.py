@@ -1,11 +1,18 @@
+"""The first five minutes, on a laptop. `click` and `find` reach only what is in view."""
+
+FILM = "LastRender.get().progress"
+
+
 def test_clicks_give_a_playing_animation_and_then_a_video(window, screenshots, tmp_path):
+    assert not window.ask("scrolls()")
     window.click("life3d.new_scene")
     window.until("window.scene.life3d.staged")
+    window.settle()
+    assert not window.ask("scrolls()")
     window.click("screen.animation_play", shares=[0.62])
     window.until("window.screen.is_animation_playing and window.scene.frame_current > 5")
     window.xdotool("click", 1)
     window.until("not window.screen.is_animation_playing")
-    window.ask("window.scene.frame_set(timing.frame_of(Run(active()), 11))")
     window.screenshot(screenshots / "sidebar.png")
 
     # A short, small film, and a last film's folder for the file browser to open in.
@@ -16,13 +23,16 @@ def test_clicks_give_a_playing_animation_and_then_a_video(window, screenshots, t
     window.until("any(area.type == 'FILE_BROWSER' for area in window.screen.areas)")
     window.move(640, 450)
     window.key("Return")
-    window.until("any(progress.done for progress in running().values())")
+    window.ask("from bl_ext.user_default.life3d.addon.features.video.operators import LastRender")
+    window.until(f"{FILM} and {FILM}.time_in_words().startswith('About')")
     window.screenshot(screenshots / "rendering.png")
+    assert not window.ask("scrolls()")
     window.ask("bpy.ops.life3d.stop(task='life3d.render')")
     window.until("not running()")
     window.screenshot(screenshots / "stopped.png")
     window.click("life3d.resume")
     window.until("running()")
+    assert window.ask(f"[{FILM}.made >= 2, {FILM}.frames]") == [True, 40]
     window.until("not running() and not window.scene.life3d.output.endswith('earlier.mp4')")
     assert b"avc1" in (tmp_path / "figure-10-turned-glider.mp4").read_bytes()
     assert window.ask("bpy.data.is_dirty")  # or Blender would quit without asking to save

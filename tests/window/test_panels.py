@@ -1,9 +1,15 @@
-"""Every panel, opened and drawn in a real window. The fixture fails on any traceback."""
+"""Every panel, opened and drawn in a real window, and the camera's frame beside them."""
 
-OPEN_ALL = """
+import os
 
-ours = [getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("LIFE3D_PT_")]
-drawn, refusals = set(), []
+import pytest
+from driver import Window
+
+WATCH = """
+drawn, refusals = {}, []
+
+def texts(item):
+    return [item.get("draw_string", ""), *(text for each in item.get("items", ()) for text in texts(each))]
 
 def watched(fill):
     def watching(panel, context, layout):
@@ -12,36 +18,90 @@ def watched(fill):
         except Exception as error:
             refusals.append(repr(error))
             raise
-        drawn.add(type(panel).__name__)
+        drawn[type(panel).__name__.removeprefix("LIFE3D_PT_")] = texts({"items": layout.introspect()})
     return watching
 
-ours.sort(key=lambda panel: hasattr(panel, "bl_parent_id"))
-for panel in reversed(ours):
-    bpy.utils.unregister_class(panel)
-for panel in ours:
-    # Blender remembers by its id that a panel is closed.
-    options = getattr(panel, "bl_options", set()) - {"DEFAULT_CLOSED"}
-    panel.bl_options, panel.fill, panel.bl_idname = options, watched(panel.fill), panel.__name__ + "_open"
-    if hasattr(panel, "bl_parent_id"):
-        panel.bl_parent_id += "_open"
-    bpy.utils.register_class(panel)
+for panel, fill in [(panel, panel.fill) for panel in panels.values()]:
+    panel.fill = watched(fill)
+
+def frame_and_room():
+    # The left, bottom, right and top of each, with the frame as Blender projects it.
+    from bpy_extras.view3d_utils import location_3d_to_region_2d as project
+    regions, camera = {region.type: region for region in viewport().regions}, window.scene.camera
+    main, view = regions["WINDOW"], viewport().spaces.active.region_3d
+    camera = camera.evaluated_get(window.view_layer.depsgraph)
+    corners = [camera.matrix_world @ corner for corner in camera.data.view_frame(scene=window.scene)]
+    xs, ys = zip(*(project(main, view, corner) for corner in corners))
+    frame = min(xs) + main.x, min(ys) + main.y, max(xs) + main.x, max(ys) + main.y
+    return frame, (regions["TOOLS"].x + regions["TOOLS"].width, main.y, sidebar().x, regions["TOOL_HEADER"].y)
+
+# Drawing without a graphics card is most of the cost.
+space = viewport().spaces.active
+space.shading.type, space.overlay.show_overlays, space.show_gizmo = "WIREFRAME", False, False
+bpy.context.preferences.system.viewport_aa = "OFF"
 """
 STEPS = [
+    "None",
     "bpy.ops.life3d.add(preset='conway-glider')",
     "bpy.ops.life3d.new_scene(preset='figure-10'); bpy.ops.life3d.collide(); bpy.ops.life3d.edit_parts()",
     "bpy.ops.life3d.explain_cell(); bpy.ops.life3d.add_slicer(); bpy.ops.life3d.explode()",
-    "bpy.ops.life3d.colour_by_fate()",
+    "bpy.ops.life3d.colour_by_fate(); bpy.ops.life3d.add_to_edit()",
     "active().life3d.shape = 'object'",
     "timing.curve(Run(active())).keyframe_points[0].co.x = 0",
 ]
+LONG = "un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze"
+MADE_UP = {
+    ("*", "Frames Each"): "Images chacune",
+    ("Operator", "Add to Edit"): "Au montage",
+    ("*", "{size}, {count:,} frames, {seconds:.1f} s"): "{seconds:.0f} secondes en {size}",
+    ("*", "Lay generations side by side, as a figure in a new scene."): LONG,
+    ("*", "Edit"): "Montage",
+}
+
+
+@pytest.fixture(scope="module")
+def window(environment):
+    opened = Window(os.environ["BLENDER"], environment)
+    opened.ask(WATCH)
+    yield opened
+    opened.close()
+    assert not any("Traceback" in line for line in opened.log), "\n".join(opened.log)
 
 
 def test_every_panel_draws(window):
-    window.ask(OPEN_ALL)
-    window.until("choose_tab()")
+    window.show_only(*window.ask("list(panels)"))
     for step in STEPS:
         window.ask(f"{step}; sidebar().tag_redraw()")
         window.settle()
     assert window.ask("refusals") == []
-    assert window.ask("sorted(drawn)") == window.ask("sorted(panel.__name__ for panel in ours)")
-    assert window.ask("len(drawn)") >= 18
+    assert window.ask("sorted(drawn)") == window.ask("sorted(panels)")
+    assert window.ask("len(drawn)") >= 27
+    assert window.ask("scrolls()")
+
+
+def test_a_translation_is_drawn_and_the_users_names_are_left_alone(window):
+    window.ask("bpy.ops.life3d.new_scene(preset='figure-10'); bpy.ops.life3d.add_to_edit()")
+    window.ask(f"bpy.app.translations.register('made_up', {{'fr_FR': {MADE_UP}}})")
+    window.ask("view = bpy.context.preferences.view; view.language, view.use_translate_interface = 'fr_FR', True")
+    window.show_only("run", "video", "phases", "edit")
+    window.settle()
+    drawn = window.ask("drawn")
+    window.ask("view.language = 'en_US'")
+    assert "Images chacune" in drawn["run"]
+    assert "10 secondes en 960 \N{MULTIPLICATION SIGN} 540" in drawn["video"]
+    assert LONG in " ".join(drawn["phases"]) and LONG not in drawn["phases"]  # translated, and then wrapped
+    assert "Au montage" in drawn["edit"]
+    assert "Edit" in drawn["edit"] and "Montage" not in drawn["edit"]  # the scene's name
+
+
+@pytest.mark.parametrize("size", [(1366, 768), (1280, 720), (1920, 1080)])
+def test_the_cameras_whole_frame_fills_the_room_beside_the_sidebar(window, size):
+    window.show_only("camera")
+    window.xdotool("search", "--name", "Blender", "windowsize", *size)
+    window.until(f"window.width == {size[0]}", 10)
+    for step in ("bpy.ops.life3d.new_scene(preset='4555-glider')", "window.scene.life3d.aspect = 'portrait'"):
+        window.ask(step)
+        window.settle()
+        frame, room = window.ask("frame_and_room()")
+        left, bottom, right, top = frame[0] - room[0], frame[1] - room[1], room[2] - frame[2], room[3] - frame[3]
+        assert min(left, bottom, right, top) > 0 and min(left + right, bottom + top) < 70

@@ -22,7 +22,7 @@ _triggers: list[Any] = []  # the one that is in use, if any
 
 
 class _Trigger(NodeTree):
-    bl_idname, bl_label, bl_icon = "Life3DTrigger", "Life 3D", "NONE"
+    bl_idname, bl_label, bl_icon = "Life3DTrigger", "Life3D", "NONE"
 
     def update(self) -> None:
         _make_changes()

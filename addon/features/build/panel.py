@@ -3,7 +3,7 @@
 from bpy.types import UILayout
 
 from ...blender.context import Context
-from ...ui.panels import Sidebar, rule_in_words
+from ...ui.panels import Sidebar, paragraph, rule_in_words
 from ...ui.tasks import draw_progress
 from .operators import chosen_objects
 from .settings import BuildSettings
@@ -16,15 +16,21 @@ class LIFE3D_PT_build(Sidebar):
     bl_options = {"DEFAULT_CLOSED"}
 
     def fill(self, context: Context, layout: UILayout) -> None:
+        paragraph(context, layout, "Gliders collide, and leave your design.").active = False
         chosen, row = BuildSettings.of(context.window_manager), layout.row()
         row.use_property_split = False
         row.prop(chosen, "source", expand=True)
         column = layout.column()
         if chosen.source == "image":
             column.template_ID(chosen, "image", open="image.open")
-        of_source = {"text": ("text", "then"), "object": ("part", "across", "own_colours")}
-        for name in of_source.get(chosen.source, ("across", "own_colours")):
-            column.prop(chosen, name)
+        elif chosen.source == "object":
+            column.prop(chosen, "part")
+        if chosen.source == "text":
+            column.prop(chosen, "text")
+            column.prop(chosen, "then", placeholder="No more words")
+        else:
+            column.prop(chosen, "across")
+            column.prop(chosen, "own_colours")
         column.separator()
         column.prop(chosen, "rule")
         rule_in_words(context, column, chosen.rule)

@@ -53,6 +53,8 @@ class LIFE3D_PT_compose(StandingPanel):
         state = composition.state(run)
         if state is PartsState.OUTDATED:
             paragraph(context, layout, "The seed or the rule has changed since these parts were made.", "INFO")
+        elif state is PartsState.CLOSED:
+            paragraph(context, layout, "Move the seed's parts by hand, add more, and see how they end.").active = False
         row = layout.row(align=True)
         if state in (PartsState.CLOSED, PartsState.OUTDATED):
             row.operator("life3d.edit_parts", icon="OBJECT_ORIGIN")

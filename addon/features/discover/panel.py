@@ -4,13 +4,17 @@ from bpy.types import UILayout
 
 from ....engine.lab.finds import Find
 from ...blender.context import Context
-from ...blender.translations import pgettext_iface
+from ...blender.translations import pgettext_iface, pgettext_n
 from ...ui.panels import Sidebar, paragraph
 from ...ui.pictures import find_icon
 from ...ui.tasks import draw_search, running
 from .settings import ROWS, Discover, Discoveries, discover_settings
 
 _PICTURE_SCALE = 3.2  # lines of text
+_PURPOSES = {
+    "survey": pgettext_n("List the objects that soups leave."),
+    "hunt": pgettext_n("Look for rules with guns and gliders."),
+}
 
 
 class LIFE3D_PT_discover(Sidebar):
@@ -26,6 +30,7 @@ class LIFE3D_PT_discover(Sidebar):
         modes = form.row()
         modes.use_property_split = False
         modes.prop(settings, "mode", expand=True)
+        paragraph(context, form, _PURPOSES[settings.mode]).active = False
         for name in (
             ("rule", "symmetry", "soups", "seed") if settings.mode == "survey" else ("lattice", "rules", "seed")
         ):

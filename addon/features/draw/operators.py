@@ -207,14 +207,16 @@ def unregister() -> None:
 
 
 class DrawSection(Section):
-    PANEL, ORDER = "seed", 3
+    PANEL, ORDER = "seed", 2
 
     def fill(self, context: Context, layout: UILayout) -> None:
         tool = required(context.workspace).tools.from_space_view3d_mode(context.mode)
         drawing = bool(tool) and tool.idname == DrawTool.bl_idname
-        row = layout.row(align=True)
+        column = layout.column(align=True)
+        column.label(text="By Hand")
+        row = column.row(align=True)
         row.operator("life3d.draw", icon="GREASEPENCIL", depress=drawing)
-        row.operator("life3d.draw", text="", icon="FILE_NEW").blank = True
+        row.operator("life3d.draw", text="Empty Run", icon="FILE_NEW").blank = True
         if drawing:
             draw_brush(layout.column(), context)
 

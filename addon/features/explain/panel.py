@@ -120,7 +120,7 @@ def _draw_cell(context: Context, layout: UILayout, run: Run) -> None:
             words = str(lessons.explanation(run, site, timing.nearest_generation(run, context.scene)))
         except LifeError:
             words = pgettext_iface("Beyond the walls")
-        text = pgettext_iface("{fate}, at {site}").format(fate=words, site=", ".join(map(str, site)))
+        text = pgettext_iface("{fate}, at ({site})").format(fate=words, site=", ".join(map(str, site)))
         paragraph(context, layout, text, translate=False)
         paragraph(context, layout, "Move the marker to choose another site").active = False
 

@@ -29,7 +29,7 @@ class LIFE3D_PT_export(StandingPanel):
         column.operator("life3d.export_usd", text="USD...", icon="EXPORT")
         draw_tasks(layout)
         if missing := saving.missing_formats():
-            text = pgettext_iface("This Blender was built without {formats}.").format(formats=", ".join(missing))
+            text = pgettext_iface("Not in this Blender: {formats}").format(formats=", ".join(missing))
             paragraph(context, layout, text).active = False
 
 

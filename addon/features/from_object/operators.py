@@ -157,10 +157,11 @@ class FromObjectSection(Section):
     PANEL, ORDER = "seed", 1
 
     def fill(self, context: Context, layout: UILayout) -> None:
-        row = layout.row(align=True)
+        column = layout.column(align=True)
+        column.label(text="From the Selected Mesh or Text")
+        row = column.row(align=True)
         row.operator("life3d.reveal", icon="SHADERFX")
         row.operator("life3d.dissolve", icon="MOD_EXPLODE")
-        column = layout.column(align=True)
         column.operator("life3d.seed_from_object", icon="MONKEY")
         column.operator("life3d.bound_by_object", icon="MESH_ICOSPHERE")
 

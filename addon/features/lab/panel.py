@@ -79,18 +79,18 @@ class LIFE3D_PT_lab(Sidebar):
         else:
             text = pgettext_iface("{first} and {second} meet in {count:,} ways.")
         paragraph(context, layout, text.format(first=first, second=second, count=len(hits))).active = False
-        # Above the tall list, where they are seen, and always there, or the list would move from under the mouse.
+        # Above the tall list, where it is seen, and always one row, or the list would move from under the mouse.
         row = layout.row(align=True)
-        row.enabled = is_preview(staged_run(context.scene))
-        row.operator("life3d.keep_collision", text="Keep", icon="UNPINNED")
-        row.operator("life3d.render", text="Render", icon="RENDER_ANIMATION")
+        if context.mode != "OBJECT":
+            row.label(text="Switch to Object Mode to watch", icon="INFO")
+        elif not is_preview(staged_run(context.scene)):
+            row.label(text="Click an ending to watch it", icon="INFO")
+        else:
+            row.operator("life3d.keep_collision", text="Keep", icon="UNPINNED")
+            row.operator("life3d.render", text="Render", icon="RENDER_ANIMATION")
         draw_sections(context, layout, "film")
         draw_list(layout, settings, LIFE3D_UL_endings)
-        if context.mode != "OBJECT":
-            paragraph(context, layout, "Switch to Object Mode to watch them.", "INFO")
-        elif not (hit := settings.picked()):
-            paragraph(context, layout, "Click an ending to watch it.", "INFO")
-        else:
+        if hit := settings.picked():
             draw_summary(context, layout, hit)
             if hit.duration == 1:
                 text = pgettext_iface("Lasts 1 generation, peak {peak:,} cells")

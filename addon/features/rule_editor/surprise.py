@@ -103,7 +103,8 @@ class LIFE3D_PT_surprise(Sidebar):
     bl_options = {"DEFAULT_CLOSED"}
 
     def fill(self, context: Context, layout: UILayout) -> None:
-        layout.prop(RuleEditor.of(context.window_manager), "random_seed", text="Seed")
+        paragraph(context, layout, "Try random rules, and offer lively ones.").active = False
+        layout.prop(RuleEditor.of(context.window_manager), "random_seed")
         draw_search(layout, "life3d.surprise", "SHADERFX")
         surprises, run = Surprises.get(), staged_run(context.scene)
         for index, scenario in enumerate(surprises.offered):

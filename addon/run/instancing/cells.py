@@ -106,19 +106,19 @@ def _inputs(tree: Tree) -> _Inputs:
 
 @shared(NAME, revision=NEWEST)
 def cells(tree: Tree) -> None:
-    """Shows the cells that are alive at a generation of a Life 3D run."""
+    """Shows the cells that are alive at a generation of a Life3D run."""
     _show_cells(tree, Plain)
 
 
 @shared(TEACHING, revision=NEWEST)
 def teaching_cells(tree: Tree) -> None:
-    """Shows the cells of a Life 3D run, and can explain, slice and explode them."""
+    """Shows the cells of a Life3D run, and can explain, slice and explode them."""
     _show_cells(tree, Lesson)
 
 
 @shared(HUGE, revision=NEWEST)
 def huge_cells(tree: Tree) -> None:
-    """Shows the cells of a huge Life 3D run that can be seen, and in the viewport a sample of them."""
+    """Shows the cells of a huge Life3D run that can be seen, and in the viewport a sample of them."""
     _show_cells(tree, Plain, is_huge=True)
 
 

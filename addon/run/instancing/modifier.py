@@ -9,7 +9,7 @@ from ...blender.objects import add_nodes_modifier
 from .cells import HUGE, NAME, NEWEST, TEACHING, cells, huge_cells, teaching_cells
 
 _GROUPS = {NAME: cells, TEACHING: teaching_cells, HUGE: huge_cells}
-_LABEL = "Life 3D"
+_LABEL, _EARLIER_LABEL = "Life3D", "Life 3D"
 _WITH_ANCHORS = 2  # the first revision that can play the mesh that Simulate writes
 
 
@@ -28,13 +28,19 @@ def ensure_modifier(block: Object) -> bool:
         if revision_of(group) < _WITH_ANCHORS or not is_intact(group):
             modifier.node_group = _GROUPS[str(tag_of(group))]()
         return False
-    emptied = block.modifiers.get(_LABEL)
+    emptied = block.modifiers.get(label := _label_for(block))
     if not isinstance(emptied, NodesModifier) or emptied.node_group:
-        emptied = add_nodes_modifier(block, _LABEL)
+        emptied = add_nodes_modifier(block, label)
         block.modifiers.move(len(block.modifiers) - 1, 0)
     emptied.node_group = cells()
     ownership.forget_inputs(block)
     return True
+
+
+def _label_for(block: Object) -> str:
+    """A run from before 1.2.0 keeps its modifier's name, since its keyframes go by that."""
+    is_keyed = any(f'["{_EARLIER_LABEL}"]' in curve.data_path for curve in compat.fcurves(block.animation_data))
+    return _EARLIER_LABEL if is_keyed or _EARLIER_LABEL in block.modifiers else _LABEL
 
 
 def is_outdated(block: Object) -> bool:

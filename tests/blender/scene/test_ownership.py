@@ -110,7 +110,7 @@ def test_staging_takes_the_run_as_it_is_and_leaves_the_first_alone():
     bpy.ops.life3d.stage()
 
     copy, scene = seen.active(), bpy.context.scene
-    assert copy != run and copy.life3d.material == gold and [m.name for m in copy.modifiers] == ["Life 3D", "Mine"]
+    assert copy != run and copy.life3d.material == gold and [m.name for m in copy.modifiers] == ["Life3D", "Mine"]
     assert {name: Run(copy).input(name) for name in inputs} == inputs
     assert tuple(surface.ramp_node(Run(copy)).color_ramp.elements[0].color) == (0, 1, 0, 1)
     assert surface.ramp_node(Run(copy)) != surface.ramp_node(Run(run)) and copy.data != run.data
