@@ -15,6 +15,7 @@ from ..blender.context import required
 from ..blender.nodes import TAG, tag_of
 from ..blender.objects import is_shared
 from ..blender.tags import tags
+from ..blender.translations import pgettext_rpt
 from ..run import Run
 from . import lens, lettering, roles
 from .guide import GUIDE
@@ -57,7 +58,7 @@ def _create(scene: Scene) -> Object | None:
 
 
 def usual_words(scenario: Scenario) -> dict[str, str]:
-    return {"Title": scenario.title, "Subtitle": f"Rule {scenario.world.rule}"}
+    return {"Title": scenario.title, "Subtitle": scenario.world.rule.heading}
 
 
 def follow_settings(captions: Object, run: Run, look: Look, wanted: bool, always: bool = False) -> None:
@@ -101,7 +102,7 @@ def use_font(scene: Scene, run: Run) -> None:
         try:
             font.pack()
         except RuntimeError:
-            raise LifeError(f"Cannot read the font {font.filepath}") from None
+            raise LifeError(pgettext_rpt("Cannot read the font {path}").format(path=font.filepath)) from None
     if modifier := _made_modifier(scene, run):
         if "Size" not in compat.input_names(modifier):
             _renew(scene, run, modifier)
@@ -113,8 +114,11 @@ def load_font(path: str) -> VectorFont:
     try:
         return bpy.data.fonts.load(str(Path(path).expanduser().absolute()), check_existing=True)
     except RuntimeError:
-        fault = "is not a font that Blender can read" if Path(path).expanduser().is_file() else "does not exist"
-        raise LifeError(f"The font file {path} {fault}") from None
+        if Path(path).expanduser().is_file():
+            fault = pgettext_rpt("The font file {path} is not a font that Blender can read")
+        else:
+            fault = pgettext_rpt("The font file {path} does not exist")
+        raise LifeError(fault.format(path=path)) from None
 
 
 def _made_modifier(scene: Scene, run: Run) -> NodesModifier | None:

@@ -18,21 +18,20 @@ from ..blender import compat
 from ..blender.context import Context, main_window, required
 from ..blender.updates import without_updates
 from ..run import Run, timing
-from . import captions, staging, teaching
+from . import captions, preferences, staging, teaching
 from .overlays.upkeep import SWITCHES
 from .runs import add_run, copy_run, create_run
 from .settings import scene_settings
 from .staging import staged_run
 from .viewport import look_through_camera
 
-_FULL_HD = 1920, 1080
 # Hints that are a scene's settings.
 _HINTED = ("camera", "loop", "captions", "depth_of_field", "orthographic", *SWITCHES)
 _CAPTION_INPUTS = {"heading": "Title", "subheading": "Subtitle", "counter": "Counter", "caption_size": "Size"}
 _WIDEST = 200  # units that an added pattern may span; the viewport's clipping would cut a much wider one
 
 
-def create_scene(bake: Bake, size: tuple[int, int] = _FULL_HD) -> Scene:
+def create_scene(bake: Bake, size: tuple[int, int] = preferences.FULL_HD) -> Scene:
     """A new scene with the run, its camera, lights and backdrop. No other scene changes."""
     view = bake.view
     pace(0, bake.table.generations, 1, view, view.impact)  # refuse before anything is made
@@ -42,17 +41,26 @@ def create_scene(bake: Bake, size: tuple[int, int] = _FULL_HD) -> Scene:
     return _staged(scene, create_run(bake, scene.collection), view, font)
 
 
+def create_preferred_scene(bake: Bake) -> Scene:
+    """The same, with the defaults of the add-on's preferences."""
+    scene = create_scene(preferences.styled(bake), preferences.film_size())
+    preferences.give_budget(required(staged_run(scene)), bake)
+    preferences.give_output(scene)
+    return scene
+
+
 def create_scene_for(run: Run) -> Scene:
-    """The same for a copy of a run that is there already."""
+    """The same for a copy of a run that is there already, and keeps its own looks."""
     scenario, generations, settings = run.scenario, run.table.generations, run.settings
-    view = View.of(scenario)
+    view = preferences.captioned(View.of(scenario))
     if timing.has_our_keyframes(run):
         pace(0, generations, settings.start, settings, view.impact)
     try:
         font, fault = captions.load_font(view.font) if view.font else None, ""
     except LifeError as error:  # the run may come from another computer, and its hints cannot be edited
         font, fault = None, str(error)
-    scene = _empty(scenario.title, view, _FULL_HD)
+    scene = _empty(scenario.title, view, preferences.film_size())
+    preferences.give_output(scene)
     _staged(scene, copy_run(run, scene.collection), view, font)
     scene_settings(scene).note = scene_settings(scene).note or fault
     return scene
@@ -102,7 +110,7 @@ def with_scene_hints(scenario: Scenario, scene: Scene, run: Run) -> Scenario:
 def present_bake(context: Context, bake: Bake, staged: bool) -> str:
     """Show a bake in a scene of its own, or at the 3D cursor. Returns its note."""
     if staged:
-        show_scene(create_scene(bake), main_window(context))
+        show_scene(create_preferred_scene(bake), main_window(context))
     else:
         add_run(context, bake).object.scale *= _WIDEST / max(*bake.scenario.pattern.size, _WIDEST)
     return bake.note

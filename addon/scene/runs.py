@@ -17,7 +17,7 @@ from ..run.lessons import copy_empties
 from ..run.scenarios import PENDING_SETTINGS, keep_original
 from ..run.styling import follow_table, restyle, take_colours, take_view
 from ..run.timing import record_tempo
-from . import notes, staging, teaching
+from . import notes, preferences, staging, teaching
 from .overlays import upkeep
 
 
@@ -66,8 +66,9 @@ def _free_transform(block: Object) -> None:
 
 
 def add_run(context: Context, bake: Bake) -> Run:
-    """A new run at the 3D cursor, selected as any added object is."""
-    run = create_run(bake, collection_for_new(context), context.scene.frame_start)
+    """A new run at the 3D cursor, as the user prefers it, and selected as any added object is."""
+    run = create_run(preferences.styled(bake), collection_for_new(context), context.scene.frame_start)
+    preferences.give_budget(run, bake)
     run.object.location = context.scene.cursor.location
     select_only(run.object, context.view_layer)
     return run
@@ -88,7 +89,7 @@ def update_run(
     if Run.of(run.object):  # and not one that is being made
         keep_original(run, scenario)
     run.store(bake)
-    values = str(scenario.world.rule), str(scenario.world.space), scenario.generations
+    values = scenario.world.rule.name, str(scenario.world.space), scenario.generations
     for name, value in zip(PENDING_SETTINGS, values, strict=True):
         if name not in keeping:
             setattr(settings, name, value)

@@ -6,6 +6,7 @@ still has that digest can they replace it.
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from hashlib import blake2b
 from math import prod
 from typing import Protocol
@@ -21,6 +22,7 @@ from ..blender.updates import without_updates
 from ..run import Run, scenarios, storage
 from ..run.parts import parts_of
 from ..run.styling import wanted_analyses
+from ..scene import preferences
 from ..scene.staging import scenes_of
 
 ATTRIBUTE = "life3d_soup"
@@ -121,7 +123,9 @@ class Making:
 
     def __init__(self, recipe: Recipe) -> None:
         self._values = {name: getattr(recipe, name) for name in _COPIED} | {"size": tuple(recipe.size)}
-        self.job = _soup_bake_job(recipe, _world(recipe), largest_budget(), bake_job)
+        self.job = _soup_bake_job(
+            recipe, _world(recipe), largest_budget(), partial(bake_job, budget=preferences.budget())
+        )
 
     def finish(self, run: Run) -> None:
         recipe = stored(run)

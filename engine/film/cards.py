@@ -49,7 +49,8 @@ def rule_card(font: Font, rule: Rule) -> Card:
     steps, y = rule.states - 2, y - 0.04 - SMALL
     fate = f"fades for {steps} generation{'s' * (steps > 1)}" if steps else "dies"
     content.append(text(font, f"Any other cell {fate}", SMALL, "muted", INNER).moved(PADDING, y))
-    return card(font, "Count the neighbours", content, y, room)
+    title = "Count the neighbours" if rule.name == str(rule) else rule.heading
+    return card(font, title, content, y, room)
 
 
 def chip_counts(rule: Rule) -> list[range]:

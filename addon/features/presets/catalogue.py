@@ -4,13 +4,17 @@ Drawing the sidebar reads the head of one preset's file, once. The rest are read
 """
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 import bpy.utils.previews
+import numpy as np
 
 from ....engine import LifeError, Rule, World, presets, soup
+from ....engine.lab.pictures import object_picture
 from ....engine.library import authoring, index
 from ....engine.library.index import Summary
 from ....engine.library.presets import UNGROUPED, Preset
@@ -26,6 +30,7 @@ _ABOUT = {
     **index.GROUPS,
     authoring.GROUP: "Those that you have saved",
 }
+_SLOW_KEYS = {"soup", "barriers", "copies", "phase"}  # of a part. Save as Preset writes none of them
 _SOUP_SIDE, _SOUP_GENERATIONS = 20, 40
 
 
@@ -46,21 +51,23 @@ class Shelf(NamedTuple):
 class OwnPresets(WindowState):
     """The user's own, as `read_own_presets` last found them."""
 
-    found: tuple[Summary, ...] = ()
+    by_name: Mapping[str, Preset] = MappingProxyType({})
+    found: tuple[Summary, ...] = ()  # by title
     faults: tuple[str, ...] = ()  # what is wrong with any that cannot be read
 
 
 def read_own_presets() -> OwnPresets:
-    found, faults = [], []
+    by_name, faults = {}, []
     for path in authoring.own_presets(user_folder("presets")):
         try:
             if path.stem in index.names():
                 raise LifeError("A built-in preset has this name. Rename the file")
-            found.append(_parsed(path, path.stat().st_mtime_ns).summary)
+            by_name[path.stem] = _parsed(path, path.stat().st_mtime_ns)
         except (LifeError, OSError) as error:
             faults.append(f"{path.name}: {error}")
     own = OwnPresets.get()
-    own.found, own.faults = tuple(sorted(found, key=lambda preset: preset.title)), tuple(faults)
+    own.by_name, own.faults = by_name, tuple(faults)
+    own.found = tuple(sorted((preset.summary for preset in by_name.values()), key=lambda preset: preset.title))
     return own
 
 
@@ -77,7 +84,7 @@ def load(name: str) -> Preset:
 def summary(name: str) -> Summary | None:
     if name in index.names():
         return index.summary(name)
-    return next((preset for preset in OwnPresets.get().found if preset.name == name), None)
+    return preset.summary if (preset := OwnPresets.get().by_name.get(name)) else None
 
 
 def start_here() -> Shelf:
@@ -132,14 +139,30 @@ def _pictures() -> bpy.utils.previews.ImagePreviewCollection:
 
 
 def icon(name: str) -> int:
-    """Blender reads the picture only when it is first drawn."""
+    """Blender reads a built-in preset's picture only when it is first drawn. One of the user's shows its seed."""
+    if name not in index.names():
+        return _seed_icon(OwnPresets.get().by_name[name])
     if name not in _pictures():
-        if name not in index.names():
-            return 0
         _pictures().load(name, str(index.FOLDER / "thumbnails" / f"{name}.webp"), "IMAGE")
     return int(_pictures()[name].icon_id)
+
+
+@lru_cache(maxsize=1024)
+def _seed_icon(preset: Preset) -> int:
+    """Blank if the seed may take long to make, or cannot be made."""
+    if any(recipe.keys() & _SLOW_KEYS for recipe in preset.recipes):
+        return 0
+    try:
+        pixels = object_picture(preset.pattern, preset.rule.lattice)
+    except LifeError:
+        return 0
+    preview = _pictures().new(f"own {len(_pictures())}")
+    preview.image_size = pixels.shape[:2]
+    preview.image_pixels_float.foreach_set(pixels[::-1].astype(np.float32).ravel())  # type: ignore[attr-defined]
+    return int(preview.icon_id)
 
 
 def unregister() -> None:
     bpy.utils.previews.remove(_pictures())
     _pictures.cache_clear()
+    _seed_icon.cache_clear()

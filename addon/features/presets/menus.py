@@ -1,4 +1,4 @@
-"""The menu of groups, and its menus of rules."""
+"""The menu of groups, its menus of rules, and the presets in the Add menu."""
 
 from textwrap import shorten
 from typing import Any
@@ -72,5 +72,17 @@ class LIFE3D_MT_shelves(Menu):
             layout.menu(menu.__name__)
 
 
+class LIFE3D_MT_add_start_here(Menu):
+    bl_label = "Start Here"
+
+    def draw(self, _context: Any) -> None:
+        layout = required(self.layout)
+        for preset in catalogue.start_here().presets:
+            button = layout.operator(
+                "life3d.add", text=preset.title, translate=False, icon_value=catalogue.icon(preset.name)
+            )
+            button.preset = preset.name
+
+
 _RULE_MENUS = LIFE3D_MT_life_rules, LIFE3D_MT_named_rules, LIFE3D_MT_other_rules
-CLASSES = (LIFE3D_MT_shelves, *_RULE_MENUS)
+CLASSES = (LIFE3D_MT_shelves, *_RULE_MENUS, LIFE3D_MT_add_start_here)

@@ -15,6 +15,7 @@ from ...blender.context import Context
 from ...blender.translations import pgettext_rpt, pgettext_tip
 from ...blender.user_folder import user_folder
 from ...run import styling
+from ...scene import preferences
 from ...scene.new_scene import present_bake, with_scene_hints
 from ...ui.active_run import run_with_current_parts
 from ...ui.operators import Action, Status, check_object_mode
@@ -80,7 +81,9 @@ class _FromPreset(Task[Bake]):
         scenario = self._chosen(Picker.of(context.window_manager))
         rule = scenario.parse_rule(self.rule) if self.rule else scenario.world.rule
         self._note, scenario = scenario.note_on(rule), scenario.with_world(rule)
-        return bake_job(scenario if self.generations < 0 else replace(scenario, generations=self.generations))
+        if self.generations >= 0:
+            scenario = replace(scenario, generations=self.generations)
+        return bake_job(scenario, budget=preferences.budget())
 
     def _chosen(self, chosen: Picker) -> Scenario:
         if self.preset:

@@ -25,7 +25,7 @@ def imported(path, **options):
 
 def test_a_pattern_arrives_named_centred_and_the_right_way_round(glider):
     run = imported(glider, generations=8)
-    assert (run.name, run.life3d.rule, Run(run).scenario.credit) == ("Glider", "B3/S23", "Richard Guy")
+    assert (run.name, run.life3d.rule, Run(run).scenario.credit) == ("Glider", "Conway's Life", "Richard Guy")
     places = Pattern(np.round(seen.instances(run)[0]))
     assert np.abs(np.sum(places.bounds, axis=0)).max() <= 2
     assert places.shift(np.negative(places.bounds[0])) == Pattern(
@@ -112,7 +112,7 @@ def test_generations_that_are_asked_for_replace_a_presets_own():
 
 def test_the_seed_settles_a_typed_rule(glider):
     assert imported(presets.FOLDER / "4555-glider.toml", rule="B6/S567", generations=1).life3d.rule == "5766"
-    assert imported(glider, rule="Coral", generations=1).life3d.rule == "B3/S45678"
+    assert imported(glider, rule="Coral", generations=1).life3d.rule == "2D Coral"
     with pytest.raises(RuntimeError, match="2D B45/S5 or, in 3D"):
         imported(glider, rule="B45/S5")
 

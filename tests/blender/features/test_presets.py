@@ -1,8 +1,9 @@
 import bpy
 import pytest
 import seen
-from bl_ext.user_default.life3d.addon.features.presets import catalogue, gallery, picker
+from bl_ext.user_default.life3d.addon.features.presets import catalogue, gallery, operators, picker
 from bl_ext.user_default.life3d.addon.run import Run
+from bl_ext.user_default.life3d.addon.scene.staging import staged_run
 from bl_ext.user_default.life3d.engine import presets
 from bl_ext.user_default.life3d.engine.library.index import START_HERE
 
@@ -72,3 +73,20 @@ def test_every_shelf_fits_a_small_window():
     for shelf in catalogue.shelves().values():
         columns, side = gallery.grid(len(shelf.presets), across, down)
         assert side >= 5 and columns * (side + 0.8) <= across and -(-len(shelf.presets) // columns) * (side + 2) <= down
+
+
+def test_a_named_rule_keeps_its_name(tmp_path, monkeypatch):
+    for module in (catalogue, operators):
+        monkeypatch.setattr(module, "user_folder", lambda _: tmp_path)
+    bpy.ops.life3d.new_scene(preset="crystal-growth-1", generations=2)
+    scene = bpy.context.window_manager.windows[0].scene
+    scene.life3d.captions, settings = True, staged_run(scene).settings
+    assert (settings.rule, scene.life3d.subheading) == ("Crystal Growth 1", "Rule: Crystal Growth 1")
+    settings.rule = "clouds"
+    bpy.ops.life3d.simulate()
+    bpy.ops.life3d.save_preset(title="Mine")
+    assert 'rule = "Clouds"' in (tmp_path / "my-mine.toml").read_text()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "named.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "named.blend"))
+    scene = bpy.data.scenes["Crystal Growth 1"]
+    assert (staged_run(scene).settings.rule, scene.life3d.subheading) == ("Clouds", "Rule: Clouds")
