@@ -16,6 +16,7 @@ def file_with_nodes(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def startup_file(request):
     """Each test begins with the default cube, camera and light. One of the main flow builds every node itself."""
+    bpy.context.preferences.system.use_studio_light_edit = False  # a draft's brighter lights outlast its file
     if request.node.get_closest_marker("main_flow"):
         bpy.ops.wm.read_homefile(use_factory_startup=True)
     else:

@@ -60,7 +60,7 @@ def test_barriers_are_two_sheets_that_show_and_hide_nothing(name, engine):
     Run(run).set_inputs({"Sheets": False, "Barrier Size": 0.0})
     without = seen.picture(engine, (160, 90), 8)
     cells = np.ptp(without, axis=2) > 0.25
-    assert cells.sum() > 30 and np.abs((with_sheets - without)[cells].mean(axis=0)).max() < 0.1
+    assert cells.sum() > 30 and np.abs((with_sheets - without)[cells].mean(axis=0)).max() < 0.06
     assert (np.abs(with_sheets - without).max(axis=2) > 0.025).mean() > 0.12
     scene.frame_set(scene.frame_start)
     assert abs(scene.camera.matrix_world.col[2].z) < 1e-3  # it opens edge-on
