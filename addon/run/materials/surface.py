@@ -135,7 +135,8 @@ def _palette(run: Run) -> Palette:
 
 def _is_shared(run: Run) -> bool:
     group = run.settings.surface
-    if not group or group.users <= 1 + sum(bool(swatch.material) for swatch in run.settings.swatches):
+    trees = [swatch.material.node_tree for swatch in run.settings.swatches if swatch.material]
+    if not group or group.users <= 1 + sum(group_in(node) == group for tree in trees for node in tree.nodes):
         return False
     return any(other != run.object and run_settings(other).surface == group for other in bpy.data.objects)
 
