@@ -4,11 +4,11 @@ import numpy as np
 from bpy.types import Depsgraph, Object
 from mathutils import Matrix
 
-from .translations import pgettext_rpt
 from ...engine import LifeError
 from ...engine.lattices import Array
 from ..blender.translations import pgettext_rpt
 from . import arrays
+from .translations import pgettext_rpt
 
 
 def triangles(block: Object, depsgraph: Depsgraph, axes: Matrix) -> Array:

@@ -5,7 +5,6 @@ from hashlib import blake2b
 
 from bpy.types import Object
 
-from ..blender.translations import pgettext_rpt
 from ...engine import LifeError
 from ...engine.film.bake import Bake
 from ...engine.jobs import Job

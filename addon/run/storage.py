@@ -8,7 +8,6 @@ import numpy as np
 from bpy.types import Mesh
 from mathutils import Matrix
 
-from ..blender.translations import pgettext_rpt
 from ...engine import History, LifeError
 from ...engine.film import marks
 from ...engine.film.anchors import ANCHORS, with_anchors

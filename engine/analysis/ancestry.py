@@ -98,7 +98,7 @@ def _nearest_parent(is_parent: Array, offsets: Array) -> Array:
 
 
 class _Slots:
-    """One for each site of the run's box; or, if it is scattered, for each site that it reaches and one for the rest."""
+    """One for each site of the run's box; or, if it is scattered, for each that it reaches and one for the rest."""
 
     def __init__(self, history: History, world: World) -> None:
         self.offsets = np.array(world.rule.lattice.offsets, np.int8)
@@ -107,7 +107,9 @@ class _Slots:
         self._keys = packing.pack(columns)
         self._shifts = (self.offsets @ np.array(packing.strides, np.int64))[:, None]
         sides = world.space.sides if world.space.wraps and len(self._keys) else ()
-        self._seams = [(axis, side - 1) for axis, side in enumerate(sides) if side and np.ptp(columns[axis]) == side - 1]
+        self._seams = [
+            (axis, side - 1) for axis, side in enumerate(sides) if side and np.ptp(columns[axis]) == side - 1
+        ]
         self._reached: Array | None = None
         self.own, self.count = self._keys, prod(packing.shape)  # each lifetime's slot, and how many there are
         if self.count > _MOST_SLOTS * len(self._keys):
