@@ -36,8 +36,12 @@ def card(font: Font, title: str, content: list[Shape], foot: float, room: float 
 def rule_card(font: Font, rule: Rule) -> Card:
     neighbours, (survives, born) = len(rule.lattice.offsets), rule.clauses
     y, room = -PADDING - TITLE - 0.028 - SMALL, INNER - _ICON - 0.02
+    if rule.name == str(rule):
+        title, subtitle = "Count the neighbours", f"Of {neighbours}, how many are alive?"
+    else:
+        title, subtitle = rule.heading, f"Count the live neighbours, of {neighbours}"
     content = [
-        text(font, f"Of {neighbours}, how many are alive?", SMALL, "muted", room).moved(PADDING, y),
+        text(font, subtitle, SMALL, "muted", room).moved(PADDING, y),
         *_neighbourhood(rule.lattice, WIDTH - PADDING - _ICON / 2, -PADDING - 0.055),
     ]
     rows = (f"A live cell {survives}", rule.survive, "survive"), (f"A new cell is {born}", rule.birth, "birth")
@@ -49,7 +53,6 @@ def rule_card(font: Font, rule: Rule) -> Card:
     steps, y = rule.states - 2, y - 0.04 - SMALL
     fate = f"fades for {steps} generation{'s' * (steps > 1)}" if steps else "dies"
     content.append(text(font, f"Any other cell {fate}", SMALL, "muted", INNER).moved(PADDING, y))
-    title = "Count the neighbours" if rule.name == str(rule) else rule.heading
     return card(font, title, content, y, room)
 
 

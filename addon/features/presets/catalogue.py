@@ -31,6 +31,7 @@ _ABOUT = {
     authoring.GROUP: "Those that you have saved",
 }
 _SLOW_KEYS = {"soup", "barriers", "copies", "phase"}  # of a part. Save as Preset writes none of them
+_BACKDROP = 0.12, 0.12, 0.14, 1  # as dark as in the built-in pictures
 _SOUP_SIDE, _SOUP_GENERATIONS = 20, 40
 
 
@@ -156,6 +157,7 @@ def _seed_icon(preset: Preset) -> int:
         pixels = object_picture(preset.pattern, preset.rule.lattice)
     except LifeError:
         return 0
+    pixels += (1 - pixels[..., 3:]) * np.array(_BACKDROP, np.float32)  # its colours are multiplied by alpha
     preview = _pictures().new(f"own {len(_pictures())}")
     preview.image_size = pixels.shape[:2]
     preview.image_pixels_float.foreach_set(pixels[::-1].astype(np.float32).ravel())  # type: ignore[attr-defined]

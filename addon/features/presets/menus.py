@@ -31,9 +31,11 @@ class _Rules(Menu):
 
     def draw(self, context: Any) -> None:
         shelves = [shelf for shelf in catalogue.shelves().values() if shelf.rule and _menu_of(shelf) is type(self)]
+        if type(self) is LIFE3D_MT_named_rules:
+            shelves.sort(key=lambda shelf: shelf.title.casefold())
         row = required(self.layout).row()
-        _draw_shelves(context, row.column(), shelves)
-        words = row.column()
+        _draw_shelves(context, row.column(align=True), shelves)
+        words = row.column(align=True)
         for shelf in shelves:
             words.label(text=shorten(shelf.about, _MOST_WORDS, placeholder="…"), translate=False)
 

@@ -90,6 +90,8 @@ class _FromPreset(Task[Bake]):
             return catalogue.load(self.preset).scenario
         if self.rule:
             return catalogue.soup_under(Rule.parse(self.rule))
+        if not catalogue.summary(chosen.preset):  # a script may name one of the user's before any menu has opened
+            catalogue.read_own_presets()
         return catalogue.load(picker.chosen_preset(chosen).name).scenario
 
 

@@ -9,7 +9,7 @@ from . import gallery, menus, picker
 from .catalogue import OwnPresets
 from .picker import Picker
 
-_PICTURE = 4.2  # lines high
+_PICTURE = 3.9  # lines high
 
 
 class LIFE3D_PT_presets(Sidebar):

@@ -84,3 +84,10 @@ def test_barriers_are_in_the_legend_and_not_in_the_graph():
 @pytest.mark.parametrize("populations", [[0], [5], [0, 0, 0], [12_345_678, 3], range(100_001)])
 def test_any_graph_fits(populations):
     assert_on_its_panel(graph.graph_card(font, np.array(populations)))
+
+
+@pytest.mark.parametrize(("rule", "title"), [("Clouds", "Rule: Clouds"), ("4555", "Count the neighbours")])
+def test_the_rule_card_is_headed_by_the_rules_name(rule, title):
+    written = []
+    cards.rule_card(lambda words: written.append(words) or font(words), Rule.parse(rule))
+    assert title in written
