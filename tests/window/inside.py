@@ -76,12 +76,12 @@ def unmark_heading():
     sidebar().tag_redraw()
 
 
-def scrolls():
-    """Whether the sidebar holds more than it shows."""
-    before = sidebar().view2d.region_to_view(0, 0)
+def scroll(pixels):
+    """Go down the sidebar, and tell how far it went: 0 if it shows all that it holds."""
+    before = sidebar().view2d.region_to_view(0, 0)[1]
     with bpy.context.temp_override(window=window, area=viewport(), region=sidebar()):
-        bpy.ops.view2d.pan(deltay=-40)
-    return sidebar().view2d.region_to_view(0, 0) != before
+        bpy.ops.view2d.pan(deltay=-pixels)
+    return round(before - sidebar().view2d.region_to_view(0, 0)[1])
 
 
 def hovered():

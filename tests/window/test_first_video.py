@@ -4,11 +4,11 @@ FILM = "LastRender.get().progress"
 
 
 def test_clicks_give_a_playing_animation_and_then_a_video(window, screenshots, tmp_path):
-    assert not window.ask("scrolls()")
-    window.click("life3d.new_scene")
+    assert window.ask("scroll(40)") == 0
+    window.click("life3d.new_scene", shares=[0.62])
     window.until("window.scene.life3d.staged")
     window.settle()
-    assert not window.ask("scrolls()")
+    assert window.ask("scroll(40)") == 0
     window.click("screen.animation_play", shares=[0.62])
     window.until("window.screen.is_animation_playing and window.scene.frame_current > 5")
     window.xdotool("click", 1)
@@ -26,7 +26,7 @@ def test_clicks_give_a_playing_animation_and_then_a_video(window, screenshots, t
     window.ask("from bl_ext.user_default.life3d.addon.features.video.operators import LastRender")
     window.until(f"{FILM} and {FILM}.time_in_words().startswith('About')")
     window.screenshot(screenshots / "rendering.png")
-    assert not window.ask("scrolls()")
+    assert window.ask("scroll(40)") == 0
     window.ask("bpy.ops.life3d.stop(task='life3d.render')")
     window.until("not running()")
     window.screenshot(screenshots / "stopped.png")

@@ -15,6 +15,8 @@ def search(window):
     """Press Search, and return the place of the list's first row."""
     x, y = window.click("life3d.collide")
     window.until(f"len({LAB}.rows)")
+    window.settle()
+    y += window.ask("scroll(200)")
     return x, y - 140
 
 
@@ -45,7 +47,7 @@ def test_search_watch_and_render(window, screenshots, tmp_path):
 
 
 def test_a_part_moves_snaps_and_undoes(window, screenshots):
-    window.click("life3d.new_scene")
+    window.click("life3d.new_scene", shares=[0.62])
     window.until("window.scene.life3d.staged")
     window.show_only("compose")
     window.click("life3d.edit_parts")

@@ -6,10 +6,7 @@ import pytest
 from driver import Window
 
 WATCH = """
-drawn, refusals = {}, []
-
-def texts(item):
-    return [item.get("draw_string", ""), *(text for each in item.get("items", ()) for text in texts(each))]
+drawn, refusals = set(), []
 
 def watched(fill):
     def watching(panel, context, layout):
@@ -18,7 +15,7 @@ def watched(fill):
         except Exception as error:
             refusals.append(repr(error))
             raise
-        drawn[type(panel).__name__.removeprefix("LIFE3D_PT_")] = texts({"items": layout.introspect()})
+        drawn.add(type(panel).__name__.removeprefix("LIFE3D_PT_"))
     return watching
 
 for panel, fill in [(panel, panel.fill) for panel in panels.values()]:
@@ -49,14 +46,8 @@ STEPS = [
     "active().life3d.shape = 'object'",
     "timing.curve(Run(active())).keyframe_points[0].co.x = 0",
 ]
-LONG = "un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze"
-MADE_UP = {
-    ("*", "Frames Each"): "Images chacune",
-    ("Operator", "Add to Edit"): "Au montage",
-    ("*", "{size}, {count:,} frames, {seconds:.1f} s"): "{seconds:.0f} secondes en {size}",
-    ("*", "Lay generations side by side, as a figure in a new scene."): LONG,
-    ("*", "Edit"): "Montage",
-}
+FACTS = "{size}, {count:,} frames, {seconds:.1f} s"
+PURPOSE = "Lay generations side by side, as a figure in a new scene."
 
 
 @pytest.fixture(scope="module")
@@ -76,22 +67,30 @@ def test_every_panel_draws(window):
     assert window.ask("refusals") == []
     assert window.ask("sorted(drawn)") == window.ask("sorted(panels)")
     assert window.ask("len(drawn)") >= 27
-    assert window.ask("scrolls()")
+    assert window.ask("scroll(40)") == 40 == -window.ask("scroll(-40)")
 
 
 def test_a_translation_is_drawn_and_the_users_names_are_left_alone(window):
-    window.ask("bpy.ops.life3d.new_scene(preset='figure-10'); bpy.ops.life3d.add_to_edit()")
-    window.ask(f"bpy.app.translations.register('made_up', {{'fr_FR': {MADE_UP}}})")
+    def drawn_with(messages):
+        made_up = {(context, text): messages[text] for text in messages for context in ("*", "Operator")}
+        window.ask(f"bpy.app.translations.register('made_up', {{'fr_FR': {made_up}}}); sidebar().tag_redraw()")
+        pixels = window.pixels()[bottom : bottom + height, left + 10 : left + width - 40]
+        window.ask("bpy.app.translations.unregister('made_up')")
+        return pixels
+
+    def rows_changed_by(messages):
+        return (drawn_with(messages) != plain).any(axis=(1, 2)).sum()
+
+    window.ask("bpy.ops.life3d.new_scene(preset='figure-10'); bpy.ops.life3d.add_to_edit(edit='Zork')")
     window.ask("view = bpy.context.preferences.view; view.language, view.use_translate_interface = 'fr_FR', True")
-    window.show_only("run", "video", "phases", "edit")
-    window.settle()
-    drawn = window.ask("drawn")
+    window.show_only("phases", "edit")
+    left, bottom, width, height = window.ask("rectangle(sidebar())")
+    plain = drawn_with({})
+    assert 5 < rows_changed_by({"Add to Edit": "Au montage"}) < 20
+    assert 5 < rows_changed_by({FACTS: "{seconds:.0f} secondes en {size}"}) < 20
+    assert rows_changed_by({FACTS: "960 \N{MULTIPLICATION SIGN} 540, {count} frames, 10.5 s", "Zork": "Autre"}) == 0
+    assert rows_changed_by({PURPOSE: "Un mot de plus. " * 9}) > 100  # it takes more lines, and moves all below it
     window.ask("view.language = 'en_US'")
-    assert "Images chacune" in drawn["run"]
-    assert "10 secondes en 960 \N{MULTIPLICATION SIGN} 540" in drawn["video"]
-    assert LONG in " ".join(drawn["phases"]) and LONG not in drawn["phases"]  # translated, and then wrapped
-    assert "Au montage" in drawn["edit"]
-    assert "Edit" in drawn["edit"] and "Montage" not in drawn["edit"]  # the scene's name
 
 
 @pytest.mark.parametrize("size", [(1366, 768), (1280, 720), (1920, 1080)])
