@@ -2,6 +2,9 @@
 
 import re
 import shlex
+import sys
+from io import BytesIO, TextIOWrapper
+from unittest.mock import patch
 from urllib.parse import unquote
 
 import pytest
@@ -62,7 +65,13 @@ def printed_help(words, capsys):
 
 def check_command(line, capsys):
     words = shlex.split(line, comments=True)
-    if words[0].startswith("-"):
+    if "|" in words:
+        first, second = line.split(" | life3d ")
+        capsys.readouterr()
+        check_command(first, capsys)
+        with patch.object(sys, "stdin", TextIOWrapper(BytesIO(capsys.readouterr().out.encode()))):
+            check_command(second, capsys)
+    elif words[0].startswith("-"):
         assert words[0] in printed_help([], capsys), line
     elif (len(words) == 1 and line != "presets") or words[1:2] == ["--help"] or any(map(PLACEHOLDER.fullmatch, words)):
         options = re.findall(r"(?<!\S)--?[a-z-]+", printed_help(words[:1], capsys))
@@ -97,6 +106,19 @@ def test_commands_print_what_is_shown_beneath_them(capsys):
     for line, output in shown:
         assert main(shlex.split(line)) == 0
         assert capsys.readouterr().out == output
+
+
+def test_python_shows_what_is_shown_beneath_it(capsys):
+    """To draw a picture again, save the `_repr_svg_()` of its example's last line."""
+    page = (REFERENCE / "python.md").read_text("utf-8").partition("## Index")[0]
+    examples = re.findall(r"^```python\n(.*?)^```\n\n(?:!\[[^\n]*\((\S+)\)|```text\n(.*?)^```)?", page, re.M | re.S)
+    assert [picture for _, picture, _ in examples if picture] == ["pattern.svg", "history.svg"]
+    names = {}
+    for code, picture, output in examples:
+        exec(code, names)
+        assert capsys.readouterr().out == output
+        if picture:
+            assert eval(code.splitlines()[-1], names)._repr_svg_() == (REFERENCE / picture).read_text("utf-8")
 
 
 @pytest.mark.parametrize("command", PAPER)

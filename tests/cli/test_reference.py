@@ -86,7 +86,7 @@ def test_a_commands_section_has_its_options(name):
 
 
 def test_the_options_before_any_command_are_described():
-    assert options_of(parser()) - {"-h"} <= options_in("What all commands share")
+    assert all(option in SECTIONS["What all commands share"] for option in options_of(parser()) - {"-h"})
 
 
 def test_the_view_keys_and_their_choices_are_those_that_a_preset_takes():
