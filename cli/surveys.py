@@ -32,7 +32,7 @@ def survey_report(surveys: list[Survey], top: int | None) -> Report:
     total = Survey(recipe)
     for found in surveys:
         total.add(found)
-    commonest = total.species.most_common()
+    commonest = sorted(total.species.items(), key=lambda row: (-row[1], total.first[row[0]], row[0].code))
     listing, rows = [], []
     for place, (species, count) in enumerate(commonest):
         if top is None or place < top or species.kind not in (Kind.STILL, Kind.OSCILLATOR):

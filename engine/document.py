@@ -16,3 +16,7 @@ class Document:
     credit: str = ""
     story: str = ""
     notes: tuple[str, ...] = ()  # what the user should know about how the file was read
+
+    def _repr_svg_(self) -> str:
+        """For Jupyter."""
+        return self.pattern._repr_svg_(self.rule.lattice if self.rule else None)

@@ -103,7 +103,7 @@ _MOST_COLOURS = {"brand": 2, "colours": 32}
 _WEB_COLOUR = re.compile(r"#?([0-9a-f]{6}|[0-9a-f]{3})")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ViewHints:
     """A preset's [view]. A hint that is None is not stated, and `film.view.View.of` chooses for it."""
 
@@ -170,6 +170,9 @@ class ViewHints:
                 shown = ", ".join(known for known in _NAMES if known != "heavy")
                 raise LifeError(f'A view has no "{name}". It has {shown}')
         return ViewHints(**table, _order=tuple(table))
+
+    def __repr__(self) -> str:
+        return f"ViewHints({', '.join(f'{name}={value!r}' for name, value in self.stated().items())})"
 
     def stated(self) -> dict[str, Any]:
         """The hints that are not None, by name."""

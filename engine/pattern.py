@@ -12,7 +12,7 @@ import numpy as np
 from .bits import Bits, slab_shape
 from .display.cells import as_layers, summary
 from .errors import LifeError
-from .lattices import FCC, MAX_STATES, Array, Bounds, Symmetry, Vector, vector
+from .lattices import FCC, MAX_STATES, Array, Bounds, Lattice, Symmetry, Vector, vector
 from .packing import Packing, among, distinct, firsts
 
 MAX_COORDINATE = 10**18
@@ -191,11 +191,11 @@ class Pattern:
         place = f", from {self.bounds[0]}" if self else ""
         return f"Pattern of {summary(self)}{place}\n{as_layers(self)}".rstrip()
 
-    def _repr_svg_(self) -> str:
-        """For Jupyter."""
+    def _repr_svg_(self, lattice: Lattice | None = None) -> str:
+        """For Jupyter. What holds a pattern with its rule passes the lattice."""
         from .display.svg import pattern_svg  # which most programs never need
 
-        return pattern_svg(self)
+        return pattern_svg(self, lattice)
 
 
 class GridPattern(Pattern):

@@ -35,5 +35,5 @@ def execute(args: Namespace) -> Report:
     text = f"{lifted.title}, {lifted.world.space}: {len(lifted.pattern):,} cells. {lifted.story}"
     data = {"space": str(lifted.world.space), "population": len(lifted.pattern), "generations": lifted.generations}
     if output:
-        text += f"\nSaved {output}"
+        text += f"\nSaved as {output}"
     return Report(text, data | {"breaks": breaks, "output": output and str(output)})

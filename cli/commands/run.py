@@ -39,7 +39,7 @@ def execute(args: Namespace) -> Report:
     text += f"{len(result):,} cells at generation {generations:,}"
     data: dict[str, object] = {"rule": str(world.rule), "space": str(world.space), "generations": generations}
     data |= {"population": len(result), "bounds": result.bounds if result else None, "output": output and str(output)}
-    return Report(text + (f"\nSaved {output}" if output else ""), data)
+    return Report(text + (f"\nSaved as {output}" if output else ""), data)
 
 
 def _populations_job(scenario: Scenario) -> Job[tuple[Pattern, list[int]]]:

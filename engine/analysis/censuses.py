@@ -16,6 +16,12 @@ class Census(ShownAsTable, Counter[Species]):
         """Unresolved cells come last."""
         return sorted(self.items(), key=lambda row: (not row[0].period, -row[1], row[0].population, row[0].code))
 
+    def __add__(self, other: Counter[Species]) -> "Census":  # type: ignore[override]
+        return Census(super().__add__(other))
+
+    def __sub__(self, other: Counter[Species]) -> "Census":
+        return Census(super().__sub__(other))
+
     def _table(self) -> Table:
         title = f"Census: {counted(self.total(), 'object')} of {len(self):,} species"
         rows = (census_row(species, count) for species, count in self.commonest_first())

@@ -99,6 +99,10 @@ class Species(Motion):
     def __repr__(self) -> str:
         return f"<Species {self.code}: {self}>"
 
+    def _repr_svg_(self) -> str | None:
+        """For Jupyter."""
+        return self.pattern._repr_svg_(self.rule.lattice) if self.phases else None
+
     def __str__(self) -> str:
         if self.name or not self.period:
             return self.name or f"{self.population:,} active cell{'s' if self.population > 1 else ''}"

@@ -26,19 +26,20 @@ def open_source(path: Path) -> Document | Scenario:
     """A pattern file, or a preset's file."""
     if path.suffix.lower() != ".toml":
         return read(path)
-    return _preset(contents(path), path)
+    return _preset(contents(path), str(path), path.stem, path.absolute().parent)
 
 
 def parse_source(data: bytes, name: str) -> Document | Scenario:
     """Likewise for what has no suffix to go by. A preset is told by its parts."""
-    return _preset(data, Path(name)) if re.search(_PARTS, decoded(data[:_HEAD])) else parse(data, name)
+    is_preset = re.search(_PARTS, decoded(data[:_HEAD]))
+    return _preset(data, name, "Untitled", Path.cwd()) if is_preset else parse(data, name)
 
 
-def _preset(data: bytes, path: Path) -> Scenario:
+def _preset(data: bytes, place: str, name: str, folder: Path) -> Scenario:
     try:
-        return presets.parse(decoded(data), path.stem, path.absolute().parent).scenario
+        return presets.parse(decoded(data), name, folder).scenario
     except LifeError as error:
-        raise LifeError(f"{path}: {error}") from None
+        raise LifeError(f"{place}: {error}") from None
 
 
 def as_scenario(source: Document | Scenario, rule: Rule | str | None = None, space: Space | None = None) -> Opened:

@@ -47,6 +47,9 @@ class Entrant(NamedTuple):
     symmetry: Symmetry
     offset: Vector
 
+    def __repr__(self) -> str:
+        return f"<Entrant {self.name} at {self.at(0).bounds[0]}, moves {self.displacement}>"
+
     @property
     def displacement(self) -> Vector:
         return vector(np.array(self.symmetry, np.int64) @ self.body.displacement)

@@ -32,7 +32,7 @@ def test_a_census_is_a_counter_and_a_table():
     assert title == "Census: 3 objects of 2 species" and heading.split()[::7] == ["Count", "Apgcode"]
     assert first.split()[:2] == ["2", "Block"] and second.endswith("xq4_153")
     assert found == Counter(dict(found)) == pickle.loads(pickle.dumps(found)) == found.copy()
-    assert (found + found).total() == 6
+    assert repr(found + found + found - found).startswith("Census: 6 objects")
     assert repr(census(Pattern(), LIFE)) == "Census: 0 objects of 0 species"
 
 
@@ -61,4 +61,6 @@ def test_other_results_are_short():
     assert repr(LIFE.explain(GLIDER, (0, 1))) == "<Explanation of (0, 1, 0), with 1 neighbour: dies, lonely>"
     assert repr(split(GLIDER, LIFE)[0]) == "<Located Glider at (-1, -1, 0)>"
     assert repr(split(GLIDER, LIFE)).splitlines()[2].split()[:3] == ["0", "Glider", "5"]
+    assert repr(presets.load("figure-10").view).count("=") == len(presets.load("figure-10").view.stated())
+    assert parse("2o$2o!")._repr_svg_() == BLOCK._repr_svg_() == split(BLOCK, LIFE)[0].species._repr_svg_()
     assert repr(survey(World("4555").rule, 300)).startswith("300 soups under 4555: ")
