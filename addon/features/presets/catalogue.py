@@ -1,6 +1,6 @@
 """The presets that the sidebar offers, on shelves, and their pictures.
 
-Drawing the sidebar reads the head of one preset's file, once. The rest are read when a menu first needs them.
+Drawing the sidebar reads the heads of the first dozen files, once. The rest are read when a menu first needs them.
 """
 
 from collections import defaultdict
