@@ -160,10 +160,15 @@ class Rule:
             return False
 
     def __str__(self) -> str:
-        return next(iter(self.notations.values()))
+        return _customary_text(self)
 
     def __repr__(self) -> str:
         return f"Rule.parse({str(self)!r})"
+
+
+@lru_cache(1024)  # menus ask for it at every redraw, and each notation is parsed again to check it
+def _customary_text(rule: Rule) -> str:
+    return next(iter(rule.notations.values()))
 
 
 @lru_cache(256)
