@@ -91,8 +91,12 @@ FLAT_TEXT_BY_NAME = {name_key(name): f"2D {text}" for name, text in _FLAT_NAMES.
 
 def _names_by_text() -> dict[str, str]:
     """Where a rule has several names, the first. Bays's rules go by their digits, with no "Life" before them."""
-    # `Rule` prints these three in Bays's notation, and not as they are written above.
-    names = {"Life.111 4633": "Architecture", "5711": "Builder 2", "(13 26 14 19)": "Stable Structures"}
+    names = {  # `Rule` prints these in Bays's notation, and not as they are written above
+        "Life.111 4633": "Architecture",
+        "5711": "Builder 2",
+        "(12 26 13 14)": "Clouds 2",
+        "(13 26 14 19)": "Stable Structures",
+    }
     for name, text in (NAMED_RULES | _OTHER_NAMES).items():
         names.setdefault(text.removeprefix("2D "), name.removeprefix("Life "))
     for name, text in _FLAT_NAMES.items():
