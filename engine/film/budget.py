@@ -13,12 +13,16 @@ _LIFETIMES_PER_CELL = 25  # a soup that settles needs fewer: under 4555, 18
 
 
 def machine_memory() -> int:
-    """In bytes."""
+    """In bytes: all that it has, or less under a limit such as a render farm sets with ulimit."""
     if sys.platform == "win32":
         status = (ctypes.c_uint64 * 8)(64)  # a MEMORYSTATUSEX, which begins with its own size
         ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
         return int(status[1])
-    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    import resource
+
+    limits = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+    physical = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return min([physical, *(limit for limit in limits if limit != resource.RLIM_INFINITY)])
 
 
 def largest_budget(is_analysed: bool = False) -> int:

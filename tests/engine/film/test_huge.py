@@ -70,6 +70,16 @@ def test_the_machines_memory_is_known():
     assert 2**29 < budget.machine_memory() < 2**46
 
 
+def test_a_limit_on_the_process_counts_as_the_machines_memory():
+    resource = pytest.importorskip("resource")
+    before, limit = resource.getrlimit(resource.RLIMIT_DATA), budget.machine_memory() - 4096
+    resource.setrlimit(resource.RLIMIT_DATA, (limit, before[1]))
+    try:
+        assert budget.machine_memory() == limit
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, before)
+
+
 def test_a_seed_that_the_memory_cannot_hold_is_refused_with_advice(monkeypatch):
     monkeypatch.setattr(budget, "machine_memory", lambda: 10**9)
     with pytest.raises(BudgetError, match=r"budget of 5,000,000\. Make it smaller or less dense"):
