@@ -10,6 +10,7 @@ from bpy.types import Scene
 from ...engine import LifeError
 from ..blender import compat, strips
 from ..blender.compat import Strip
+from ..blender.translations import pgettext_rpt
 
 
 def sequencers(scene: Scene) -> list[Scene]:
@@ -52,11 +53,17 @@ def _frames_played(holder: Scene, film: Scene) -> range:
 def _check_strip(strip: Strip) -> None:
     if strip.type == "SCENE":
         if not strip.scene:
-            raise LifeError(f"The scene of the strip {strip.name} was deleted. Delete or mute that strip")
+            raise LifeError(
+                pgettext_rpt("The scene of the strip {name} was deleted. Delete or mute that strip").format(
+                    name=strip.name
+                )
+            )
         if strip.scene_input == "CAMERA" and not strip.scene_camera and not strip.scene.camera:
-            raise LifeError(f"The scene {strip.scene.name} has no camera")
+            raise LifeError(pgettext_rpt("The scene {name} has no camera").format(name=strip.scene.name))
     elif (file := _file_of(strip)) and not file.exists():
-        raise LifeError(f"The strip {strip.name} needs {file}, which does not exist")
+        raise LifeError(
+            pgettext_rpt("The strip {name} needs {file}, which does not exist").format(name=strip.name, file=file)
+        )
 
 
 def _file_of(strip: Strip) -> Path | None:

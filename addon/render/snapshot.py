@@ -16,6 +16,7 @@ from ...engine.jobs import Job
 from ...engine.lattices import Array
 from ..blender import arrays
 from ..blender.context import current_context
+from ..blender.translations import pgettext_rpt
 from . import scripts
 from .job import RenderJob
 
@@ -44,7 +45,11 @@ def save_job(render_job: RenderJob, trusted: bool) -> Job[None]:
             filepath=str(render_job.blend), copy=True
         )  # a `compress` would stay with the open file
     except RuntimeError as error:
-        raise LifeError(f"Cannot write in {render_job.output.parent}: {str(error).strip()}") from None
+        raise LifeError(
+            pgettext_rpt("Cannot write in {folder}: {reason}").format(
+                folder=render_job.output.parent, reason=str(error).strip()
+            )
+        ) from None
     if bpy.data.filepath:
         yield from _copy_job(_disk_cache(Path(bpy.data.filepath)), _disk_cache(render_job.blend))
 
@@ -62,8 +67,10 @@ def load(render_job: RenderJob, trusted: bool) -> Scene:
             _paint(images[name], np.load(render_job.take_folder / f"image-{number}.npy"))
     if lacking := set(extras.driver_names).difference(bpy.app.driver_namespace):
         raise LifeError(
-            f"A driver uses {min(lacking)}, which the saved file does not define. "
-            "Tick Text > Register for the script that does, and allow the file's scripts to run"
+            pgettext_rpt(
+                "A driver uses {name}, which the saved file does not define. "
+                "Tick Text > Register for the script that does, and allow the file's scripts to run"
+            ).format(name=min(lacking))
         )
     context = current_context()
     scene: Scene = bpy.data.scenes[render_job.scene] if render_job.scene else context.scene
@@ -75,7 +82,11 @@ def load(render_job: RenderJob, trusted: bool) -> Scene:
 
 def _pixels(image: Any) -> Array:
     if image.source in ("SEQUENCE", "MOVIE") or len(image.tiles) > 1:  # Python can read only one of their pictures
-        raise LifeError(f"Save the image {image.name} first: a film cannot take unsaved tiles or frames")
+        raise LifeError(
+            pgettext_rpt("Save the image {name} first: a film cannot take unsaved tiles or frames").format(
+                name=image.name
+            )
+        )
     width, height = image.size
     pixels = np.empty((height, width, image.channels), np.float32)
     image.pixels.foreach_get(pixels.ravel())

@@ -11,6 +11,7 @@ from bpy.types import Scene
 
 from ...engine import LifeError
 from ..blender import compat
+from ..blender.translations import pgettext_rpt
 from . import colour_tags
 from .job import COLOUR_CONFIGS, RenderJob
 
@@ -54,7 +55,11 @@ def write_video(scene: Scene, path: Path) -> None:
         bpy.ops.render.render(animation=True, scene=scene.name)
         clip = bpy.data.movieclips.load(render.filepath)
         if clip.frame_duration != count:
-            raise LifeError(f"The video got {clip.frame_duration} of its {count} frames. Is the disk full?")
+            raise LifeError(
+                pgettext_rpt("The video got {written} of its {count} frames. Is the disk full?").format(
+                    written=clip.frame_duration, count=count
+                )
+            )
         bpy.data.movieclips.remove(clip)
         shutil.copyfile(render.filepath, path)
 

@@ -128,7 +128,7 @@ def _label(tree: Tree) -> None:
 
 @shared(_GROUP)
 def _group(tree: Tree) -> None:
-    """The counts on a Life 3D run's cells, and the label of its explained site."""
+    """The counts on a Life3D run's cells, and the label of its explained site."""
     tree.input("Geometry", "Geometry")
     run, guide = tree.input("Run", "Object"), tree.input("Guide", "Object", "The floor, which must not hide the label")
     size = tree.input("Label Size", "Float", default_value=1, min_value=0, max_value=4)

@@ -15,6 +15,7 @@ from ....engine.lattices import Array
 from ....engine.seeds import dots
 from ....engine.seeds.dots import Dots
 from ...blender import arrays
+from ...blender.translations import pgettext_rpt
 from ...blender.triangles import triangles
 
 _USUAL_DOTS, _TRIAL_ACROSS, _MOST_ACROSS = 450, 24, 96  # enough to read, and few enough to plan in moments
@@ -68,7 +69,7 @@ def image_pixels(image: Image | None) -> Array:
     if not image:
         raise LifeError("Choose an image")
     if not all(image.size):
-        raise LifeError(f'The image "{image.name}" cannot be read. Is its file missing?')
+        raise LifeError(pgettext_rpt('The image "{name}" cannot be read. Is its file missing?').format(name=image.name))
     pixels = arrays.read_pixels(image)
     if image.is_float:  # Blender keeps those linear, and times their alpha
         pixels[..., :3] = to_srgb(pixels[..., :3] / np.maximum(pixels[..., 3:], 1e-6))

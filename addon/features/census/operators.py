@@ -7,6 +7,7 @@ from ....engine import LifeError
 from ....engine.analysis.objects import Located
 from ....engine.jobs import Job
 from ...blender.context import Context, required, viewport_of
+from ...blender.translations import pgettext_tip
 from ...run import timing
 from ...ui.active_run import readable_run
 from ...ui.operators import Action, ReadingAction
@@ -25,7 +26,9 @@ class LIFE3D_OT_go_to(ReadingAction):
     @classmethod
     def tooltip(cls, context: Context, properties: OperatorProperties) -> str:
         population = objects.population(readable_run(context), properties.generation) if cls.poll(context) else 0
-        return f"Generation {properties.generation:,} has {population:,} cells. Click to go there"
+        return pgettext_tip("Generation {generation:,} has {population:,} cells. Click to go there").format(
+            generation=properties.generation, population=population
+        )
 
     def act(self, context: Context) -> None:
         timing.go_to(readable_run(context), context.scene, self.generation)
@@ -62,7 +65,10 @@ class LIFE3D_OT_frame_object(Action):
     @classmethod
     def tooltip(cls, context: Context, properties: OperatorProperties) -> str:
         found = counting.objects_of(properties.code)
-        return (f"A {found[0].species.description}.\n" if found and found[0].species.period else "") + str(cls.__doc__)
+        if not found or not found[0].species.period:
+            return ""
+        first = pgettext_tip("A {description}.").format(description=found[0].species.description)
+        return "\n".join([first, pgettext_tip(str(cls.__doc__))])
 
     @classmethod
     def ready(cls, context: Context) -> None:

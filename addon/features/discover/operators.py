@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import bpy
 from bpy.props import StringProperty
 
 from ....engine import LifeError, Rule
@@ -14,6 +13,7 @@ from ....engine.lab.survey import surveying
 from ....engine.lab.survey_results import record_job
 from ....engine.library import authoring
 from ...blender.context import Context, main_window, required
+from ...blender.translations import pgettext_rpt
 from ...blender.user_folder import user_folder
 from ...run import styling
 from ...scene.new_scene import with_scene_hints
@@ -83,8 +83,7 @@ class LIFE3D_OT_show_find(Task[Bake]):
         window, found = main_window(context), Discoveries.get()
         preview.show(bake, window, preview.DISCOVER, restyled=True)
         found.shown_key, found.shown_stamp = self._shown, required(staged_run(window.scene)).settings.stamp
-        if not bpy.app.background and not window.screen.is_animation_playing:
-            bpy.ops.screen.animation_play()
+        preview.play(context)
         return bake.note
 
 
@@ -106,7 +105,7 @@ class LIFE3D_OT_keep_find(Action):
         scenario = replace(scenario, title=f"{scenario.title} of {scenario.world.rule}")
         path = authoring.add_preset(scenario, user_folder("presets"))
         preview.keep(context.scene)
-        self.report({"INFO"}, f"Saved as {path}")
+        self.report({"INFO"}, pgettext_rpt("Saved as {path}").format(path=path))
 
 
 CLASSES = (LIFE3D_OT_discover, LIFE3D_OT_show_find, LIFE3D_OT_keep_find)

@@ -5,6 +5,7 @@ from bpy.types import OperatorProperties
 from ....engine.hints import CHOICES
 from ...blender.context import Context
 from ...blender.objects import select_only
+from ...blender.translations import pgettext_tip
 from ...scene import staging, teaching
 from ...ui.active_run import changeable_run
 from ...ui.properties import choice
@@ -21,7 +22,9 @@ class LIFE3D_OT_add_slicer(LessonAction):
 
     @classmethod
     def tooltip(cls, context: Context, properties: OperatorProperties) -> str:
-        return f"{CHOICES['slicer'][properties.kind]}. Move, turn, scale and key it like any object"
+        return pgettext_tip("{kind}. Move, turn, scale and key it like any object").format(
+            kind=CHOICES["slicer"][properties.kind]
+        )
 
     def act(self, context: Context) -> None:
         select_only(teaching.add_slicer(changeable_run(context), self.kind), context.view_layer)

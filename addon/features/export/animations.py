@@ -15,6 +15,7 @@ from ....engine.formats import gltf
 from ....engine.jobs import Job
 from ....engine.packing import firsts
 from ...blender.context import current_context
+from ...blender.translations import pgettext_rpt
 from ...render.process import Parent, worker_job
 from ...run import Run, timing
 from ...run.materials import surface
@@ -40,7 +41,11 @@ def encoding_job(run: Run, scene: Scene, suffix: str, beside: Path) -> Job[bytes
     first, last = timing.keyframe_range(run) or (scene.frame_start / stretch, scene.frame_end / stretch)
     frames = range(floor(first), ceil(last) + 1)
     if len(frames) > MAX_FRAMES:
-        raise LifeError(f"An export takes up to {MAX_FRAMES:,} frames, and this run has {len(frames):,}")
+        raise LifeError(
+            pgettext_rpt("An export takes up to {most:,} frames, and this run has {count:,}").format(
+                most=MAX_FRAMES, count=len(frames)
+            )
+        )
     generations = np.array([timing.generation_at(run, frame) for frame in frames], dtype=float)
     counts = cells_at(run, generations)
     if not counts.any():
@@ -62,14 +67,22 @@ def encoding_job(run: Run, scene: Scene, suffix: str, beside: Path) -> Job[bytes
 def _check_gltf(run: Run, cells: int) -> None:
     advice = "Shorten the run, or use Alembic or USD"
     if cells > GLTF_CELLS:
-        raise LifeError(f"glTF takes up to {GLTF_CELLS:,} cells over all frames, and this run has {cells:,}. {advice}")
+        raise LifeError(
+            pgettext_rpt(
+                "glTF takes up to {most:,} cells over all frames, and this run has {cells:,}. {advice}"
+            ).format(most=GLTF_CELLS, cells=cells, advice=advice)
+        )
     history = run.table.history
     if run.input("Stack"):
         sites = history.populations.sum(dtype=np.int64)
     else:
         sites = np.count_nonzero(np.any([firsts(axis) for axis in history.sites.T], axis=0))
     if sites > GLTF_SITES:
-        raise LifeError(f"glTF takes runs that use up to {GLTF_SITES:,} sites, and this one uses {sites:,}. {advice}")
+        raise LifeError(
+            pgettext_rpt("glTF takes runs that use up to {most:,} sites, and this one uses {sites:,}. {advice}").format(
+                most=GLTF_SITES, sites=sites, advice=advice
+            )
+        )
 
 
 def _await_worker_job(folder: TemporaryDirectory[str], source: Path, draft: Path, name: str, plan: str) -> Job[bytes]:

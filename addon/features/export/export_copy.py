@@ -17,6 +17,7 @@ from ...blender import arrays, compat
 from ...blender.context import required
 from ...blender.nodes import Socket, Tree
 from ...blender.objects import add_nodes_modifier, data_of
+from ...blender.translations import pgettext_rpt
 from ...blender.updates import without_updates
 from ...run import Run
 from ...run.instancing.shapes import TONES, shape
@@ -172,8 +173,10 @@ def needs_low_poly(run: Run, cells: int, extra: int = 0, most: float = MAX_FACES
             faces = cells * len(copy.as_one_cell(low_poly=True).polygons) + extra
     if faces > most:
         raise LifeError(
-            f"That would take about {faces:,} faces, and the limit is {most:,}. "
-            "Use cubes, no trails or bonds, or fewer cells or frames"
+            pgettext_rpt(
+                "That would take about {faces:,} faces, and the limit is {most:,}. "
+                "Use cubes, no trails or bonds, or fewer cells or frames"
+            ).format(faces=faces, most=most)
         )
     return low_poly
 

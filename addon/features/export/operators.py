@@ -10,6 +10,7 @@ from ....engine import LifeError
 from ....engine.formats.fusing import JOINT, JOINTS
 from ....engine.jobs import Job
 from ...blender.context import Context
+from ...blender.translations import pgettext_rpt
 from ...run import Run, timing
 from ...ui.active_run import finder, required_run
 from ...ui.file_dialogs import SaveDialog, chosen_path
@@ -85,7 +86,11 @@ class _Writing(_Exporting, SaveDialog, Task[str | None]):
     @classmethod
     def ready(cls, context: Context) -> None:
         if cls.format in saving.missing_formats():
-            raise LifeError(f"This Blender was built without {cls.format}. The one from blender.org has it")
+            raise LifeError(
+                pgettext_rpt("This Blender was built without {format}. The one from blender.org has it").format(
+                    format=cls.format
+                )
+            )
         super().ready(context)
 
     def suggested_path(self, context: Context) -> str:
@@ -105,8 +110,8 @@ class _Writing(_Exporting, SaveDialog, Task[str | None]):
         return saving.animation_job(_exportable_run(context), context.scene, self.target(), self.overwrite)
 
     def finish(self, context: Context, warning: str | None) -> str | None:
-        self.report({"INFO"}, f"Wrote {self._path}")
-        return warning and f"Wrote {self._path.name}. {warning}"
+        self.report({"INFO"}, pgettext_rpt("Wrote {path}").format(path=self._path))
+        return warning and pgettext_rpt("Wrote {name}. {warning}").format(name=self._path.name, warning=warning)
 
 
 class LIFE3D_OT_export_stl(_Fusing, _Writing):

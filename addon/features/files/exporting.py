@@ -14,6 +14,7 @@ from ....engine.formats import as_text, write
 from ....engine.formats.saving import write_csv, write_populations
 from ....engine.jobs import Job
 from ...blender.context import Context, required
+from ...blender.translations import pgettext_rpt
 from ...run import Run
 from ...run.timing import shown_generation
 from ...ui.active_run import required_run
@@ -23,7 +24,7 @@ from ...ui.properties import choice, file_filter
 from ...ui.tasks import Task
 
 _FORMATS = {
-    ".rle3": ("RLE3", "For Golly and Life 3D. Keeps the rule, the space and the credit"),
+    ".rle3": ("RLE3", "For Golly and Life3D. Keeps the rule, the space and the credit"),
     ".rle": ("RLE", "For Golly and LifeWiki. Only for a 2D rule"),
     ".vox": ("MagicaVoxel", "A voxel model, with a colour for each state"),
     ".npy": ("NumPy", "A grid of states, indexed [x, y, z]"),
@@ -56,7 +57,7 @@ class LIFE3D_OT_copy(ReadingAction):
     def act(self, context: Context) -> None:
         document = shown_document(required_run(context), context.scene)
         context.window_manager.clipboard = as_text(document)
-        self.report({"INFO"}, f"Copied {len(document.pattern):,} cells")
+        self.report({"INFO"}, pgettext_rpt("Copied {count:,} cells").format(count=len(document.pattern)))
 
 
 class _Exporting(ReadingAction, SaveDialog):
@@ -116,7 +117,11 @@ class LIFE3D_OT_export_pattern(_Exporting):
         if suffix == self.format or not self.properties.is_property_set("format"):
             return path
         if suffix in _FORMATS:
-            raise LifeError(f"The format is {self.format}, but the file is called {path.name}")
+            raise LifeError(
+                pgettext_rpt("The format is {format}, but the file is called {name}").format(
+                    format=self.format, name=path.name
+                )
+            )
         return path.with_name(path.name + self.format)
 
     def act(self, context: Context) -> str:
@@ -124,7 +129,9 @@ class LIFE3D_OT_export_pattern(_Exporting):
         check_target(path, self.overwrite)
         about = {"title": document.title, "credit": document.credit, "story": document.story}
         notes = write(path, document.pattern, document.rule, document.space, **about)
-        self.report({"INFO"}, f"Wrote {len(document.pattern):,} cells to {path}")
+        self.report(
+            {"INFO"}, pgettext_rpt("Wrote {count:,} cells to {path}").format(count=len(document.pattern), path=path)
+        )
         return ". ".join(notes)
 
 
@@ -162,7 +169,7 @@ class LIFE3D_OT_export_table(_Exporting, Task[Path]):
         return writing()
 
     def finish(self, context: Context, path: Path) -> None:
-        self.report({"INFO"}, f"Wrote {path}")
+        self.report({"INFO"}, pgettext_rpt("Wrote {path}").format(path=path))
 
 
 def _export_entries(menu: Menu, _context: object) -> None:

@@ -121,7 +121,7 @@ class LIFE3D_OT_paste(_Importing):
 
 
 class LIFE3D_FH_pattern(bpy.types.FileHandler):
-    bl_label = "Life 3D Pattern"
+    bl_label = "Life3D Pattern"
     bl_import_operator = LIFE3D_OT_import_pattern.bl_idname
     bl_file_extensions = ";".join(READ_SUFFIXES)
 

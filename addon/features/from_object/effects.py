@@ -15,6 +15,7 @@ from ....engine.seeds.reveals import STYLES, Passage, passage_job
 from ....engine.seeds.voxels import MAX_RESOLUTION, Voxels
 from ...blender.context import Context
 from ...blender.objects import collection_for_new, select_only
+from ...blender.translations import pgettext_rpt
 from ...blender.triangles import triangles
 from ...run import Run, hidden_objects, timing
 from ...scene.runs import create_run
@@ -128,7 +129,11 @@ class _Effect(Task[list[_Made]]):
     def start(self, context: Context) -> Job[list[_Made]]:
         shapes, active = _chosen_shapes(context), context.view_layer.objects.active
         if len(shapes) > MAX_SHAPES:
-            raise LifeError(f"An effect takes at most {MAX_SHAPES} objects, not {len(shapes):,}. Join some of them")
+            raise LifeError(
+                pgettext_rpt("An effect takes at most {most} objects, not {count:,}. Join some of them").format(
+                    most=MAX_SHAPES, count=len(shapes)
+                )
+            )
         self._choose_start(context)
         with hidden_objects.evaluated(shapes):
             depsgraph = context.evaluated_depsgraph_get()
@@ -179,7 +184,9 @@ class _Effect(Task[list[_Made]]):
         if self.options.is_invoke and not first < scene.frame_current < first + self.duration:
             scene.frame_set(first + self.duration // 2)  # or there might be nothing to see
         if (last := self.start_frame + self.duration + self.hold - 1) > scene.frame_end:
-            return self._warning or f"The effect ends on frame {last:,}, after the scene does"
+            return self._warning or pgettext_rpt("The effect ends on frame {last:,}, after the scene does").format(
+                last=last
+            )
         return self._warning
 
     def _add(self, context: Context, shape: Object, matrix: Matrix, made: _Made) -> Run:

@@ -1,6 +1,5 @@
 """Searching for collisions, and watching them."""
 
-import bpy
 from bpy.props import StringProperty
 
 from ....engine import LifeError, Rule, World
@@ -58,8 +57,7 @@ class LIFE3D_OT_show_collision(Task[Bake]):
         check_object_mode(context)
         window = main_window(context)
         preview.show(bake, window)
-        if not bpy.app.background and not window.screen.is_animation_playing:
-            bpy.ops.screen.animation_play()
+        preview.play(context)
         return bake.note
 
 
