@@ -43,8 +43,12 @@ def hide(original: Object, run: Object, view_layer: ViewLayer) -> None:
 
 def originals(run: Object) -> list[Object]:
     """What a run stands in for: one object and its duplicates, or nothing."""
-    token = tags(run).get(_STANDS_IN)
-    return [block for block in _hidden() if block[_HIDDEN_FOR] == token] if token else []
+    return [block for block in _hidden() if _stands_in(run, block)] if _STANDS_IN in tags(run) else []
+
+
+def _stands_in(run: Object, original: Object) -> bool:
+    """A full copy of a scene has the same tokens, and goes its own way."""
+    return run[_STANDS_IN] == original[_HIDDEN_FOR] and not set(run.users_scene).isdisjoint(original.users_scene)
 
 
 def show_between(original: Object, spans: Sequence[tuple[float, float]]) -> None:
@@ -99,11 +103,9 @@ def release(run: Object) -> None:
 
 def show_abandoned() -> None:
     hidden = _hidden()
-    tokens = (
-        {run[_STANDS_IN] for run in bpy.data.objects if _STANDS_IN in tags(run) and run.users_scene} if hidden else ()
-    )
+    runs = [run for run in bpy.data.objects if _STANDS_IN in tags(run)] if hidden else []
     for original in hidden:
-        if original[_HIDDEN_FOR] not in tokens:
+        if not any(_stands_in(run, original) for run in runs):
             del original[_HIDDEN_FOR]
             _remove_drivers(original)
             if tags(original).pop(_WAS_RENDERED, False):

@@ -126,10 +126,14 @@ def explain(run: Run, site: Sequence[int]) -> Object:
 
 
 def _put_marker(run: Run, marker: Object, place: Vector) -> None:
-    """The nodes are told how the layers lie now, so that the site stays the same however far those part later."""
-    layers = exploding(run)
     to_parent = (world_matrix(marker) @ marker.matrix_basis.inverted_safe()).inverted_safe()
-    marker.location = to_parent @ run.to_world @ layers @ place
+    marker.location = to_parent @ run.to_world @ exploding(run) @ place
+    _note_layers(run)
+
+
+def _note_layers(run: Run) -> None:
+    """Tell the nodes how they lie now, so that the site stays the same however far they part later."""
+    layers = exploding(run)
     run.set_inputs({"Marker Spacing": layers.to_scale()[:], "Marker Shift": layers.translation[:]})
 
 
@@ -145,13 +149,15 @@ def _marked_place(run: Run, marker: Object) -> Vector:
 
 
 def carry_marker(run: Run) -> None:
-    """Move it with its layer, unless it is the user's own object or either is animated. It writes only if it must."""
-    if not (marker := run.input("Marker", None)) or not tag_of(marker) or marker.parent != run.object:
-        return
-    if marker.animation_data or marker.constraints or _explode_keys(run):
+    """Move it with its layer, unless either is animated. An object of the user's stays, and means the site at it."""
+    if not (marker := run.input("Marker", None)) or _explode_keys(run):
         return
     with suppress(LifeError):  # a run that cannot be read
-        if not np.allclose(placement.as_array(_marker_layers(run)), placement.as_array(exploding(run))):
+        if np.allclose(placement.as_array(_marker_layers(run)), placement.as_array(exploding(run))):
+            return
+        if not tag_of(marker):
+            _note_layers(run)
+        elif _is_own(run, marker) and not marker.animation_data and not marker.constraints:
             _put_marker(run, marker, _marked_place(run, marker))
 
 
@@ -170,9 +176,7 @@ def explanation(run: Run, site: Site, generation: int) -> Explanation:
     for axis, side in enumerate(world.space.sides if world.space.wraps else ()):
         if side:
             apart[:, axis] = np.minimum(apart[:, axis] % side, -apart[:, axis] % side)
-    rows = rows[(apart <= 1).all(axis=1)]
-    states = np.maximum(generation + 2 - table.death[rows], 1)
-    return world.explain(Pattern(table.site[rows].astype(np.int64) + run.origin, states), site)
+    return world.explain(table.cells_in(rows[(apart <= 1).all(axis=1)], generation), site)
 
 
 def add_slicer(run: Run, is_box: bool) -> Object:
@@ -207,10 +211,15 @@ def left_by_slicer(run: Run, cells: Pattern) -> Pattern:
     return cells.where((outside, ~outside, places[:, 2] < 0)[run.input("Cut")])
 
 
+def _is_own(run: Run, block: Object) -> bool:
+    """Whether an empty is one that we made for this run, and so may move."""
+    return bool(tag_of(block)) and block.is_editable and block.parent in (run.object, None)
+
+
 def _empty(run: Run, name: str) -> Object:
-    """The one in an input, made if there is none or another run uses it. It is put to use."""
+    """The one in an input, made unless that is the run's own. It is put to use."""
     block: Object | None = run.input(name, None)
-    if not block or not block.users_scene or (tag_of(block) and block.parent not in (run.object, None)):
+    if not block or not block.users_scene or not _is_own(run, block):
         block = bpy.data.objects.new(f"{run.name} {name}", None)
         block[TAG], block.parent = True, run.object
         for collection in run.object.users_collection:
@@ -223,14 +232,27 @@ def copy_empties(copy: Run, original: Run) -> None:
     """Give the copy of a run its own marker and slicer, where the original has them."""
     for name in _SWITCHES:
         if block := copy.input(name, None):
-            own = block.copy()
+            own = _copy_empty(copy, name)
             if block.parent != original.object:
                 own.animation_data_clear()
                 own.matrix_parent_inverse.identity()
                 own.matrix_basis = world_matrix(original.object).inverted_safe() @ world_matrix(block)
-            own.parent = copy.object
-            copy.object.users_collection[0].objects.link(own)
-            copy.set_inputs({name: own})
+
+
+def separate_empties(duplicate: Run) -> None:
+    """Shift+D leaves it with those of its original, which do not move with it."""
+    for name in _SWITCHES:
+        block = duplicate.input(name, None)
+        if block and tag_of(block) and (original := Run.of(block.parent)) and original != duplicate:
+            _copy_empty(duplicate, name)
+
+
+def _copy_empty(run: Run, name: str) -> Object:
+    own: Object = run.input(name).copy()
+    own.parent = run.object
+    run.object.users_collection[0].objects.link(own)
+    run.set_inputs({name: own})
+    return own
 
 
 def forget_deleted() -> None:

@@ -23,6 +23,7 @@ from .settings import scene_settings
 _SLIVER = 1e-3  # of a frame, so that the moments of even a still differ
 _USUAL_LENS = Lens(0.36, 0.2)  # for a scene whose camera was deleted
 _GLIDER_RADIUS = 4  # sites
+_ROOM = 1.7  # times as much, between layers that are far apart, so that the outer ones and the label fit
 _AROUND_SITE = np.array(list(product((-0.9, 0.9), repeat=3)), float)
 
 
@@ -122,7 +123,9 @@ def _shown(run: Run) -> framing.Shown:
 
 def _moments(run: Run, generations: Array, move: str) -> list[Array]:
     if site := lessons.explained_site(run):
-        moments = [np.subtract(site, run.origin, dtype=float) + _AROUND_SITE] * len(generations)
+        spacing = np.diag(placement.as_array(lessons.exploding(run, widest=True)))[:3]
+        around = _AROUND_SITE * (_ROOM - (_ROOM - 1) / spacing)
+        moments = [np.subtract(site, run.origin, dtype=float) + around] * len(generations)
     else:
         moments = framing.moments(run.table, generations, move, _shown(run))
     if len(numbers := figure.places(run)):

@@ -49,6 +49,13 @@ def explain(run: Run, site: Sequence[int]) -> Object:
     return marker
 
 
+def complete(run: Run) -> None:
+    """Give a run that was duplicated or appended the objects of its lesson, which Blender leaves behind."""
+    lessons.separate_empties(run)
+    if run.input("Explain") or run.input("Counts"):
+        notes.ensure(run)
+
+
 def stop_explaining(run: Run) -> None:
     run.set_inputs({"Explain": False})
     _leave_time_to_read(run)

@@ -96,7 +96,10 @@ class Table:
 
     def cells(self, generation: int) -> Pattern:
         """A generation, read from its own chunk of the run."""
-        rows = self.rows(generation)
+        return self.cells_in(self.rows(generation), generation)
+
+    def cells_in(self, rows: Array, generation: int) -> Pattern:
+        """Those of some of a generation's `rows`."""
         states = np.maximum(generation + 2 - self.death[rows], 1)
         return Pattern(self.site[rows].astype(np.int64) + self.origin, states if (states > 1).any() else None)
 

@@ -10,6 +10,7 @@ from ....engine import LifeError
 from ...blender import compat, strips
 from ...blender.compat import Strip
 from ...blender.tags import tags
+from ...blender.translations import pgettext_rpt
 from ...scene.settings import scene_settings
 from . import cards, fitting
 from .fitting import EDIT, OURS
@@ -33,15 +34,22 @@ class Entrance:
 
 def current_edit() -> Scene | None:
     """The one of ours that was last added to."""
-    ours = [scene for scene in bpy.data.scenes if EDIT in tags(scene) and scene.is_editable]
+    ours = [scene for scene in bpy.data.scenes if EDIT in tags(scene) and can_be_added_to(scene)]
     return max(ours, key=lambda scene: tags(scene)[EDIT], default=None)
 
 
+def can_be_added_to(scene: Scene) -> bool:
+    """A scene that was made with an edit's settings has its tag too, and may since have become a shot."""
+    return scene.is_editable and (strips.is_edit(scene) or not scene.camera)
+
+
 def check_shot(shot: Scene) -> None:
-    if strips.is_edit(shot) or EDIT in tags(shot):
-        raise LifeError(f"{shot.name} is an edit itself. Add a scene that shows what its camera sees")
+    if strips.is_edit(shot) or (EDIT in tags(shot) and not shot.camera):
+        raise LifeError(
+            pgettext_rpt("{name} is an edit itself. Add a scene that shows what its camera sees").format(name=shot.name)
+        )
     if not shot.camera:
-        raise LifeError(f"The scene {shot.name} has no camera")
+        raise LifeError(pgettext_rpt("The scene {name} has no camera").format(name=shot.name))
 
 
 def new_edit(name: str, first_shot: Scene, size: tuple[int, int] | None = None) -> Scene:
@@ -61,7 +69,11 @@ def add_shot(edit: Scene, shot: Scene, entrance: Entrance) -> str | None:
     check_shot(shot)
     title, subtitle = entrance.title.strip(), entrance.subtitle.strip()
     if max(len(title.encode()), len(subtitle.encode())) > _LONGEST_TEXT:
-        raise LifeError(f"That is too long for a title card: keep each text to {_LONGEST_TEXT} letters or fewer")
+        raise LifeError(
+            pgettext_rpt("That is too long for a title card: keep each text to {most} letters or fewer").format(
+                most=_LONGEST_TEXT
+            )
+        )
     if entrance.sound:
         _check_sound(entrance.sound)
     fitting.fit(edit)
@@ -123,13 +135,13 @@ def _cross_fade(edit: Scene, before: Strip | None, after: Strip) -> None:
 
 def _check_sound(path: str) -> None:
     if not Path(path).is_file():
-        raise LifeError(f"The sound file {path} does not exist")
+        raise LifeError(pgettext_rpt("The sound file {path} does not exist").format(path=path))
     trial = bpy.data.scenes.new("Trial")
     strip = compat.strips(trial).new_sound("Trial", path, 1, 1)  # which takes any file, and gives it one frame
     is_sound = len(strips.frames(strip)) > 1
     bpy.data.batch_remove([trial, strip.sound])
     if not is_sound:
-        raise LifeError(f"{path} is not a sound that Blender can read")
+        raise LifeError(pgettext_rpt("{path} is not a sound that Blender can read").format(path=path))
 
 
 def _add_sound(edit: Scene, path: str, start: int) -> None:

@@ -10,6 +10,7 @@ from ....engine import LifeError
 from ...blender import compat, strips
 from ...blender.context import Context, main_window, stop_playing
 from ...blender.settings import Settings
+from ...blender.translations import pgettext_rpt
 from ...scene.new_scene import show_scene
 from ...ui.file_dialogs import chosen_path
 from ...ui.operators import Action
@@ -71,8 +72,12 @@ class LIFE3D_OT_add_to_edit(Action):
         title, subtitle, hold, fade = (self._option(shot, name) for name in ("title", "subtitle", "hold", "fade"))
         entrance = Entrance(title, subtitle, hold, fade, str(chosen_path(self.sound)) if self.sound else "")
         existing = bpy.data.scenes.get(self.edit) if self.edit else assembling.current_edit()
-        if existing and (not existing.is_editable or (existing.camera and not strips.is_edit(existing))):
-            raise LifeError(f"{existing.name} is not an edit that can be added to. Choose another name")
+        if existing and not assembling.can_be_added_to(existing):
+            raise LifeError(
+                pgettext_rpt("{name} is not an edit that can be added to. Choose another name").format(
+                    name=existing.name
+                )
+            )
         edit = existing or assembling.new_edit(self.edit or assembling.USUAL_NAME, shot)
         try:
             return assembling.add_shot(edit, shot, entrance)
@@ -148,7 +153,7 @@ class LIFE3D_OT_show_shot(Action):
 
     def act(self, context: Context) -> None:
         if self.scene not in bpy.data.scenes:
-            raise LifeError(f"There is no scene named {self.scene}")
+            raise LifeError(pgettext_rpt("There is no scene named {name}").format(name=self.scene))
         stop_playing(context)
         show_scene(bpy.data.scenes[self.scene], main_window(context))
 

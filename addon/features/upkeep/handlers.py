@@ -7,7 +7,7 @@ from ...blender.context import current_context
 from ...blender.updates import updates_are_off
 from ...run import Run, hidden_objects, lessons, placement, storage
 from ...run.materials import surface
-from ...scene import roles
+from ...scene import roles, teaching
 from ...ui.active_run import active_run
 from ...ui.state import WindowState
 from . import migration
@@ -15,6 +15,7 @@ from . import migration
 
 class _LastSeen(WindowState):
     objects: tuple[int, int] | None = None  # in the file and in the scene, when all was last in order
+    newest: int | None = None  # the greatest session_uid of any object then
 
 
 def _put_in_order(*_: object) -> None:
@@ -25,11 +26,22 @@ def _put_in_order(*_: object) -> None:
     lessons.forget_deleted()
 
 
+def _complete_newcomers() -> None:
+    """Only they: an older run may share a slicer, or lack its text, because the user wants it so."""
+    seen = _LastSeen.get()
+    newest, seen.newest = seen.newest, max((block.session_uid for block in bpy.data.objects), default=0)
+    if newest is not None:
+        for run in Run.among(block for block in bpy.data.objects if block.session_uid > newest):
+            if run.object.users_scene and not run.object.override_library and run.object.is_editable:
+                teaching.complete(run)
+
+
 def _on_update(scene: Scene, depsgraph: Depsgraph) -> None:
     if depsgraph.mode != "VIEWPORT" or updates_are_off.get():
         return
     if (objects := (len(bpy.data.objects), len(scene.objects))) != _LastSeen.get().objects:
         _put_in_order()
+        _complete_newcomers()
         _LastSeen.get().objects = objects
     if bpy.context.view_layer and (active := active_run(current_context())):
         surface.separate(active)  # only the one whose ramp the sidebar shows: there may be thousands of copies
@@ -41,4 +53,10 @@ def _on_update(scene: Scene, depsgraph: Depsgraph) -> None:
             lessons.carry_marker(run)
 
 
-HANDLERS = {"depsgraph_update_post": _on_update, "load_post": _put_in_order, "blend_import_post": _put_in_order}
+def _on_load(*_: object) -> None:
+    _put_in_order()
+    _LastSeen.get().newest = None
+    _complete_newcomers()
+
+
+HANDLERS = {"depsgraph_update_post": _on_update, "load_post": _on_load, "blend_import_post": _put_in_order}

@@ -97,8 +97,10 @@ def add_empties(scene: Scene, run: Run, labels: Sequence[Label]) -> None:
 def steer_empties(run: Run, labels: Sequence[Label]) -> None:
     """An empty whose object is gone stays where it is, since something may be following it."""
     empties, places = empties_of(run), _places(labels)
-    for empty, label in zip(empties, _heirs([(e[_KEY], e[_PLACE]) for e in empties], labels), strict=True):
-        if not label:
+    earlier = list(dict.fromkeys((empty[_KEY], empty[_PLACE]) for empty in empties))  # duplicates go together
+    heirs = dict(zip(earlier, _heirs(earlier, labels), strict=True))
+    for empty in empties:
+        if not (label := heirs[empty[_KEY], empty[_PLACE]]):
             for axis in range(3):
                 empty.driver_remove("location", axis)
             _drive(empty, run, f'["{PRESENT}"]', -1, [(0, 0)])

@@ -10,7 +10,7 @@ from .label_nodes import labels, objects
 from .storage import Piece, field, piece
 
 MOST_LABELS = 12
-FOLLOWED = "Fade", "Explode", "Slice", "Cut"  # inputs that drivers copy from the run's modifier
+FOLLOWED = "Generation", "Fade", "Explode", "Slice", "Cut"  # inputs that drivers copy from the run's modifier
 
 
 def _parts(vector: Socket) -> Socket:
@@ -100,13 +100,15 @@ def group(tree: Tree) -> None:
     )
     most = tree.input("Most Labels", "Int", "In the picture at once", default_value=MOST_LABELS, min_value=0)
     fade = tree.input("Fade", "Float", "The run's own, with which its labels shrink away", min_value=0, max_value=1)
-    gap, slices, slicer, cut = (
-        tree.input(name, kind, "The run's own, which its labels follow", "Layers and Slicer")
-        for name, kind in (("Explode", "Float"), ("Slice", "Bool"), ("Slicer", "Object"), ("Cut", "Int"))
+    kinds = {"Generation": "Float", "Explode": "Float", "Slice": "Bool", "Slicer": "Object", "Cut": "Int"}
+    generation, gap, slices, slicer, cut = (
+        tree.input(name, kind, "The run's own, which the overlays follow", "From the Run")
+        for name, kind in kinds.items()
     )
     with tree.frame("The run and the captions"):
         source = tree.add("GeometryNodeObjectInfo", run)
-        time = source["Geometry"].sample(tree.attribute("life_generation"), 0)
+        clock = tree.attribute("life_generation")  # which cannot be switched on in a linked run
+        time = source["Geometry"].sample(clock["Exists"], 0).pick(generation, source["Geometry"].sample(clock, 0))
         to_own = tree.add("GeometryNodeObjectInfo", run, transform_space="RELATIVE")["Transform"]
         position, words = tree.add("GeometryNodeInputPosition"), tree.add("GeometryNodeObjectInfo", captions)
         to_picture = tree.add("GeometryNodeObjectInfo", captions, transform_space="RELATIVE")["Transform"]

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import seen
 from bl_ext.user_default.life3d.addon.blender import compat
-from bl_ext.user_default.life3d.addon.run import Run, lessons, timing
+from bl_ext.user_default.life3d.addon.run import Run, lessons, placement, timing
 from bl_ext.user_default.life3d.addon.run.instancing.modifier import can_teach
 from bl_ext.user_default.life3d.addon.scene import notes as scene_notes
 from bl_ext.user_default.life3d.engine import Pattern, Region, World
@@ -232,3 +232,13 @@ def test_a_saved_file_writes_the_label_without_the_extension(tmp_path):
     has_extension, places = json.loads((tmp_path / "a.json").read_text())
     bpy.context.scene.frame_set(frame)
     assert not has_extension and np.allclose(places, written(run), atol=1e-3) and len(places) > len(first) > 0
+
+
+def test_exploded_layers_around_a_site_are_in_the_picture_with_the_label_just_beneath_them():
+    run = Run(seen.new_scene("4555-glider", generations=4))
+    bpy.ops.life3d.explain_cell()
+    bpy.ops.life3d.explode()
+    around = np.argwhere(np.ones((3, 3, 3))) - 1 + lessons.explained_site(run) - run.origin
+    label = seen.on_screen(written(run))[:, 1]
+    heights = seen.on_screen(placement.moved(around, run.to_world @ lessons.exploding(run)))[:, 1]
+    assert heights.max() < 0.8 and label.min() > -1 and 0 < heights.min() - label.max() < 0.2
