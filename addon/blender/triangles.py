@@ -6,7 +6,6 @@ from mathutils import Matrix
 
 from ...engine import LifeError
 from ...engine.lattices import Array
-from ..blender.translations import pgettext_rpt
 from . import arrays
 from .translations import pgettext_rpt
 

@@ -15,7 +15,7 @@ from ..scene.staging import staged_run
 from ..scene.viewport import fit_camera_views
 from ..ui.active_run import changeable_run
 from ..ui.operators import Action
-from ..ui.panels import StandingPanel, paragraph
+from ..ui.panels import StandingPanel, heading_button, paragraph
 from ..ui.properties import choice, on_change
 
 _ASPECTS = {"landscape": (16, 9), "square": (9, 9), "portrait": (9, 16)}
@@ -135,8 +135,11 @@ class LIFE3D_PT_camera(StandingPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def fill_heading(self, context: Context, layout: UILayout) -> None:
-        if scene_settings(context.scene).note:
+        scene = context.scene
+        if scene_settings(scene).note:
             layout.label(icon="ERROR")
+        if scene_settings(scene).unframed and staged_run(scene) and camera.is_ours(scene):
+            heading_button(layout).operator("life3d.frame")
 
     def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
         scene = context.scene

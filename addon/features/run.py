@@ -11,12 +11,9 @@ from ..blender.context import Context, is_playing
 from ..blender.settings import Settings
 from ..blender.translations import pgettext_iface
 from ..run import Run, scenarios, timing
-from ..scene import camera
-from ..scene.settings import scene_settings
-from ..scene.staging import staged_run
 from ..ui import live
 from ..ui.active_run import active_run, changeable_run
-from ..ui.panels import RunPanel, StandingPanel, paragraph, rule_in_words
+from ..ui.panels import RunPanel, StandingPanel, heading_button, paragraph, rule_in_words
 from ..ui.properties import rule_field
 from ..ui.tasks import Task
 
@@ -85,12 +82,11 @@ class LIFE3D_PT_run(StandingPanel):
         run, playing = active_run(context), is_playing(context)
         if run and (run.settings.note or not run.modifier):
             layout.label(icon="ERROR")
-        button = layout.row()
-        button.ui_units_x, button.active = 5, run is not None
+        button = heading_button(layout)
+        button.active = run is not None
         button.operator(
             "screen.animation_play", text="Pause" if playing else "Play", icon="PAUSE" if playing else "PLAY"
         )
-        layout.separator()
 
     def fill_for(self, context: Context, layout: UILayout, run: Run) -> None:
         run.check_changeable()
@@ -116,8 +112,6 @@ class LIFE3D_PT_run(StandingPanel):
                 )
         elif settings.note:
             paragraph(context, layout, settings.note, "ERROR")
-        if scene_settings(scene := context.scene).unframed and staged_run(scene) == run and camera.is_ours(scene):
-            layout.operator("life3d.frame", icon="VIEW_CAMERA")
 
 
 class LIFE3D_PT_space(RunPanel):

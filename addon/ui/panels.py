@@ -149,6 +149,14 @@ def rule_in_words(context: Context, layout: UILayout, text: str, parse: Callable
         paragraph(context, layout, parse(text).words, translate=False).active = False
 
 
+def heading_button(layout: UILayout) -> UILayout:
+    """The place for one in a panel's heading."""
+    row = layout.row()
+    row.ui_units_x = 5
+    layout.separator()
+    return row
+
+
 def hint(layout: UILayout, text: str) -> None:
     """A few grey words in a panel's heading."""
     row = layout.row()

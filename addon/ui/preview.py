@@ -6,8 +6,8 @@ from bpy.types import Scene, Window
 from ...engine.film.bake import Bake
 from ..blender.context import Context, main_window, required
 from ..blender.updates import without_updates
-from ..scene import staging
-from ..scene.new_scene import create_scene, show_scene
+from ..scene import preferences, staging
+from ..scene.new_scene import create_preferred_scene, show_scene
 from ..scene.runs import update_run
 from ..scene.staging import staged_run
 from .entrants import Previews, is_preview
@@ -25,12 +25,12 @@ def show(bake: Bake, window: Window, name: str = LAB, restyled: bool = False) ->
             run.object.name = bake.scenario.title
         with without_updates():
             run.settings.frames = bake.view.frames
-        update_run(run, bake, restyled=restyled or other_lattice)
+        update_run(run, preferences.styled(bake), restyled=restyled or other_lattice)
         staging.restage(scene, run)
         if scene.name in NAMES:
             scene.name = name
     else:
-        scene = create_scene(bake)
+        scene = create_preferred_scene(bake)
         scene.name = name
     Previews.get().stamps.add(required(staged_run(scene)).settings.stamp)
     if window.scene != scene:

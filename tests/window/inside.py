@@ -42,6 +42,13 @@ def open_sidebar():
     viewport().spaces.active.show_region_ui = True
 
 
+def draw_plainly():
+    """Drawing without a graphics card is most of a test's cost."""
+    space = viewport().spaces.active
+    space.shading.type, space.overlay.show_overlays, space.show_gizmo = "WIREFRAME", False, False
+    bpy.context.preferences.system.viewport_aa = "OFF"
+
+
 def choose_tab():
     try:
         sidebar().active_panel_category = "Life3D"

@@ -4,6 +4,7 @@ ROWS = "[(row.name, row.count) for row in bpy.context.window_manager.life3d_cens
 
 
 def test_the_census_follows_the_frame_and_frames_an_object(window, screenshots):
+    window.ask("draw_plainly()")
     window.ask("bpy.ops.life3d.new_scene(preset='table-3-soup')")
     window.show_only("census")
     window.ask("window.scene.frame_set(window.scene.frame_end)")
@@ -28,6 +29,7 @@ def test_the_census_follows_the_frame_and_frames_an_object(window, screenshots):
 
 
 def test_clicks_lift_a_run_and_make_a_soup(window, screenshots):
+    window.ask("draw_plainly()")
     window.ask("bpy.ops.life3d.new_scene(preset='pulsar')")
     window.show_only("lift", "soup")
     window.screenshot(screenshots / "soup-and-lift.png")

@@ -4,6 +4,7 @@ SETTINGS = "bpy.context.window_manager.life3d_discover"
 
 
 def test_escape_keeps_the_finds_and_a_click_plays_one(window, screenshots):
+    window.ask("draw_plainly()")
     window.ask("from bl_ext.user_default.life3d.addon.features.discover.settings import Discoveries")
     window.show_only("discover")
     window.ask(f"{SETTINGS}.rule, {SETTINGS}.soups = '4555', 10**8")

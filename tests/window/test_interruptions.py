@@ -60,11 +60,9 @@ def begin():
         bpy.ops.life3d.add("EXEC_DEFAULT", True, preset="4555-glider", generations=4)
 
 gate = threading.Event()
-# Drawing without a graphics card is most of the cost.
+draw_plainly()
 space = viewport().spaces.active
-space.shading.type, space.overlay.show_overlays, space.show_gizmo = "WIREFRAME", False, False
 space.show_region_toolbar = space.show_region_header = False
-bpy.context.preferences.system.viewport_aa = "OFF"
 """
 SMALL = 400
 IN_VIEWPORT = 150, HEIGHT - 180

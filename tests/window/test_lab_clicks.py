@@ -47,6 +47,7 @@ def test_search_watch_and_render(window, screenshots, tmp_path):
 
 
 def test_a_part_moves_snaps_and_undoes(window, screenshots):
+    window.ask("draw_plainly()")
     window.click("life3d.new_scene", shares=[0.62])
     window.until("window.scene.life3d.staged")
     window.show_only("compose")
@@ -72,6 +73,7 @@ def test_a_part_moves_snaps_and_undoes(window, screenshots):
 
 
 def test_a_click_on_a_survivor_places_the_part(window, screenshots):
+    window.ask("draw_plainly()")
     window.ask("bpy.ops.life3d.new_scene(preset='figure-10'); bpy.ops.life3d.edit_parts(); bpy.ops.ed.undo_push()")
     window.show_only("compose")
     window.ask(f"from {COMPOSE}.forecasts import Outlook")

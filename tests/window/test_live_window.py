@@ -20,11 +20,9 @@ def state():
 
 chosen = bpy.context.window_manager.life3d_soup
 chosen.size, chosen.generations = (12, 12, 12), 12
-# Drawing without a graphics card is most of the cost.
+draw_plainly()
 space = viewport().spaces.active
-space.shading.type, space.overlay.show_overlays, space.show_gizmo = "WIREFRAME", False, False
 space.show_region_toolbar = space.show_region_header = space.show_object_viewport_mesh = False
-bpy.context.preferences.system.viewport_aa = "OFF"
 """
 PLAYING = "window.screen.is_animation_playing"
 

@@ -32,10 +32,7 @@ def frame_and_room():
     frame = min(xs) + main.x, min(ys) + main.y, max(xs) + main.x, max(ys) + main.y
     return frame, (regions["TOOLS"].x + regions["TOOLS"].width, main.y, sidebar().x, regions["TOOL_HEADER"].y)
 
-# Drawing without a graphics card is most of the cost.
-space = viewport().spaces.active
-space.shading.type, space.overlay.show_overlays, space.show_gizmo = "WIREFRAME", False, False
-bpy.context.preferences.system.viewport_aa = "OFF"
+draw_plainly()
 """
 STEPS = [
     "None",
