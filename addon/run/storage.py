@@ -56,7 +56,7 @@ def write_table(mesh: Mesh, table: Table, lead_in: Table | None, to_local: Matri
     del sites
     padded = np.empty(size + ANCHORS, np.int32)
     for name, data_type in _COLUMNS.items():
-        if name not in _OPTIONAL or columns[name].any():
+        if name not in _OPTIONAL or columns[name].view(bool).any():  # many times quicker than on numbers
             column = padded if data_type == "INT" else padded.view(np.float32)
             column[: len(columns[name])], column[len(columns[name]) :] = columns[name], 0
             arrays.write_attribute(mesh, name, data_type, column)

@@ -5,6 +5,7 @@ import numpy as np
 from ..lattices import Array
 
 ANCHORS = 4  # a corner of a box, and its neighbours along X, Y and Z
+_ROW = 256  # sites
 _SLACK, _ROUNDING = 0.05, 1e-5  # of a site, and of a coordinate
 
 
@@ -13,9 +14,17 @@ def with_anchors(sites: Array, size: int) -> Array:
 
     A wide box tells the turn and the scale more exactly than a small one.
     """
-    low, high = np.transpose([(line.min(), line.max()) if len(line) else (0, 0) for line in sites.T])
+    low, high = (_extreme(end, sites) if len(sites) else np.zeros(3) for end in (np.minimum, np.maximum))
     anchors = low - 0.5 + np.vstack([np.zeros(3), np.diag(high - low + 1.0)])
     return np.concatenate([sites, np.zeros((size - len(sites), 3), np.float32), anchors], dtype=np.float32)
+
+
+def _extreme(end: np.ufunc, sites: Array) -> Array:
+    """On each axis. numpy is many times quicker over long rows, so many sites are first made into one."""
+    whole = len(sites) // _ROW * _ROW
+    rows = sites[:whole].reshape(-1, 3 * _ROW)
+    extreme: Array = end.reduce(np.vstack([end.reduce(rows).reshape(-1, 3), sites[whole:]]) if whole else sites)
+    return extreme
 
 
 def from_anchors(sites: Array, positions: Array) -> Array:

@@ -23,6 +23,7 @@ _CORNER = Direction(*np.radians([42, 27]))
 _RISEN = Direction(*np.radians([14, 30]))
 _CLOSER = 0.8  # of the usual distance, which keeps a few sites around even one cell
 _STREAM_SWEEP = 36  # degrees, which fit between two streams at right angles
+_DIRECTIONS = np.array(list(product((-2, -1, 0, 1, 2), repeat=3))[:63], np.float32)  # one of each opposite pair, and 0
 _EDGE_ON, _RISING = 0.1, 0.6  # shares of the shot
 _GAIN, _MOST_GAIN = 0.45, 2.6  # the power of its growth by which a subject gains on the frame, and the limit to that
 
@@ -100,8 +101,8 @@ def outermost(cells: Array) -> Array:
     """The outermost cells in many directions, and a sample of the rest."""
     if len(cells) < 300:
         return cells.astype(float)
-    directions = np.array(list(product((-2, -1, 0, 1, 2), repeat=3)), np.float32)
-    furthest = cells[(directions @ cells.T).argmax(axis=1)]
+    reach = _DIRECTIONS @ np.ascontiguousarray(cells.T, np.float32)
+    furthest = cells[np.concatenate([reach.argmax(axis=1), reach[-2::-1].argmin(axis=1)])]
     return np.concatenate([furthest, cells[:: len(cells) // 150]]).astype(float)
 
 
