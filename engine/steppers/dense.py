@@ -110,7 +110,7 @@ class Dense(Stepper):
                 self._swap_grids()
         if self.recorder and flips:
             times, grid = range(first + 1, self.generation + 1), Grid(self._origin, self._shape)
-            self.recorder.add(np.concatenate(flips), times, list(map(len, flips)), grid)
+            self.recorder.add(np.concatenate(flips) if flips[1:] else flips[0], times, list(map(len, flips)), grid)
         return self._fits()
 
     def _compute_next(self) -> None:

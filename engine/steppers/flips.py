@@ -127,11 +127,14 @@ def _stretch_job(keys: list[Array], times: list[int], stretch: range) -> Job[tup
     sites = np.concatenate(keys, dtype=np.intp)
     sites -= stretch.start
     tally = np.bincount(sites, minlength=len(stretch))
-    cursors, paired, reported = tally.cumsum(dtype=np.intp) - tally, np.empty(len(sites), np.int32), 0
+    cursors, reported = tally.cumsum(dtype=np.intp) - tally, 0
+    paired = np.empty(len(sites), np.result_type(*map(np.min_scalar_type, (min(times), max(times)))))  # to stay cached
     for time, (start, stop) in zip(times, pairwise(accumulate(map(len, keys), initial=0)), strict=True):
         flipped = sites[start:stop]
-        places = cursors.take(flipped)
-        paired[places], cursors[flipped] = time, places + 1
+        places = cursors.take(flipped, mode="wrap")  # which checks less than the default
+        paired[places] = time
+        places += 1
+        cursors[flipped] = places
         if stop > reported + _FLIPS_PER_PAUSE:
             reported = stop
             yield stop / len(sites)
