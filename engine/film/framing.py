@@ -173,7 +173,7 @@ def _without_far_gliders(table: Table, rows: list[Array]) -> list[Array]:
     """Gliders count until they are well clear of everything else, or the rest would shrink to a dot."""
     staying = np.concatenate([table.site[found[table.kind[found] != Behaviour.GLIDER]] for found in rows])
     places = [table.site[found] for found in rows]
-    if not len(staying):
+    if len(staying) in (0, sum(map(len, rows))):
         return places
     low, high = staying.min(axis=0), staying.max(axis=0)
     reach = max(6 + min(0.25 * (high - low).max(), 14), _STREAM_SHOWN * streams(table).spacing)
