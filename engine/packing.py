@@ -101,6 +101,12 @@ def blocks(length: int, size: int = 1 << 16) -> Iterator[slice]:
     return (slice(start, min(start + size, length)) for start in range(0, length, size))
 
 
+def narrowed(integers: Array) -> Array:
+    """In the smallest type that holds them. Looking many up is then twice as quick, and a stable sort is linear."""
+    ends = integers.min(initial=0), integers.max(initial=0)
+    return integers.astype(np.result_type(*map(np.min_scalar_type, ends)))
+
+
 def firsts(keys: Array) -> Array:
     """For each of the sorted `keys`, whether it starts a group of equal ones."""
     starts = np.empty(len(keys), bool)

@@ -14,7 +14,7 @@ import numpy as np
 from ..history import History
 from ..jobs import Job
 from ..lattices import Array
-from ..packing import Packing, blocks, firsts
+from ..packing import Packing, blocks, firsts, narrowed
 from ..pattern import Pattern
 from ..world import World
 
@@ -49,11 +49,10 @@ def descent_job(history: History, world: World, heritage: Heritage) -> Job[Desce
     """Pass values down from the seed, whose cells keep their own. So values blend where parts meet."""
     values, steps = heritage.own.astype(np.float32), np.zeros((len(history.births), 3), np.int8)
     slots, inherits = _Slots(history, world), bool(heritage.own.any())
-    time_type = np.min_scalar_type(len(history))  # numpy sorts small integers by radix, in linear time
-    births, deaths = (times.clip(0).astype(time_type) for times in (history.births, history.deaths))
+    births, deaths = narrowed(history.births.clip(0)), narrowed(history.deaths.clip(0))
     order = births.argsort(kind="stable")
     births, deaths, own_slots = births.take(order), deaths.take(order), slots.own.take(order)
-    latest, ends = np.zeros(slots.count * inherits, np.int32), np.zeros(slots.count, time_type)
+    latest, ends = np.zeros(slots.count * inherits, np.int32), np.zeros(slots.count, deaths.dtype)
     is_first, seeds, entered = firsts(births), int(births.searchsorted(1)), 0
     for block in blocks(len(order) - seeds, _BIRTHS_AT_ONCE):
         start, stop = seeds + block.start, seeds + block.stop

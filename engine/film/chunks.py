@@ -11,6 +11,7 @@ import numpy as np
 
 from ..history import running_count
 from ..lattices import Array
+from ..packing import narrowed
 
 _ROWS_PER_CELL = 4  # that a generation may read, for each one that it shows
 
@@ -28,8 +29,7 @@ def chunks(since: Array, stop: Array, length: int, free_rows: int) -> list[Chunk
 
     A generation may always read `free_rows`.
     """
-    # numpy sorts small integers by radix, in linear time.
-    order = np.argsort(since.astype(np.min_scalar_type(length)), kind="stable")
+    order, stop = narrowed(since).argsort(kind="stable"), narrowed(stop)
     begun, ended = running_count(since, length), running_count(stop, length)
     most_rows, begun_by = np.maximum(_ROWS_PER_CELL * (begun - ended), free_rows).tolist(), begun.tolist()
     found: list[Chunk] = []

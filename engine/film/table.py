@@ -18,7 +18,7 @@ from ..analysis.spans import Spans
 from ..errors import LifeError
 from ..history import History, running_count
 from ..lattices import Array, Vector, vector
-from ..packing import blocks, firsts
+from ..packing import blocks, firsts, narrowed
 from ..pattern import Pattern
 from ..spaces import Space
 from ..world import World
@@ -189,7 +189,7 @@ def tabulate(
         origin=origin,
         site=_local_sites(history, origin, lifetime),
         lifetime=lifetime,
-        birth=history.births.take(lifetime),
+        birth=narrowed(history.births).take(lifetime).astype(np.int32),
         death=rows.death,
         since=rows.since,
         until=rows.until,

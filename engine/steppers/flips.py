@@ -13,7 +13,7 @@ import numpy as np
 
 from ..jobs import Job, subtask
 from ..lattices import Array, Vector
-from ..packing import Packing, blocks, distinct, unravel
+from ..packing import Packing, blocks, distinct, narrowed, unravel
 
 _LEAST_STRETCH = 1 << 16  # sites
 _FLIPS_PER_PAUSE = 1 << 19
@@ -128,7 +128,7 @@ def _stretch_job(keys: list[Array], times: list[int], stretch: range) -> Job[tup
     sites -= stretch.start
     tally = np.bincount(sites, minlength=len(stretch))
     cursors, reported = tally.cumsum(dtype=np.intp) - tally, 0
-    paired = np.empty(len(sites), np.result_type(*map(np.min_scalar_type, (min(times), max(times)))))  # to stay cached
+    paired = np.empty(len(sites), narrowed(np.array(times, np.int32)).dtype)
     for time, (start, stop) in zip(times, pairwise(accumulate(map(len, keys), initial=0)), strict=True):
         flipped = sites[start:stop]
         places = cursors.take(flipped, mode="wrap")  # which checks less than the default

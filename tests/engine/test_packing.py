@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from life3d.engine import LifeError
-from life3d.engine.packing import Packing, among, distinct, unravel
+from life3d.engine.packing import Packing, among, distinct, narrowed, unravel
 
 coordinates = st.builds(int.__add__, st.sampled_from([0, 10**6, -(10**17), 10**18]), st.integers(-9, 0))
 points = st.lists(st.tuples(*[coordinates] * 3), min_size=1, max_size=20)
@@ -55,3 +55,9 @@ def test_distinct_and_among(keys, others):
     ordered = distinct(np.array(others, np.int64))
     assert ordered.tolist() == sorted(set(others))
     assert among(np.array(keys, np.int64), ordered).tolist() == [key in others for key in keys]
+
+
+@pytest.mark.parametrize("values", [[], [255], [256], [-1, 255], [-129, 3], [-1, 2**16], [2**31 - 1]])
+def test_narrowed_integers_keep_their_values(values):
+    narrow = narrowed(np.array(values, np.int32))
+    assert narrow.tolist() == values and (narrow.itemsize == 1) == (values in ([], [255]))

@@ -1,6 +1,7 @@
 """Recovering the transform that was applied to a mesh."""
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from strategies import patterns
@@ -59,3 +60,10 @@ def test_a_vertex_that_was_moved_by_hand_is_noticed(matrix):
     edited = sites.copy()
     edited[7, 1] += 0.2
     assert not agree(sites, transformed(edited, matrix), matrix)
+
+
+@pytest.mark.parametrize("count", [1, 255, 256, 257, 1000])
+def test_the_anchors_box_is_half_a_site_outside_the_sites(count):
+    sites = np.random.default_rng(count).integers(-9999, 9999, (count, 3)).astype(np.float32)
+    anchors = with_anchors(sites, count)[-ANCHORS:]
+    assert np.array_equal([anchors[0], np.diag(anchors[1:])], [sites.min(axis=0) - 0.5, sites.max(axis=0) + 0.5])
