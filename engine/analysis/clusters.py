@@ -21,8 +21,8 @@ from .groups import Cells
 TOUCHING = 1
 SHARING = 2  # cells further apart than this have no neighbour in common
 
+_FEW_CELLS = 1000  # are simply searched
 # In a crowd, a table with an entry for every site is quicker than searching: twice as quick for a 60^3 soup.
-_TABLE_MIN_CELLS = 1000
 _TABLE_MAX_SITES_PER_CELL = 200
 # A few cells search all their lines in one call, which halved the time for a 6^3 soup. Many would only waste memory.
 _SEARCHES_AT_ONCE = 20_000
@@ -128,7 +128,16 @@ def _stretches_in_reach(packing: Packing) -> tuple[Array, Array]:
 
 def _key_finder(keys: Array) -> Callable[[Array], Array]:
     """A function that gives the index of the first of the sorted keys at or after each site. They start at 0."""
-    if len(keys) <= _TABLE_MIN_CELLS or keys[-1] >= _TABLE_MAX_SITES_PER_CELL * len(keys):
+    if len(keys) <= _FEW_CELLS:
         return keys.searchsorted
+    if keys[-1] >= _TABLE_MAX_SITES_PER_CELL * len(keys):
+        return lambda sites: np.array([_merged_indices(keys, line) for line in sites], np.int64)
     table = np.arange(len(keys) + 1, dtype=np.int32).repeat(np.diff(keys, prepend=-1, append=keys[-1] + 1))
     return lambda sites: table.take(sites, mode="clip")
+
+
+def _merged_indices(keys: Array, sites: Array) -> Array:
+    """`keys.searchsorted(sites)`, for sorted sites. The stable sort merges the two, in under half the time."""
+    is_site = np.concatenate([sites, keys]).argsort(kind="stable") < len(sites)
+    indices: Array = np.flatnonzero(is_site) - np.arange(len(sites), dtype=np.int64)
+    return indices

@@ -6,8 +6,11 @@ repeat. That cycle is the emitter with all its sparks and unfinished output, and
 and however young it was.
 """
 
+from functools import cache
+
 import numpy as np
 
+from ..history import History
 from ..jobs import Job
 from ..lattices import Array, vector
 from ..packing import distinct
@@ -49,10 +52,13 @@ def emitter_job(pattern: Pattern, world: World, repeat: Repeat, limit: int) -> J
         if left > most_left:  # what is not output keeps growing, so it is no smoke
             return None
         most_left = max(3 * left // 2, _MUCH_SMOKE)
-        if output:
+        multiples = [
+            Repeat(0, times * repeat.period, vector(times * step for step in repeat.displacement))
+            for times in range(1, min(laps // FIRST_LAPS, limit // repeat.period) + 1)
+        ]
+        if output and (likely := _likely_repeats(history, Timetable(output, world), multiples)):
             rest, since = _without_output(lookup, output, world)
-            for times in range(1, min(laps // FIRST_LAPS, limit // repeat.period) + 1):
-                longer = Repeat(0, times * repeat.period, vector(times * step for step in repeat.displacement))
+            for longer in likely:
                 if found := _steady_cycle(rest, output, since, world, longer):
                     return (yield from _least_emitter_job(*found, world, longer, limit))
         laps *= 2
@@ -81,6 +87,20 @@ def _output_job(pattern: Pattern, world: World, repeat: Repeat) -> Job[list[Plac
 def _keeps_pace(member: Member, repeat: Repeat) -> bool:
     steps = zip(member.displacement, repeat.displacement, strict=True)
     return all(own * repeat.period == other * member.species.period for own, other in steps)
+
+
+def _likely_repeats(history: History, output: Timetable, repeats: list[Repeat]) -> list[Repeat]:
+    """Those with which, in some lap, all that cannot be output comes back. Taking a run apart is far slower."""
+    whole = cache(history.__getitem__)
+    surely_own = cache(lambda generation: whole(generation) - output.at(generation - history.generations))
+    return [
+        repeat
+        for repeat in repeats
+        if any(
+            surely_own(start).shift(repeat.displacement) <= whole(start + repeat.period)
+            for start in reversed(range(repeat.period, len(history) - 2 * repeat.period, repeat.period))
+        )
+    ]
 
 
 def _steady_cycle(
