@@ -105,7 +105,7 @@ def _sifted_job(recipe: GroupRecipe, numbers: range, limit: int, budget: int) ->
     follower, count = Follower(World(recipe.rule), budget), sifted.count_left()
     left: dict[int, Counter[Species]] = {}
     for soups in sifted.rest(_FIRST_FOLLOWED, max(1, MAX_HELD // max(budget, 2000))):
-        job = follower.outcomes_job(soups, limit - int(sifted.ages[soups.ids].min()))
+        job = follower.outcomes_job(soups, limit - sifted.ages[soups.ids])
         outcomes = yield from subtask(job, (1 + len(left) / count) / 2, (1 + (len(left) + len(soups)) / count) / 2)
         for place, outcome in zip(soups.ids.tolist(), outcomes, strict=True):
             sifted.fates[place], left[place] = outcome.fate, outcome.species

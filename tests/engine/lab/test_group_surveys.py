@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from life3d.engine import CUBIC, FCC, SQUARE, LifeError, Rule, World, census, identify
+from life3d.engine.batch import Batch
 from life3d.engine.jobs import finish
 from life3d.engine.lab import hunt
 from life3d.engine.lab.finds import finds_in
+from life3d.engine.lab.following import Follower
 from life3d.engine.lab.settling import Fate
 from life3d.engine.lab.soup_series import GroupRecipe
 from life3d.engine.lab.survey import sift_soups_job, survey
@@ -33,6 +35,17 @@ def test_the_sieve_agrees_with_stepping_each_soup(rule, group, size):
             assert later == rest[number]
         else:
             assert bool(later) == (fate == Fate.SETTLED) and world.advance(later, 12) == later
+
+
+@pytest.mark.parametrize(("rule", "group"), [("3,6/5/2/M", "C4v-edge-z"), ("B36/S23", "C2")])
+def test_a_soup_has_the_same_outcome_alone_as_among_others(rule, group):
+    recipe, world = GroupRecipe(Rule.parse(rule), 10, None, 0, group), World(rule)
+    soups = [soup for number in range(9, 40) if (soup := world.advance(recipe.soup(number), 24))]
+    limits = 190 + 7 * (np.arange(len(soups), dtype=np.int64) % 5)
+    together = finish(Follower(world, 1200).outcomes_job(Batch.of(soups), limits))
+    assert len({outcome.fate for outcome in together}) > 1 and any(outcome.species for outcome in together)
+    for soup, limit, outcome in zip(soups[:5], limits.tolist(), together, strict=False):
+        assert finish(Follower(world, 1200).outcomes_job(Batch.of([soup]), limit)) == [outcome]
 
 
 def test_a_soup_keeps_its_cells_whichever_groups_are_chosen():
