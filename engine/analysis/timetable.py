@@ -1,6 +1,6 @@
 """Where some objects are in any generation, past or to come, if each goes on as it does now."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import lcm
 
 import numpy as np
@@ -50,15 +50,31 @@ class Timetable:
         low = self._phases.low.T - self._phases.low.min(axis=1) - travel  # from a near corner, to be exact as floats
         high = low + self._phases.sides.T - 1
         pairs = approaching_boxes(np.minimum.reduceat(low, starts), np.maximum.reduceat(high, starts), velocities)
-        if (velocities[pairs[:, 0]] != velocities[pairs[:, 1]]).any():
-            return False
-        # Near neighbours that keep their distance may still clash in some later phase.
-        neighbours = [self._objects[index] for index in sorted(set(pairs.ravel().tolist()))]
-        period = lcm(*(len(one.member.phases) for one in neighbours))
-        if not neighbours or period > MAX_JOINT_PERIOD:
-            return not neighbours
-        near = Timetable(neighbours, self._world)
-        return self._world.advance(near.at(0), period) == near.at(period)
+
+        def cells_of(indices: list[int], generation: int) -> Pattern:
+            return Timetable([self._objects[index] for index in indices], self._world).at(generation)
+
+        return never_clash(pairs, velocities, self._periods.tolist(), cells_of, self._world)
+
+
+def never_clash(
+    pairs: Array,
+    velocities: Array,
+    periods: Sequence[int],
+    cells_of: Callable[[list[int], int], Pattern],
+    world: World,
+) -> bool:
+    """Whether it is sure that the `approaching_boxes` of some objects leave each other alone.
+
+    `cells_of` gives the cells that some of the objects would have in a generation, if undisturbed.
+    """
+    if (velocities[pairs[:, 0]] != velocities[pairs[:, 1]]).any():
+        return False
+    # Near neighbours that keep their distance may still clash in some later phase.
+    if not (neighbours := sorted(set(pairs.ravel().tolist()))):
+        return True
+    period = lcm(*(periods[index] for index in neighbours))
+    return period <= MAX_JOINT_PERIOD and world.advance(cells_of(neighbours, 0), period) == cells_of(neighbours, period)
 
 
 def approaching_boxes(low: Array, high: Array, velocities: Array) -> Array:

@@ -96,6 +96,8 @@ class Follower:
     def _lasting_job(self, course: Course, way: int) -> Job[int]:
         """For how many generations the object is there, from the one it was found in and going one `way` in time."""
         most = len(self._history) - course.found_in if way > 0 else course.found_in + 1
+        if len(course.cycle.sites) == 1 and not course.step.any():
+            return min(most, self._standing(course, way))
         done, stride = 0, _FIRST_STRIDE
         while done < most:
             generations = course.found_in + way * np.arange(done, min(done + stride, most), dtype=np.int64)
@@ -107,12 +109,32 @@ class Follower:
             yield 0.0
         return done
 
-    def _states(self, sites: Array, generations: Array) -> Array:
-        """By the latest lifetime to have begun at each site. An empty one has 0."""
-        history = self._history
+    def _standing(self, course: Course, way: int) -> int:
+        """The same for a still life, which is there until one of its sites changes. It may pass the history's end."""
+        history, now = self._history, course.found_in
+        sites, states = course.at(np.array([now], np.int64), self._space)
+        if (self._states(sites, np.array([[now]], np.int64)) != states).any():
+            return 0
+        rows, sites, is_alive = self._latest_rows(sites, now)[0], sites[0], states[0] > 0
+        if way > 0:
+            later = np.minimum(rows + 1, len(history.births) - 1)
+            is_next = (history.sites[later] == sites).all(axis=1) & (history.births[later] > now)
+            changes = np.append(history.deaths[rows[is_alive]], history.births[later[is_next]])
+            return int(changes.min()) - now
+        has_lived = (history.sites[rows] == sites).all(axis=1) & (history.births[rows] <= now)
+        changes = np.append(history.births[rows[is_alive]], history.deaths[rows[has_lived & ~is_alive]] + history.decay)
+        return now + 1 - int(changes.max())
+
+    def _latest_rows(self, sites: Array, generations: Array | int) -> Array:
+        """Of the last lifetime to have begun at each site. Without one, it is the row before where that would be."""
         keys = self._packing.pack(sites.clip(self._low, self._high).reshape(-1, 3).T).reshape(sites.shape[:2])
         wanted = self._site_keys.searchsorted(keys).astype(np.int64) * self._span + generations
-        rows = self._keys.searchsorted(wanted, "right") - 1
+        rows: Array = self._keys.searchsorted(wanted, "right") - 1
+        return rows
+
+    def _states(self, sites: Array, generations: Array) -> Array:
+        """An empty site has 0."""
+        history, rows = self._history, self._latest_rows(sites, generations)
         deaths = history.deaths[rows]
         is_there = (history.sites[rows] == sites).all(axis=2) & (history.births[rows] <= generations)
         states: Array = np.maximum(generations + 2 - deaths, 1) * (is_there & (generations < deaths + history.decay))

@@ -1,7 +1,6 @@
 """The objects that the patterns of a batch have come down to, and whether they will leave each other alone."""
 
 from functools import lru_cache
-from math import lcm
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +9,13 @@ from ..analysis.objects import Located, splitting
 from ..analysis.orientations import image_hashes, symmetry_matrices
 from ..analysis.recognition import LIMIT
 from ..analysis.species import Species
+from ..analysis.timetable import never_clash
 from ..batch import Batch
 from ..jobs import Job
 from ..lattices import Array, Vector, vector
 from ..pattern import Pattern
 from ..world import World
 from .bodies import Body, approaching_pairs
-
-MAX_JOINT_PERIOD = LIMIT**2  # of near neighbours that are run to see whether they clash
 
 
 class Relic(NamedTuple):
@@ -79,19 +77,11 @@ def bodies_if_parted(objects: list[Located], world: World) -> list[PlacedBody] |
     bodies = [one.body for one in placed]
     pairs = approaching_pairs(bodies, np.array([one.offset for one in placed], np.int64))
     velocities = np.array([body.envelope.velocity for body in bodies], float)
-    if (velocities[pairs[:, 0]] != velocities[pairs[:, 1]]).any():
-        return None
-    # Near neighbours that keep their distance may still clash in some later phase.
-    neighbours = [placed[index] for index in set(pairs.ravel().tolist())]
-    return None if neighbours and _may_clash(neighbours, world) else placed
 
+    def cells_of(indices: list[int], generation: int) -> Pattern:
+        return Pattern.union(placed[index].at(generation) for index in indices)
 
-def _may_clash(neighbours: list[PlacedBody], world: World) -> bool:
-    period = lcm(*(one.body.period for one in neighbours))
-    if period > MAX_JOINT_PERIOD:
-        return True
-    now, undisturbed = (Pattern.union(one.at(time) for one in neighbours) for time in (0, period))
-    return world.advance(now, period) != undisturbed
+    return placed if never_clash(pairs, velocities, [body.period for body in bodies], cells_of, world) else None
 
 
 def _placed_body(found: Located, world: World) -> PlacedBody:

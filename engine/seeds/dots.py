@@ -1,5 +1,6 @@
 """Pictures and solids as dots, for gliders to build. The dots stand upright: x is rightward and z up, seen from -Y."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -48,8 +49,9 @@ def from_picture(pixels: Array, across: int) -> Dots:
     if not len(rows):
         raise LifeError("The image is one colour, so it shows nothing to build")
     cropped = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    figure, colours = figure[cropped], pixels[cropped][..., :3]
-    sums = _shrunk(np.dstack([figure, colours * figure[..., None]]), across)
+    figure, colours = figure[cropped], pixels[cropped]
+    colour_sums = [_shrunk(colours[..., channel] * figure, across) for channel in range(3)]
+    sums = np.dstack([_shrunk(figure, across), *colour_sums])
     z, x = np.nonzero(sums[..., 0] >= min(_COVERED, sums[..., 0].max() / 2))
     points = np.column_stack([x, np.zeros(len(x), np.int64), z]).astype(np.int64)
     return Dots(points, np.zeros(3), np.eye(3), sums[z, x, 1:] / sums[z, x, :1])
@@ -92,7 +94,8 @@ def _figure(pixels: Array) -> Array:
         opaque: Array = pixels[..., 3] >= 0.5
         return opaque
     border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])[:, :3]
-    contrast = np.abs(pixels[..., :3] - np.median(border, axis=0)).max(axis=2)
+    differences = (np.abs(pixels[..., channel] - usual) for channel, usual in enumerate(np.median(border, axis=0)))
+    contrast = reduce(np.maximum, differences)  # a channel at a time, since numpy is slow along a short axis
     standing_out: Array = contrast > max(_LEAST_CONTRAST, contrast.max() / 3)
     return standing_out
 
@@ -100,7 +103,7 @@ def _figure(pixels: Array) -> Array:
 def _shrunk(values: Array, across: int) -> Array:
     """The mean of each of `across` squares along the longer of the first two axes. Pixel art keeps its own pixels."""
     side = max(1, max(values.shape[:2]) / across)
-    for axis in (0, 1):
+    for axis in (1, 0):  # along the rows first, which lie together in memory
         edges = (
             np.linspace(0, values.shape[axis], max(1, round(values.shape[axis] / side)) + 1).round().astype(np.int64)
         )

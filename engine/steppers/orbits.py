@@ -8,7 +8,7 @@ The rule's circuit is run at one site of each orbit. A partial sum is not symmet
 that later gates read, which is a shell more. A wire to another site becomes a gather of whole rows.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from typing import TypeAlias
 
@@ -44,44 +44,51 @@ class Ball:
         keys = self._keys(sites)
         for matrix in group.matrices:
             is_last = self._keys((group.from_centre(sites) @ matrix + group.centre) >> 1) <= keys
-            sites, keys = sites[is_last], keys[is_last]
+            sites, keys = sites.compress(is_last, axis=0), keys[is_last]
         self.sites: Array = sites[np.lexsort((keys, self._squares(sites)))]
         self.squares = self._squares(self.sites)
         self._tables: dict[tuple[Reach, Vector, Reach | None], Array] = {}
+        self._keys_by_reach: dict[Reach, Array] = {}
         self._images = np.sort(self._keys(group.images(self.sites)), axis=0).T  # [orbit, symmetry]
         self._orbit_at = np.full((2 * self._half + 1) ** 3, len(self), np.int32)
         self._orbit_at[self._images] = np.arange(len(self), dtype=np.int32)[:, None]
-        around = self._keys(self.sites[:, None] + np.array(group.lattice.offsets, np.int64))
-        self.inner = int((self._orbit_at[around] == len(self)).any(axis=1).argmax())
+        around = self._keys_around(group.lattice.offsets)
+        self.inner = int((self._orbit_at[around] == len(self)).any(axis=0).argmax())
 
     def __len__(self) -> int:
         return len(self.sites)
 
     def _squares(self, sites: Array) -> Array:
-        squares: Array = (self.group.from_centre(sites) ** 2).sum(axis=1, dtype=np.int64) / 4
+        doubled = self.group.from_centre(sites)
+        squares: Array = np.einsum("ij,ij->i", doubled, doubled) / 4
         return squares
 
     def _keys(self, sites: Array) -> Array:
         side = 2 * self._half + 1
-        keys: Array = (sites + self._half) @ np.array([side * side, side, 1], np.int64)
+        keys: Array = (sites[..., 0] * side + sites[..., 1]) * side + sites[..., 2] + (side**3 - 1) // 2
+        return keys
+
+    def _keys_around(self, offsets: Iterable[Vector]) -> Array:
+        """[offset, orbit]"""
+        steps = self._keys(np.array(list(offsets), np.int64) - self._half)
+        keys: Array = steps[:, None] + self._keys(self.sites)
         return keys
 
     def _keys_in(self, reach: Reach) -> Array:
-        if reach == _AT_HOME:
-            return self._keys(self.sites)
-        return distinct(self._keys(self.sites[:, None] + np.array(sorted(reach), np.int64)))
+        if reach not in self._keys_by_reach:
+            keys = self._keys_around(reach)
+            self._keys_by_reach[reach] = keys[0] if reach == _AT_HOME else distinct(keys)
+        return self._keys_by_reach[reach]
 
     def rows(self, reach: Reach, offset: Vector, source: Reach | None) -> Array:
         """For each site in `reach`, the row at `offset` from it: of a gate run in `source`, or else of the state."""
         if (reach, offset, source) not in self._tables:
+            row_at = self._orbit_at
+            if source is not None:
+                held, row_at = self._keys_in(source), np.empty_like(row_at)
+                row_at[held] = np.arange(len(held), dtype=np.int32)
             keys = self._keys_in(reach) + self._keys(np.array(offset, np.int64) - self._half)
-            if source is None:
-                rows = self._orbit_at[keys].astype(np.int64)
-            else:
-                held = self._keys_in(source)
-                order = held.argsort()
-                rows = order[held[order].searchsorted(keys)]
-            self._tables[reach, offset, source] = rows
+            self._tables[reach, offset, source] = row_at[keys].astype(np.int64)
         return self._tables[reach, offset, source]
 
     def unfolded(self, lanes: Array, ids: Array) -> Batch:
