@@ -31,8 +31,8 @@ _OPTIONAL |= dict.fromkeys(("part", "tint", MARKS), "FLOAT")
 _COLUMNS = dict.fromkeys(("lifetime", *_TIMES, "index"), "INT") | _OPTIONAL
 _CHECKED_GENERATIONS = 4  # enough for the cells to reach into every direction that they ever will
 _SAMPLE = 64  # vertices that must agree with the anchors
-_CACHED = 6
-_cache: dict[tuple[str, str], Any] = {}
+_CACHED, _USUALLY_CACHED = {"table": 3, "labels": 64}, 6  # runs; a table is large, and labels are slow to find
+_cache: dict[str, dict[str, Any]] = {}  # by what it is, and then by stamp
 
 
 def check_format(settings: RunSettings) -> None:
@@ -118,11 +118,11 @@ def _with_true_sites(table: Table, scenario: Scenario) -> Table:
 def cached(settings: RunSettings, what: str, read: Callable[[], T]) -> T:
     """Keyed by the simulation's stamp, which survives undo, renaming and duplication."""
     check_format(settings)
-    key = settings.stamp, what
-    value: T = _cache.pop(key) if key in _cache else read()
-    _cache[key] = value
-    if len(_cache) > _CACHED:
-        del _cache[next(iter(_cache))]
+    kept, stamp = _cache.setdefault(what, {}), settings.stamp
+    value: T = kept.pop(stamp) if stamp in kept else read()
+    kept[stamp] = value
+    if len(kept) > _CACHED.get(what, _USUALLY_CACHED):
+        del kept[next(iter(kept))]
     return value
 
 
