@@ -115,7 +115,7 @@ class Tally:
             for number, line in enumerate(file, start=1):
                 try:
                     if line.strip():
-                        self._read_line(json.loads(line))
+                        self._read_line(json.loads(line, parse_constant=int))  # which refuses NaN
                     self._line_break = b"" if line.endswith(b"\n") else b"\n"
                 except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as error:
                     if not self.settings:

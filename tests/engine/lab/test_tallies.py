@@ -55,6 +55,7 @@ def test_other_files_are_refused_and_left_alone(tmp_path):
         (text, 5, "its size is 6, not 5"),
         (b"My notes", 6, "is no tally"),
         (b"[1]\n", 6, "is no tally"),
+        (text.replace(b'"density":0.3', b'"density":NaN', 1), 6, "is no tally"),
         (text.replace(b'tally":1', b'tally":2'), 6, "newer format"),
         (text.replace(b'"soups":100', b'"soups":-1', 1), 6, "is damaged"),
     ):
