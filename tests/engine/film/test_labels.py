@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from life3d.engine import Pattern, Rule, World, presets
+from life3d.engine import Pattern, Rule, World, presets, soup
 from life3d.engine.analysis.objects import split
 from life3d.engine.film.bake import bake_job
+from life3d.engine.film.flights import Follower
 from life3d.engine.film.labels import MAX_LABELS, labels_job
 from life3d.engine.jobs import finish
 from life3d.engine.scenario import Part, Scenario
@@ -85,6 +86,25 @@ def test_in_any_soup_a_labels_box_holds_a_phase_of_its_species(seed, rule):
             symmetries = scenario.world.rule.lattice.symmetries
             forms = [phase.transform(turn) for phase in label.species.phases for turn in symmetries]
             assert any(form.shift(at - form.cells[0]) <= inside for form in forms for at in inside.cells)
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "2D 23/3/3"])
+def test_a_still_life_is_labelled_for_as_long_as_nothing_touches_it(rule):
+    scenario = flat(soup((30, 30, 1), 0.3, 5, Rule.parse(rule).lattice), 80, rule)
+    history = scenario.world.run(scenario.pattern, 80)
+    follower, stills = Follower(history, scenario.world), []
+    for generation in (20, 50, 80):
+        stills += [
+            (one, generation) for one in split(history[generation], scenario.world, 2) if one.species.period == 1
+        ]
+    assert len(stills) > 3
+    for found, generation in stills:
+        around = Pattern.union(found.pattern.shift(x, y, 0) for x in (-1, 0, 1) for y in (-1, 0, 1))
+        broken = [now for now in range(81) if history[now] & around != found.pattern]
+        flight = finish(follower.flight_job(found, generation))
+        first = max((now + 1 for now in broken if now <= generation), default=0)
+        last = min((now - 1 for now in broken if now >= generation), default=80)
+        assert (flight and (flight.first, flight.last)) == (None if generation in broken else (first, last))
 
 
 def test_a_label_crosses_the_seam_of_a_torus_with_its_glider():
