@@ -15,10 +15,11 @@ import bpy
 from bpy.types import Object, PropertyGroup, UILayout
 
 from ...engine import LifeError, Rule
-from ...engine.film.bake import ANALYSES, Bake
+from ...engine.film.bake import Bake
 from ...engine.jobs import Job
 from ..blender import compat
 from ..blender.context import Context, required
+from ..blender.translations import pgettext_iface
 from ..blender.updates import updates_are_off
 from ..run import Run, scenarios
 from . import attempts, soups
@@ -44,14 +45,12 @@ class Simulation:
 
     def __init__(self, run: Run, is_live: bool = False, with_parents: bool = False) -> None:
         self._update = updater(run, framing=not is_live)
-        # A run that has just become small would get every analysis, which can take ten times as long as the rest.
-        thrifty = is_live and run.settings.analysed != ANALYSES
-        self._soup = soups.Remaking(run, with_parents, thrifty) if soups.is_outdated(run) else None
+        self._soup = soups.Remaking(run, with_parents, thrifty=is_live) if soups.is_outdated(run) else None
         if self._soup:
             self.job, self.note = self._soup.job, ""
         else:
             self.note = run.scenario.note_on(scenarios.typed_rule(run))
-            self.job = scenarios.rebake_job(run, scenarios.edited(run), with_parents, thrifty)
+            self.job = scenarios.rebake_job(run, scenarios.edited(run), with_parents, thrifty=is_live)
 
     def finish(self, bake: Bake) -> None:
         run = self._update(bake)
@@ -135,7 +134,8 @@ def draw_status(context: Context, layout: UILayout, run: Run) -> bool:
     if not is_behind(run):
         stamp, generation = _Last.get().died
         if stamp == run.settings.stamp:
-            paragraph(context, layout, f"Dies out in generation {generation:,}").active = False
+            text = pgettext_iface("Dies out in generation {generation:,}").format(generation=generation)
+            paragraph(context, layout, text, translate=False).active = False
         return False
     if reason := attempts.refusal(_key(run)):
         paragraph(context, layout, reason, "ERROR")

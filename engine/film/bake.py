@@ -26,6 +26,7 @@ from .view import View
 
 MAX_GENERATIONS = 100_000
 FEW_LIFETIMES = 30_000  # up to here, the analyses cost too little to wait until they are wanted
+_VERY_FEW_LIFETIMES = 4000  # up to here, they fit in a live change
 NEAR = 100_000  # sites that a seed may lie from its object's origin
 ANALYSES = frozenset(("kind", "part", "glider", "bud"))  # each named after the colouring or motion that needs it
 _ANALYSED = 0.9  # the share of the progress bar by which only the table is left to make
@@ -61,8 +62,9 @@ def bake_job(
     budget: int | None = None,
     thrifty: bool = False,
 ) -> Job[Bake]:
-    """A large or `thrifty` run gets only the analyses that are `wanted`, by default for the scenario's view.
+    """A large run gets only the analyses that are `wanted`, by default for the scenario's view.
 
+    So does a `thrifty` one, unless the others cost next to nothing.
     `origin` is the site to put at the object's origin. The default `budget` suits the seed and the machine.
     """
     if scenario.generations > MAX_GENERATIONS:
@@ -82,7 +84,8 @@ def bake_job(
         )
     is_small = len(history.births) <= FEW_LIFETIMES
     view = View.of(scenario, history.generations, int(history.populations.max()), is_small)
-    analysed = ANALYSES if is_small and not thrifty else wanted
+    is_cheap = not thrifty or "glider" in wanted or len(history.births) <= _VERY_FEW_LIFETIMES
+    analysed = ANALYSES if is_small and is_cheap else wanted
     spans, shading, marks = yield from subtask(_analysis_job(scenario, history, analysed), stepped, _ANALYSED)
     yield _ANALYSED
     marks += sheets(scenario, history)

@@ -85,12 +85,14 @@ def test_what_is_wrong_or_slow_waits_and_loses_nothing(monkeypatch):
     assert run.life3d.stamp == stamp and run.data.shape_keys
 
 
-def test_a_large_run_that_shrinks_is_analysed_only_by_simulate():
-    bpy.ops.life3d.soup()
-    run = seen.active()
-    by_hand(run.life3d_soup, size=(8, 8, 8))
+def test_a_live_change_leaves_costly_analyses_to_simulate():
+    run = small_soup()
+    by_hand(run.life3d_soup, size=(22, 22, 22))
+    assert 4000 < len(Run(run).table.history.births) < 30_000
     assert (run.life3d.analysed, seen.cells(run, 2)) == (set(), seen.expected(run, 2))
     bpy.ops.life3d.simulate()
+    assert "kind" in run.life3d.analysed
+    by_hand(run.life3d_soup, size=(8, 8, 8))
     assert "kind" in run.life3d.analysed
 
 
