@@ -102,7 +102,7 @@ class LIFE3D_OT_keep_find(Action):
     def act(self, context: Context) -> None:
         run = required(staged_run(context.scene))
         scenario = with_scene_hints(styling.as_shown(run), context.scene, run)
-        scenario = replace(scenario, title=f"{scenario.title} of {scenario.world.rule}")
+        scenario = replace(scenario, title=f"{scenario.title} of {scenario.world.rule.name}")
         path = authoring.add_preset(scenario, user_folder("presets"))
         preview.keep(context.scene)
         self.report({"INFO"}, pgettext_rpt("Saved as {path}").format(path=path))

@@ -17,6 +17,8 @@ from ....engine.scenario import Scenario
 from ....engine.seeds.lifting import lift_job
 from ....engine.seeds.placing import GENERATIONS
 from ...blender.context import Context, required
+from ...blender.translations import pgettext_rpt
+from ...scene import preferences
 from ...scene.new_scene import present_bake
 from ...ui.file_dialogs import chosen_path
 from ...ui.operators import Status, check_object_mode
@@ -33,14 +35,14 @@ FLAT_WAYS = {
 }
 
 
-def import_job(scenario: Scenario, way: str) -> Job[Bake]:
+def import_job(scenario: Scenario, way: str, budget: int | None) -> Job[Bake]:
     """`way` is one of `FLAT_WAYS`, and matters only under a 2D rule."""
     if not scenario.world.rule.lattice.flat or way == "flat":
-        return (yield from bake_job(scenario))
+        return (yield from bake_job(scenario, budget=budget))
     if way == "stack":
-        return (yield from bake_job(replace(scenario, view=replace(scenario.view, stack=True))))
+        return (yield from bake_job(replace(scenario, view=replace(scenario.view, stack=True)), budget=budget))
     lifted = yield from subtask(lift_job([scenario], way), 0, 0.3)
-    return (yield from subtask(bake_job(lifted), 0.3, 1))
+    return (yield from subtask(bake_job(lifted, budget=budget), 0.3, 1))
 
 
 class _Importing(Task[Bake]):
@@ -76,8 +78,10 @@ class _Importing(Task[Bake]):
         if self.generations != GENERATIONS or self.properties.is_property_set("generations"):
             scenario = replace(scenario, generations=self.generations)
         if self.flat != "flat" and self.properties.is_property_set("flat") and not scenario.world.rule.lattice.flat:
-            self._notes += (f'"If 2D" has no effect, as {scenario.world.rule} is a 3D rule',)
-        return import_job(scenario, self.flat)
+            self._notes += (
+                pgettext_rpt('"If 2D" has no effect, as {rule} is a 3D rule').format(rule=scenario.world.rule.name),
+            )
+        return import_job(scenario, self.flat, preferences.budget())
 
     def finish(self, context: Context, bake: Bake) -> str:
         check_object_mode(context)
