@@ -15,6 +15,7 @@ from mathutils import Matrix, Vector
 from ...engine import LifeError, Pattern, Region
 from ...engine.fates import Explanation, Fate, checked_site
 from ...engine.film import explaining
+from ...engine.film.budget import machine_memory
 from ...engine.film.palettes import linear
 from ...engine.film.table import MAX_REACH, Header, Table
 from ...engine.lattices import Array
@@ -31,7 +32,8 @@ from .instancing.opening import CUTS
 from .materials import ramps
 from .materials.tints import paint_tint, tint_material
 
-_MOST_FATES = 250_000  # cells, which take 3 GB
+# So many cells take 3 GB, and Blender crashes if its nodes run out of memory.
+_MOST_FATES = min(250_000, machine_memory() // 16_000 // 10_000 * 10_000)
 NO_FATES = f"This run is too large to colour by fate. That takes a run with at most {_MOST_FATES:,} cells at once"
 _SWITCHES = {"Marker": "Explain", "Slicer": "Slice"}  # for each empty, the input that puts it to use
 _COLOURS = {"Empty Site": "b4bccb", "Outline": "5fd4e8"}  # they show on a pale stage and on a dark one
