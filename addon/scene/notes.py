@@ -11,7 +11,7 @@ from bpy.types import Object
 from ...engine.fates import WORDS, Fate
 from ..blender import compat
 from ..blender.context import required
-from ..blender.nodes import Socket, Tree, shared, tag_of
+from ..blender.nodes import Socket, Tree, is_intact, shared, tag_of
 from ..blender.objects import add_nodes_modifier
 from ..run import Run
 from . import lens, roles
@@ -169,6 +169,8 @@ def ensure(run: Run) -> None:
         for name, colour in _COLOURS.items():
             compat.set_inputs(modifier, {name: flat_material(name)})
             paint_flat(modifier, name, colour)
+    if not is_intact(required((modifier := required(roles.modifier_of(block))).node_group)):
+        modifier.node_group = _group()
     guides = (roles.find(scene, GUIDE) for scene in run.object.users_scene)
-    compat.set_inputs(required(roles.modifier_of(block)), {"Run": run.object, "Guide": next(guides, None)})
+    compat.set_inputs(modifier, {"Run": run.object, "Guide": next(guides, None)})
     run.set_inputs({"Notes": True})

@@ -280,6 +280,23 @@ def copy_scene(random):
     return kind
 
 
+def delete_scene(random):
+    if others := [scene for scene in bpy.data.scenes if scene != bpy.context.scene and scene.name != "Scene"]:
+        bpy.data.scenes.remove(random.choice(others))
+
+
+def apply_transform(random):
+    if (
+        (run := seen.active())
+        and run.is_editable
+        and run.data.users == 1
+        and run.name in bpy.context.view_layer.objects
+    ):
+        select_only(run, bpy.context.view_layer)
+        run.scale, run.rotation_euler.x = (random.choice((0.5, 2)),) * 3, random.choice((0, 2))
+        call(bpy.ops.object.transform_apply)
+
+
 def switch_scene(random):
     bpy.context.window.scene = random.choice(list(bpy.data.scenes))
 
@@ -298,6 +315,7 @@ BY_HAND = (
     *[select] * 2,
     *[scrub] * 2,
     *[change_input, handle_helper, reopen] * 2,
+    *(delete_scene, apply_transform),
     *(add_shape, move_part, rename, delete, delete_data, duplicate, copy_scene, switch_scene, forget),
 )
 

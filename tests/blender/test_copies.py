@@ -75,6 +75,22 @@ def test_overlays_keep_time_with_a_linked_run_and_a_duplicated_empty_goes_on_fol
     assert np.allclose(*places, atol=0.02)
 
 
+def test_deleted_nodes_of_the_labels_come_back_when_they_are_asked_for_again():
+    run, scene = Run(seen.add("4555-glider", generations=4)), bpy.context.scene
+    run.object.scale = (0.2,) * 3
+
+    def ask():
+        life3d.explain_cell()
+        life3d.label_objects()
+        blocks, graph = (notes.find(run), roles.find(scene, "Overlays")), bpy.context.evaluated_depsgraph_get()
+        return [len(block.evaluated_get(graph).data.polygons) for block in blocks]
+
+    faces = ask()
+    roles.find(scene, "Overlays").modifiers.clear()
+    bpy.data.node_groups.remove(bpy.data.node_groups["Life3D Explanation"])
+    assert ask() == faces and all(faces)
+
+
 def test_an_effect_in_a_full_copy_of_its_scene_goes_its_own_way():
     first, cube = bpy.context.scene, bpy.data.objects["Cube"]
     life3d.reveal(style="melt", resolution=4, original="hand_over", duration=10, hold=4)

@@ -14,7 +14,8 @@ from ....engine.film.looks import LOOKS
 from ....engine.film.palettes import linear
 from ....engine.film.shapes import Paint, Shape
 from ...blender import compat, ownership
-from ...blender.objects import data_of, is_shared
+from ...blender.nodes import is_intact
+from ...blender.objects import add_nodes_modifier, data_of, is_shared
 from ...run import Run, placement
 from ...run.materials import surface
 from .. import roles
@@ -44,9 +45,17 @@ def described_run(scene: Scene) -> Run | None:
 def describe(scene: Scene, run: Run) -> None:
     """Make the overlays be about a run, and show those that are switched on."""
     block = roles.find(scene, OVERLAYS) or _create(scene)
-    if modifier := roles.mended_modifier_of(block, nodes.group):
-        compat.set_inputs(modifier, {"Run": run.object})
+    compat.set_inputs(_mended_modifier(block), {"Run": run.object})
     follow(scene, always=True)
+
+
+def _mended_modifier(block: Object) -> NodesModifier:
+    """The user may have deleted it, its group, or a group within that."""
+    modifier = roles.mended_modifier_of(block, nodes.group) or add_nodes_modifier(block, OVERLAYS)
+    if not modifier.node_group or not is_intact(modifier.node_group):
+        modifier.node_group = nodes.group()
+        ownership.record(block, _DRAWN, "")  # since its drivers went with it
+    return modifier
 
 
 def switch_off(scene: Scene) -> None:
