@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from life3d.engine import History, Rule, Torus, World, soup
+from life3d.engine.analysis.ancestry import Heritage, descent_job
+from life3d.engine.jobs import finish
 from life3d.engine.lattices import Array
 
 from ..baselines import roll, same_grid
@@ -28,3 +32,12 @@ def bench_soup() -> Iterator[Row]:
     large = soup(215, 0.2, 1)
     tenfold = timed(lambda: World(RULE).run(large, 200, budget=10**8))
     yield replace(linear("The same at 215³", usual, tenfold), within=11)
+
+
+def bench_parents() -> Iterator[Row]:
+    seed, world = soup(100, 0.2, 1), World(RULE, Torus(100, 100, 100))
+    recording, history = timed(lambda: world.run(seed, 200)).seconds, world.run(seed, 200)
+    nothing = np.zeros((len(history.births), 2), np.float32)
+    seconds, descent = timed(lambda: finish(descent_job(history, world, Heritage(nothing, nothing))))
+    assert np.array_equal(descent.parent_steps.any(axis=1), history.births > 0)
+    yield Row(f"Finding the parents of {len(nothing):,} lifetimes", seconds, "recording them", recording, within=5)
