@@ -2,6 +2,9 @@
 
 A site is buried while every site of the cube around it holds a cell. Each site counts with its last lifetime, so that
 this is from the latest birth in the cube until the earliest end, and the cost does not follow the generations.
+
+No depth hides a cell from every ray, since the slits between cubes run straight through a solid. Of the rays from a
+camera that faces a block squarely, 0.26% end deeper than 8 layers, and 0.11% deeper than 16.
 """
 
 from math import prod
