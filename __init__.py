@@ -1,8 +1,13 @@
 """Life3D: the Game of Life in three dimensions, as a Python package and a Blender extension."""
 
-from .version import VERSION
 
-__version__ = VERSION
+def __getattr__(name: str) -> str:
+    """`__version__` is read on first use, so that importing the package costs nothing."""
+    if name != "__version__":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .version import VERSION
+
+    return VERSION
 
 
 def register() -> None:

@@ -26,7 +26,7 @@ _TONES = 16
 _MOST_LINES = 64  # of a grid, each way
 _MOST_SHADOWS = 600
 
-# In a picture of full size: the longest side, and the most cells that show. Either kind then stays under 500 kB.
+# In a picture of full size: the longest side, and the most cells that show. The largest then take about 500 kB.
 _FLAT_SIDE, _MOST_SQUARES = 256, 16_384
 _SOLID_SIDE, _MOST_SOLIDS = 128, 6000
 _MOST_HIDDEN = 12  # times as many cells as may show are worth testing

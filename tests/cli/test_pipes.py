@@ -9,6 +9,7 @@ import tomllib
 import pytest
 from build import ROOT
 
+from life3d import __version__
 from life3d.cli import main
 from life3d.engine import parse, presets, read
 
@@ -77,4 +78,4 @@ def test_the_version_is_the_manifests_and_needs_no_numpy():
     command = [sys.executable, "-X", "importtime", "-m", "life3d", "--version"]
     done = subprocess.run(command, capture_output=True, text=True)
     version = tomllib.loads((ROOT / "blender_manifest.toml").read_text("utf-8"))["version"]
-    assert done.stdout == f"life3d {version}\n" and "numpy" not in done.stderr
+    assert done.stdout == f"life3d {version}\n" and "numpy" not in done.stderr and __version__ == version
