@@ -64,14 +64,22 @@ def take_up_the_brush() -> None:
     go_to(2)
 
 
-def open_the_gallery() -> None:
-    """Over a bare viewport."""
+def bare_the_viewport() -> None:
+    """So that a pop-up is all that it shows. The active run is far out of sight."""
     _window().scene = bpy.data.scenes.new("Bare")
+    bpy.ops.life3d.add(preset="4555-glider")
+    active_run(bpy.context).object.location.z = 10**5
     view = _area().spaces.active
     view.show_region_ui = view.show_region_toolbar = view.show_region_tool_header = view.show_region_header = False
     view.show_gizmo = view.overlay.show_overlays = False
+
+
+def pop_up(name: str) -> None:
     with _in_the_editor():
-        bpy.ops.wm.call_panel(name="LIFE3D_PT_gallery", keep_open=False)
+        if "_MT_" in name:
+            bpy.ops.wm.call_menu(name=name)
+        else:
+            bpy.ops.wm.call_panel(name=name, keep_open=False)
 
 
 def open_own_nodes() -> None:

@@ -44,7 +44,8 @@ PANELS = {
     "surprise": "life3d.surprise()",
     "seed": "posing.take_up_the_brush()",
 }
-FILES = ["sidebar.webp", "start-here.webp", "node-tree.webp", *(f"panel-{name}.webp" for name in PANELS)]
+POP_UPS = {"start-here": "LIFE3D_PT_gallery", "menu-add": "LIFE3D_MT_add", "menu-run": "LIFE3D_MT_run"}
+FILES = [f"{name}.webp" for name in ("sidebar", "node-tree", *POP_UPS, *(f"panel-{name}" for name in PANELS))]
 
 
 def _save(window: Window, rectangle: str, image: Path, *options: str) -> None:
@@ -74,10 +75,12 @@ def _take_all(window: Window, folder: Path) -> None:
         window.show_only(name)
         _save(window, "sidebar_rectangle", folder / f"panel-{name}.webp", "-trim", *_LOSSLESS)
 
-    window.move(SIZE[0] // 2, SIZE[1] - 100)
-    window.ask("posing.open_the_gallery()")
-    _save(window, "editor_rectangle", folder / "start-here.webp", "-fuzz", "4%", "-trim", "-quality", "85")
-    window.key("Escape")
+    window.ask("posing.bare_the_viewport()")
+    for name, pop_up in POP_UPS.items():
+        window.move(SIZE[0] // 2, SIZE[1] - 150)
+        window.ask(f"posing.pop_up({pop_up!r})")
+        _save(window, "editor_rectangle", folder / f"{name}.webp", "-fuzz", "4%", "-trim", "-quality", "90")
+        window.key("Escape")
 
     window.ask("posing.open_own_nodes()")
     window.settle()

@@ -78,7 +78,7 @@ SHEETS: dict[str, dict[str, Callable[[], object]]] = {
     **{f"look-{look}": {look.title(): partial(crystal, look=look)} for look in CHOICES["look"]},
     "shapes": {shape.title(): partial(_shape, shape) for shape in CHOICES["shape"]},
     "colourings": {
-        colour.title(): partial(stage, *_COLOURED.get(colour, ("crystal-growth-1", 6)), colour=colour)
+        colour.title(): partial(stage, *_COLOURED.get(colour, ("crystal-growth-1", 6)), colour=colour, ribbons=0)
         for colour in CHOICES["colour"]
     },
     "palettes": {

@@ -9,6 +9,7 @@ import pytest
 import seen
 from bl_ext.user_default.life3d.addon.run import Run, timing
 from bl_ext.user_default.life3d.engine import presets
+from bl_ext.user_default.life3d.engine.hints import CHOICES
 
 DOCS = Path(__file__).parents[2] / "docs"
 EXAMPLES = [
@@ -52,3 +53,12 @@ def test_the_recipe_for_own_nodes_sizes_cells_by_age():
     limits = list(own_nodes.RANGE.values())
     assert scales == pytest.approx(Run(run).input("Size") * np.interp(ages, limits[:2], limits[2:]), abs=1e-4)
     assert list(map(seen.attribute(run, own_nodes.ATTRIBUTE).get, sites)) == ages  # through Instances to Points
+
+
+def test_every_panel_and_look_has_its_picture_in_the_guide():
+    """A heading that only holds other panels needs none. tools/gallery.py makes them."""
+    ours = [getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("LIFE3D_PT_")]
+    panels = {panel.__name__.removeprefix("LIFE3D_PT_") for panel in ours if panel.bl_region_type == "UI"}
+    wanted = {f"panel-{name}" for name in panels - {"make", "find"}} | {f"look-{look}" for look in CHOICES["look"]}
+    guide = " ".join(page.read_text("utf-8") for page in (DOCS / "guide").glob("*.md"))
+    assert set(re.findall(r"/images/((?:panel|look)-\w+)\.webp", guide)) == wanted
