@@ -12,6 +12,7 @@ from bl_ext.user_default.life3d.addon.blender.objects import select_only
 from bl_ext.user_default.life3d.addon.blender.user_folder import user_folder
 from bl_ext.user_default.life3d.addon.run import Run, storage, timing
 from bl_ext.user_default.life3d.addon.run.parts import parts_of
+from bl_ext.user_default.life3d.addon.ui import live
 from bl_ext.user_default.life3d.addon.ui.entrants import entrants
 from bl_ext.user_default.life3d.engine.hints import CHOICES
 from bl_ext.user_default.life3d.engine.lab.construction import ORDERS
@@ -171,6 +172,8 @@ def change_setting(random):
     owner, values = random.choice([(run, own | {"stack": either}), (bpy.context.scene, shot)])
     name = random.choice(list(values))
     setattr(owner.life3d, name, value := random.choice(values[name]))
+    if random.random() < 0.5:  # as after a click, which a script cannot make
+        live.catch_up(Run(run))
     return name, value
 
 

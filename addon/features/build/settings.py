@@ -19,7 +19,7 @@ class BuildSettings(Settings):
     OWNER, ATTRIBUTE = WindowManager, "life3d_build"
 
     source: choice("From", "What to build", _SOURCES)
-    text: StringProperty(name="Text", description="The words to build. \\n starts a new line", default="LIFE 3D")
+    text: StringProperty(name="Text", description="The words to build. \\n starts a new line", default="LIFE3D")
     then: StringProperty(name="Then", description="Other words, to take the place of the first. May be empty")
     part: choice("Build Its", "Which part of the objects to build", PARTS_OF_A_SOLID)
     image: PointerProperty(name="Image", description="The image to build", type=Image)

@@ -6,7 +6,7 @@ from mathutils import Vector
 
 from ....engine.analysis.objects import Located, splitting
 from ....engine.jobs import Job
-from ...run import Run
+from ...run import Run, lessons
 
 ROOM = 3.0  # the viewport's distance from an object, in its own widths
 
@@ -32,6 +32,6 @@ def look_at(view: RegionView3D, camera: Object | None, run: Run, found: Located,
         view.view_perspective = "PERSP"
         if camera:
             view.view_rotation = camera.matrix_world.to_quaternion()
-    matrix = run.to_world
-    view.view_location = matrix @ centre
-    view.view_distance = ROOM * (float(np.linalg.norm(high - low)) + 2) * matrix.median_scale
+    matrix, layers = run.to_world, lessons.exploding(run)
+    view.view_location = matrix @ layers @ centre
+    view.view_distance = ROOM * ((layers.to_3x3() @ Vector((high - low).tolist())).length + 2) * matrix.median_scale

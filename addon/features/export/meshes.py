@@ -53,6 +53,7 @@ def plain(run: Run, generation: float) -> Mesh:
 def _shown(run: Run, generation: float) -> Shown:
     with export_copy(run) as copy:
         copy.freeze(generation)
+        copy.run.set_inputs({"Explain": False})  # which passes off the cells that it dims as a barrier's
         return copy.as_points()()
 
 

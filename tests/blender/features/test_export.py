@@ -247,3 +247,13 @@ def test_what_is_too_large_is_refused_before_any_work(tmp_path):
         with pytest.raises(RuntimeError, match=message):
             ops.export_gltf(filepath=str(tmp_path / "a.glb"))
     assert not list(tmp_path.iterdir())
+
+
+def test_a_solid_has_the_cells_that_an_explanation_dims_and_not_those_that_a_sweep_has_taken():
+    run = make(Pattern(np.argwhere(np.ones((4, 4, 4)))), "B/S0-26")
+    ops.explain_cell()
+    ops.add_slicer(kind="sweep")
+    bpy.context.scene.frame_set(49)
+    select_only(run, bpy.context.view_layer)
+    ops.make_solid()
+    assert np.ptp(points(bpy.context.object.data), axis=0).round().tolist() == [4, 4, 1]
