@@ -4,11 +4,12 @@ from bpy.types import UILayout
 
 from ...engine import LifeError
 from ...engine.analysis.objects import splitting
-from ...engine.analysis.recognition import Kind, identifying, limit_for
+from ...engine.analysis.recognition import Identity, Kind, identifying, limit_for
 from ...engine.analysis.tally import listing, outlook
 from ...engine.jobs import Job, subtask
 from ...engine.scenario import Scenario
 from ..blender.context import Context
+from ..blender.translations import pgettext_rpt
 from ..ui.active_run import active_run, changeable_run
 from ..ui.panels import Section, paragraph
 from ..ui.state import WindowState
@@ -24,22 +25,30 @@ def _naming_job(scenario: Scenario) -> Job[str]:
     seed, world, limit = scenario.pattern, scenario.world, limit_for(scenario.generations)
     found = yield from subtask(identifying(seed, world, limit), 0, 0.5)
     if found.kind == Kind.EXTINCT:
-        return f"Dies out at generation {found.settles:,}"
+        return pgettext_rpt("Dies out at generation {number:,}").format(number=found.settles)
     if found.kind == Kind.SCATTERING:
         return outlook(found)
-    fate = (
-        f"Becomes a {found.description} at generation {found.settles:,}" if found.settles else f"A {found.description}"
-    )
     if found.objects:
-        name = found.objects[0].name
-        return f"{fate}: {name}. {outlook(found)}" if name else f"{fate}. {outlook(found)}"
+        return ". ".join((_with_names(_fate(found), found.objects[0].name), outlook(found)))
     settled = yield from subtask(world.advancing(seed, found.settles), 0.5, 0.6)
     objects = yield from subtask(splitting(settled, world, barriers=scenario.barriers), 0.6, 1)
     names = listing(one.species for one in objects)
-    if found.kind == Kind.UNRESOLVED:
-        fate = f"Does not repeat as a whole within {limit:,} generations"
-        return f"{fate}. It holds: {names}" if names else fate
-    return f"{fate}: {names}" if names else fate
+    if found.kind != Kind.UNRESOLVED:
+        return _with_names(_fate(found), names)
+    if names:
+        text = pgettext_rpt("Does not repeat as a whole within {count:,} generations. It holds: {names}")
+    else:
+        text = pgettext_rpt("Does not repeat as a whole within {count:,} generations")
+    return text.format(count=limit, names=names)
+
+
+def _fate(found: Identity) -> str:
+    text = pgettext_rpt("Becomes a {kind} at generation {number:,}") if found.settles else pgettext_rpt("A {kind}")
+    return text.format(kind=found.description, number=found.settles)
+
+
+def _with_names(fate: str, names: str | None) -> str:
+    return pgettext_rpt("{fate}: {names}").format(fate=fate, names=names) if names else fate
 
 
 class LIFE3D_OT_identify_seed(Task[str]):

@@ -8,6 +8,7 @@ import bpy
 
 from ...engine import LifeError, Pattern, Rule
 from ...engine.lab.encounters.named_bodies import named_bodies
+from ..blender.translations import pgettext_rpt, pgettext_tip
 from ..run import Run, parts
 from ..run.parts import part_settings, parts_of
 from .state import WindowState
@@ -43,15 +44,17 @@ def own_runs() -> list[Run]:
 
 def entrants(rule: Rule, gliders_only: bool = False) -> dict[str, tuple[str, str]]:
     """{key: (name, tooltip)} for the rule's named objects, then the user's runs and parts under that rule."""
+    still, moving = pgettext_tip("{count} cells"), pgettext_tip("{count} cells, period {period}")
     named = {
-        name: (name, f"{len(body.phases[0])} cells" + (f", period {body.period}" if body.period > 1 else ""))
+        name: (name, (moving if body.period > 1 else still).format(count=len(body.phases[0]), period=body.period))
         for name, body in named_bodies(rule).items()
         if any(body.displacement) or not gliders_only
     }
     runs = [run for run in own_runs() if rule_named(run.settings.rule) == rule]
-    own = [(run.name, "this run's seed") for run in runs]
-    own += [(part.name, "this part") for run in runs if part_settings(run.object).layout for part in parts_of(run)]
-    return named | {OWN + name: (name, f"Your own: {what}") for name, what in own[:_MOST_OWN]}
+    own = [(run.name, pgettext_tip("Your own: this run's seed")) for run in runs]
+    own_parts = (part for run in runs if part_settings(run.object).layout for part in parts_of(run))
+    own += [(part.name, pgettext_tip("Your own: this part")) for part in own_parts]
+    return named | {OWN + name: (name, tooltip) for name, tooltip in own[:_MOST_OWN]}
 
 
 def version_of(key: str) -> Hashable:
@@ -72,5 +75,7 @@ def pattern_of(key: str, rule: Rule) -> Pattern:
     if run := Run.of(block):
         return run.scenario.pattern
     if not key:
-        raise LifeError(f"Rule {rule} has no named glider. Add a run of your own glider, and pick that")
-    raise LifeError(f'"{key}" is no run, no part and no named object of rule {rule}')
+        text = pgettext_rpt("Rule {rule} has no named glider. Add a run of your own glider, and pick that")
+    else:
+        text = pgettext_rpt('"{name}" is no run, no part and no named object of rule {rule}')
+    raise LifeError(text.format(name=key, rule=rule.name))

@@ -16,6 +16,7 @@ from ....engine.jobs import Job, finish
 from ....engine.scenario import Part, Scenario
 from ....engine.seeds.drawing import with_cells, without_cells
 from ...blender.context import Context, is_playing, required, viewport_of
+from ...blender.translations import pgettext_rpt
 from ...run import scenarios, timing
 from ...run.styling import wanted_analyses
 from ...scene.runs import add_run
@@ -66,11 +67,12 @@ class LIFE3D_OT_edit_cells(Task[Bake]):
             earlier_seeds.packed(run) if generation else None,
         )
         budget = min(settings.budget, _QUICK_BUDGET + len(scenario.pattern))
-        return bake_job(scenario, wanted_analyses(run), run.origin, budget)
+        return bake_job(scenario, wanted_analyses(run), run.origin, budget, thrifty=True)
 
     def finish(self, context: Context, bake: Bake) -> None:
         if not bake.table.history.complete:
-            bake = replace(bake, note=f"Simulate to go on past generation {bake.table.generations:,}")
+            note = pgettext_rpt("Simulate to go on past generation {number:,}").format(number=bake.table.generations)
+            bake = replace(bake, note=note)
         run = self._update(bake)
         if self._earlier is not None:
             earlier_seeds.keep(run, self._earlier)
