@@ -9,7 +9,7 @@ import bpy
 from bl_ext.user_default.life3d.addon.ui import live
 from bl_ext.user_default.life3d.addon.ui.active_run import required_run
 
-from .harness import Row, limit, timed
+from .harness import Row, clock, limit, timed
 
 blender: Any = bpy
 _MOST = 0.1  # seconds
@@ -44,3 +44,11 @@ def changes() -> Iterator[Row]:
     yield row("Another rule for it", run.settings, "rule", "5766", "4555")
     soup.rule, soup.automatic = "4555", False
     yield row("A step of its Density slider, near 35%", soup, "density", 35, 35.1)
+
+    soup.density, slowest = 35, 0.0
+    for seed in range(11, 14):
+        blender.ops.life3d.simulate()
+        started = clock()
+        _change(soup, "seed", iter([seed]), at_once)
+        slowest = max(slowest, clock() - started)
+    yield limit("The slowest of three changes to a small run that had every analysis", slowest, _MOST)

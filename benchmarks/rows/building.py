@@ -8,9 +8,10 @@ import numpy as np
 from life3d.engine import World, construct
 from life3d.engine.lab.construction import Construction, dots
 from life3d.engine.lattices import Array
+from life3d.engine.seeds.dots import from_picture
 from life3d.engine.seeds.lettering import dots_of
 
-from ..harness import Row, limit, timed
+from ..harness import Row, limit, timed, versus
 from .lab import _forget
 from .memory import _peak
 
@@ -36,6 +37,18 @@ def bench_words() -> Iterator[Row]:
         for count, most in ((200, 1), (2000, 20)):
             points = dots_of(PAGE)[:count]
             yield limit(f"{len(points):,} dots of text, {rule}", timed(partial(_built, points, rule)).seconds, most)
+
+
+def bench_pictures() -> Iterator[Row]:
+    pixels = np.ones((2000, 2000, 4), np.float32)
+    pixels[200:-200, 200:-200, 0], pixels[600:-600, 600:-600, 0] = 0, 1
+
+    def plainly() -> int:
+        figure = np.abs(pixels - pixels[0, 0]).max(axis=2)[200:-200, 200:-200] > 0.3
+        return int(np.count_nonzero(figure.reshape(40, 40, 40, 40).mean(axis=(1, 3)) > 0.35))
+
+    ours = timed(lambda: len(from_picture(pixels, 40).points))
+    yield versus("Dots from an image of 4 megapixels", ours, "plain numpy, without colours", timed(plainly), gain=1)
 
 
 def bench_solids() -> Iterator[Row]:

@@ -13,10 +13,13 @@ from life3d.engine.analysis.orientations import image_hashes, standard_form
 from life3d.engine.analysis.recognition import identify
 from life3d.engine.analysis.repeats import each_generation, first_repeat, periods_job
 from life3d.engine.analysis.species import known
+from life3d.engine.film.bake import bake_job
+from life3d.engine.film.labels import labels_job
 from life3d.engine.jobs import finish
+from life3d.engine.scenario import Part, Scenario
 
 from ..baselines import roll
-from ..harness import Row, command, limit, linear, timed, versus
+from ..harness import Row, Timing, command, limit, linear, timed, versus
 
 WORLD = World(Rule.parse("4555"))
 
@@ -42,6 +45,7 @@ def bench_census() -> Iterator[Row]:
     def ash(count: int) -> Pattern:
         return Pattern.union(forms[k % len(forms)].shift(20 * (k % 100), 20 * (k // 100), 0) for k in range(count))
 
+    census(ash(len(forms)), WORLD)  # each form is worked out once, in about a millisecond
     usual, tenfold = (timed(partial(census, ash(count), WORLD)) for count in (1000, 10_000))
     yield limit("Census of three known objects", timed(partial(census, ash(3), WORLD)).seconds, 0.002)
     yield limit("Census of 10,000 objects", tenfold.seconds, 1)
@@ -64,6 +68,18 @@ def bench_batches() -> Iterator[Row]:
     ours = timed(lambda: len(np.unique(image_hashes(groups, lattice).min(axis=0))))
     theirs = timed(lambda: len({standard_form(one, lattice)[0] for one in patterns}))
     yield versus("Telling 500 objects apart in any orientation", ours, "one at a time", theirs)
+
+
+def bench_labels() -> Iterator[Row]:
+    def labelling(generations: int) -> Timing:
+        world, blocks = World("B3/S23"), Pattern(np.argwhere((np.indices((60, 60, 1), np.int64) % 5 < 2).all(axis=0)))
+        scenario = Scenario(parts=(Part("Blocks", blocks),), world=world, generations=generations)
+        table = finish(bake_job(scenario)).table
+        return timed(lambda: len(finish(labels_job(scenario, table))))
+
+    yield versus(
+        "Labels for 144 still lifes, 5,000 generations", labelling(5000), "50 generations", labelling(50), within=2
+    )
 
 
 def bench_commands() -> Iterator[Row]:
