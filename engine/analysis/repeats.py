@@ -125,13 +125,22 @@ def _will_go_on(repeat: Repeat, pattern: Pattern, world: World) -> bool:
 
 def seed_repeat(history: History, world: World) -> Repeat | None:
     """How the whole seed of a recorded run comes back. Only periods that the populations have are tried."""
-    populations = history.populations
-    same_as_seed = np.flatnonzero((populations[1:] == populations[0]) & (populations[1:] > 0)) + 1
-    periods = (p for p in same_as_seed.tolist() if np.array_equal(populations[p:], populations[:-p]))
-    for period in islice(periods, MAX_GUESSES):
+    for period in islice(_population_periods(history), MAX_GUESSES):
         if repeat := first_repeat([history[0], history[period]], World(world.rule)):
             return repeat._replace(period=period)
     return None
+
+
+def may_come_back(pattern: Pattern, world: World, limit: int) -> bool:
+    """False if its populations show that it does not within `limit`. That is far quicker than comparing forms."""
+    history = world.run(pattern, limit, len(pattern) + MAX_STRETCH)
+    return not history.complete or any(_population_periods(history))
+
+
+def _population_periods(history: History) -> Iterator[int]:
+    populations = history.populations
+    same_as_seed = np.flatnonzero((populations[1:] == populations[0]) & (populations[1:] > 0)) + 1
+    return (p for p in same_as_seed.tolist() if np.array_equal(populations[p:], populations[:-p]))
 
 
 def periods_job(

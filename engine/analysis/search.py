@@ -22,7 +22,7 @@ from .groups import Cells, Groups
 from .members import Member, Placed, members_of, trials_job
 from .motion import Kind
 from .recurrence import refill_periods
-from .repeats import AT_REST, MAX_EFFORT, each_generation, first_repeat
+from .repeats import AT_REST, MAX_EFFORT, each_generation, first_repeat, may_come_back
 
 MAX_SEARCHED = 20_000  # cells in the largest cluster that is searched for the objects inside it
 MAX_BLIND_TRIALS = 8  # groups that are tried among a finite space's walls or seams with no sign that they repeat
@@ -188,9 +188,10 @@ class Search:
                 continue
             tried.add(own.tobytes())
             pattern, limit = self.pattern_of(own), max(1, min(self.limit, MAX_EFFORT // len(own)))
-            seen = first_repeat(each_generation(pattern, self.world, limit), self.world)
-            if seen and seen.period and not seen.since:
-                self._assign(own, members_of(pattern, self.world, seen.period, seen.displacement))
+            if period or may_come_back(pattern, self.world, limit):
+                seen = first_repeat(each_generation(pattern, self.world, limit), self.world)
+                if seen and seen.period and not seen.since:
+                    self._assign(own, members_of(pattern, self.world, seen.period, seen.displacement))
             yield 1.0
 
     def pattern_of(self, rows: Array) -> Pattern:
