@@ -21,7 +21,7 @@ _FLOOR_MARKS, _LATTICE_POINTS = 22, 6  # each way from the focus
 
 @shared("Life3D Guide")
 def _group(tree: Tree) -> None:
-    """A floor, lattice points or a cage around the focus of a Life 3D scene."""
+    """A floor, lattice points or a cage around the focus of a Life3D scene."""
     tree.input("Geometry", "Geometry")
     style = tree.input("Style", "Int", ", ".join(f"{n} {name}" for n, name in enumerate(CHOICES["guide"])))
     focus = tree.add("GeometryNodeObjectInfo", tree.input("Focus", "Object"), transform_space="RELATIVE")["Location"]

@@ -12,8 +12,8 @@ from ..blender.settings import Settings
 class StoredScene(Settings):
     OWNER = Scene
 
-    staged: BoolProperty(options={"HIDDEN"}, description="Life 3D made this scene")
-    fitted: IntVectorProperty(size=2, options={"HIDDEN"}, description="In format 1, the frame range as Life 3D set it")
+    staged: BoolProperty(options={"HIDDEN"}, description="Life3D made this scene")
+    fitted: IntVectorProperty(size=2, options={"HIDDEN"}, description="In format 1, the frame range as Life3D set it")
     unframed: BoolProperty(options={"HIDDEN"}, description="The cells have changed since the camera was fitted")
     note: StringProperty(options={"HIDDEN"}, description="Why the scene cannot be as asked")
 

@@ -33,7 +33,7 @@ from .encounters.hits import RUN_UP_SITES, Entrant
 from .encounters.results import Result, interests, results_of
 from .encounters.search import BUDGET, DEFAULT_LIMIT
 from .forecasts import Composition, bodies_job, check_foreseeable, entrants_of, forecasting, without_false_eater
-from .settling import Endings, check_search_limits, settle_job
+from .settling import check_search_limits, settle_job
 
 DEFAULT_REACH = 2  # sites from the target, on each axis
 MAX_REACH = 8
@@ -201,8 +201,11 @@ def _running_job(
     settling = settle_job(Batch.overlaid(rows.free_flight()), len(rows), world.rule, limit, budget, timed=True)
     endings = yield from subtask(settling, 0.2, 0.9)
     dropped: set[int] = set()
-    for index in set(range(len(rows.bodies))) - target.bystanders:
-        dropped |= yield from subtask(_needless_job(world, rows, endings, index), 0.9, 0.9)
+    finals = Batch.joined(endings.finals)
+    for index in (rows.moved, *(set(range(len(rows.bodies))) - target.bystanders - {rows.moved})):
+        if needless := (yield from subtask(_needless_job(world, rows, finals, endings.ages, index), 0.9, 0.9)):
+            dropped |= needless
+            finals = finals.take(~np.isin(finals.ids, list(needless)))
     body, symmetries = (
         rows.bodies[rows.moved],
         ((vector(x), vector(y), vector(z)) for x, y, z in rows.matrices.tolist()),
@@ -215,20 +218,23 @@ def _running_job(
     ]
 
 
-def _needless_job(world: World, rows: Arrangements, endings: Endings, index: int) -> Job[set[int]]:
+def _needless_job(world: World, rows: Arrangements, finals: Batch, all_ages: Array, index: int) -> Job[set[int]]:
     """The rows that end with this body as if it had met nothing, and the rest as if it had not been there."""
-    finals = Batch.joined(endings.finals)
     if not len(finals):
         return set()
-    ages = endings.ages[finals.ids]
+    ages = all_ages[finals.ids]
     alone = rows.take(finals.ids).flight_of(index, ages)
     is_whole, rests = lie_within(alone, finals), digests(finals, len(rows))[finals.ids] - digests(alone, len(alone))
     needless: set[int] = set()
     for age in np.unique(ages[is_whole]).tolist():
         suspects = is_whole & (ages == age)
         ids = finals.ids[suspects]
-        others = [batch for at, batch in enumerate(rows.take(ids).free_flight()) if at != index]
+        # Without the moved body, rows differ only in their times.
+        _, examples, alike = np.unique(
+            rows.times[ids] if index == rows.moved else ids, return_index=True, return_inverse=True
+        )
+        others = [batch for at, batch in enumerate(rows.take(ids[examples]).free_flight()) if at != index]
         without = advance_batch(Batch.overlaid(others), world, age)
-        needless.update(ids[digests(without, len(ids)) == rests[suspects]].tolist())
+        needless.update(ids[digests(without, len(examples))[alike] == rests[suspects]].tolist())
         yield 0.0
     return needless

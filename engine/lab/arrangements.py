@@ -11,6 +11,7 @@ from ..analysis.clusters import SHARING
 from ..batch import Batch, hash_columns
 from ..jobs import Job
 from ..lattices import Array
+from ..pattern import Pattern
 from ..steppers.batches import advance_batch
 from ..world import World
 from .bodies import Body
@@ -77,24 +78,33 @@ class Arrangements:
         """
         impacts = np.where(_overlapping(Batch.overlaid(self.free_flight())), 0, np.int64(generations + 1))
         for time in range(generations):
-            if len(rows := np.flatnonzero((impacts > time) & self._is_near(time))):
-                near = self.take(rows)
-                before, after = (Batch.overlaid(near.free_flight(later)) for later in (time, time + 1))
-                is_free = digests(advance_batch(before, world, 1), len(rows)) == digests(after, len(rows))
-                impacts[rows[~is_free]] = time + 1
+            within_reach = self._within_reach(time)
+            if len(rows := np.flatnonzero((impacts > time) & within_reach.any(axis=1))):
+                others = np.flatnonzero(within_reach[rows].any(axis=0)).tolist()
+                impacts[rows[self.take(rows)._meets(others, time, world)]] = time + 1
             yield time / generations
         return impacts
 
-    def _is_near(self, time: int) -> Array:
-        """For each row, whether the box around the moved body is within reach of another's."""
+    def _meets(self, others: list[int], time: int, world: World) -> Array:
+        """For rows at generation 0, whether the step after `time` differs for the moved body's being among these."""
+        around = Pattern.union(self.bodies[index].at(time) for index in others)
+        copies = Batch.of([around]).take(np.zeros(len(self), np.int64))
+        copies = replace(copies, ids=np.arange(len(self), dtype=np.int64))
+        together = advance_batch(Batch.overlaid([copies, self.flight_of(self.moved, time)]), world, 1)
+        apart = digests(advance_batch(Batch.of([around]), world, 1), 1)
+        meets: Array = digests(together, len(self)) != apart + digests(self.flight_of(self.moved, time + 1), len(self))
+        return meets
+
+    def _within_reach(self, time: int) -> Array:
+        """[row, body]: whether the box around the moved body is within reach of another's."""
         low, high, velocities = np.array([body.envelope for body in self.bodies], float).swapaxes(0, 1)
         centres, reaches = (low + high) / 2 + time * velocities, (high - low) / 2 + SHARING / 2 + 0.01
         own = centres[self.moved] + np.outer(self.phases, velocities[self.moved])
         centre = np.einsum("nij,nj->ni", self.matrices, own) + self.offsets
         reach = abs(self.matrices) @ reaches[self.moved]
-        touching = (abs(centre[:, None] - centres) <= reach[:, None] + reaches).all(axis=2)
-        near: Array = np.delete(touching, self.moved, axis=1).any(axis=1)
-        return near
+        touching: Array = (abs(centre[:, None] - centres) <= reach[:, None] + reaches).all(axis=2)
+        touching[:, self.moved] = False
+        return touching
 
     def at(self, times: Array) -> Arrangements:
         return replace(self, times=times)

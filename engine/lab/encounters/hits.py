@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from math import ceil
+from math import atan2, ceil, degrees, hypot
 from string import ascii_uppercase
 from typing import NamedTuple, TypeVar
 
@@ -218,7 +218,8 @@ def listed(names: Sequence[str]) -> str:
 
 def angle(a: Vector, b: Vector) -> int:
     """In whole degrees."""
-    return round(float(np.degrees(np.arctan2(np.linalg.norm(np.cross(a, b)), np.dot(a, b)))))
+    across = hypot(a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])
+    return round(degrees(atan2(across, a[0] * b[0] + a[1] * b[1] + a[2] * b[2])))
 
 
 def grouped(hits: Iterable[Hit]) -> list[list[Hit]]:
