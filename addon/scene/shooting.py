@@ -47,9 +47,9 @@ def compose(scene: Scene, run: Run, loop_travel: Array | None, direction: Direct
     }
     if brief.move == "front":
         boxes = {filmed: framing.subject(filmed.table, filmed.scenario.view.subject) for filmed in times}
-        subject = np.vstack([placement.moved(box, filmed.to_world) for filmed, box in boxes.items()])
+        subject = np.vstack([placement.moved(box, _to_scene(filmed)) for filmed, box in boxes.items()])
         moments = [
-            placement.moved(cells, run.to_world) for cells in framing.cells_within(run.table, times[run], boxes[run])
+            placement.moved(cells, _to_scene(run)) for cells in framing.cells_within(run.table, times[run], boxes[run])
         ]
         return front_shot.compose(frames, moments, subject, brief)
     each = [_moments(filmed, generations, brief.move) for filmed, generations in times.items()]

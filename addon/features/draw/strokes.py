@@ -13,7 +13,7 @@ from ....engine import Pattern
 from ....engine.lattices import Array, Vector
 from ....engine.seeds.drawing import Ray, mirrored
 from ...blender.context import Context, required
-from ...run import Run, timing
+from ...run import Run, lessons, timing
 from ...ui.pointing import ray_through
 from ...ui.state import WindowState
 from .brush import BrushSettings
@@ -50,7 +50,7 @@ class Stroke:
         self.erase, self.sites = erase, set[Vector]()
         self._region, self._world = required(context.region), scenario.world
         self._lattice = lattice = scenario.world.rule.lattice
-        self._origin, self._matrix = origin, run.to_world
+        self._origin, self._matrix = origin, run.to_world @ lessons.exploding(run)
         axis = ("side", "front", "floor").index(brush.plane)
         self._plane: tuple[int, int] = (2, 0) if lattice.flat else (axis, origin[axis] + brush.level)
         between = brush.between and not lattice.is_fcc

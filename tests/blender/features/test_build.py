@@ -47,6 +47,13 @@ def test_gliders_alone_write_a_word_and_the_camera_ends_square_on_it(rule):
     assert np.abs(opening.col[2].xyz).max() < 0.8
 
 
+def test_an_exploded_word_stays_in_the_frame():
+    run = build(text="I")
+    bpy.ops.life3d.explode()
+    bpy.context.scene.frame_set(bpy.context.scene.frame_end)
+    assert 0.3 < np.abs(seen.on_screen(seen.matrices(run)[:, :3, 3])).max() < 1
+
+
 def test_one_word_gives_way_to_the_next_and_the_film_loops():
     run, scene = build(text=".", then="-", erase=True), bpy.context.scene
     assert not len(finished(run)) and not scene.life3d.note
