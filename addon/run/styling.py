@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...engine.film.bake import ANALYSES, analyses_for
+from ...engine.film.bake import ANALYSES, FEW_LIFETIMES, analyses_for
 from ...engine.film.palettes import linear
 from ...engine.film.populations import stack_height
 from ...engine.film.view import View
@@ -89,7 +89,7 @@ def wanted_analyses(run: Run, with_parents: bool = False) -> frozenset[str]:
     does not keep that as it grows, unless it is asked to.
     """
     settings = run.settings
-    was_asked = "bud" in settings.analysed and settings.analysed != ANALYSES
+    was_asked = "bud" in settings.analysed and settings.analysed != ANALYSES and settings.vertices > FEW_LIFETIMES
     motion = settings.motion if with_parents or was_asked else "grow"
     return analyses_for(settings.colour, motion, bool(run.input("Ribbons") or run.input("Flash")))
 

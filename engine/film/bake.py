@@ -64,7 +64,7 @@ def bake_job(
 ) -> Job[Bake]:
     """A large run gets only the analyses that are `wanted`, by default for the scenario's view.
 
-    So does a `thrifty` one, unless the others cost next to nothing.
+    A small one gets all; or if `thrifty`, only parents besides, unless the others cost next to nothing.
     `origin` is the site to put at the object's origin. The default `budget` suits the seed and the machine.
     """
     if scenario.generations > MAX_GENERATIONS:
@@ -85,7 +85,7 @@ def bake_job(
     is_small = len(history.births) <= FEW_LIFETIMES
     view = View.of(scenario, history.generations, int(history.populations.max()), is_small)
     is_cheap = not thrifty or "glider" in wanted or len(history.births) <= _VERY_FEW_LIFETIMES
-    analysed = ANALYSES if is_small and is_cheap else wanted
+    analysed = (ANALYSES if is_cheap else wanted | {"bud"}) if is_small else wanted
     spans, shading, marks = yield from subtask(_analysis_job(scenario, history, analysed), stepped, _ANALYSED)
     yield _ANALYSED
     marks += sheets(scenario, history)

@@ -89,7 +89,10 @@ def test_a_live_change_leaves_costly_analyses_to_simulate():
     run = small_soup()
     by_hand(run.life3d_soup, size=(22, 22, 22))
     assert 4000 < len(Run(run).table.history.births) < 30_000
-    assert (run.life3d.analysed, seen.cells(run, 2)) == (set(), seen.expected(run, 2))
+    assert (run.life3d.analysed, seen.cells(run, 2)) == ({"bud"}, seen.expected(run, 2))
+    by_hand(run.life3d_soup, size=(36, 36, 36))
+    assert run.life3d.analysed == set()
+    by_hand(run.life3d_soup, size=(22, 22, 22))
     bpy.ops.life3d.simulate()
     assert "kind" in run.life3d.analysed
     by_hand(run.life3d_soup, size=(8, 8, 8))
