@@ -17,6 +17,7 @@ from ....engine.analysis.tally import tally
 from ....engine.jobs import Job
 from ...blender.context import Context, current_context
 from ...blender.settings import Settings
+from ...blender.translations import pgettext_iface
 from ...run import Run, timing
 from ...ui.active_run import active_run
 from ...ui.state import WindowState
@@ -69,8 +70,9 @@ def _label(species: Species) -> str:
     """Short enough for the sidebar. The magnifier's tooltip says the rest."""
     if species.name or species.kind in (Kind.STILL, Kind.UNRESOLVED):
         return str(species)
-    what = f"Period {species.period}" if species.kind is Kind.OSCILLATOR else species.kind.title()
-    return f"{what}, {species.population:,} cells"
+    period = pgettext_iface("Period {period}").format(period=species.period)
+    what = period if species.kind is Kind.OSCILLATOR else pgettext_iface(species.kind.title())
+    return pgettext_iface("{what}, {count:,} cells").format(what=what, count=species.population)
 
 
 def request() -> None:

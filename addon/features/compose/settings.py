@@ -10,6 +10,7 @@ from ....engine.lab.composing import aimed, heading_name, headings
 from ....engine.lattices import SYMMETRIES, Symmetry, Vector, vector
 from ...blender.context import Context, required
 from ...blender.settings import Settings
+from ...blender.translations import pgettext_tip
 from ...blender.updates import without_updates
 from ...run import Run, parts
 from ...run.parts import part_settings
@@ -38,7 +39,8 @@ def _course_items(settings: PropertyGroup, _context: Context) -> Sequence[MenuIt
     courses = _courses(settings.id_data)
     turn = _turn(settings.id_data) if courses else SYMMETRIES[0]
     names = [heading_name(course, turn) for course in courses]
-    return keep_alive("heading", [(name, name, f"Turn it to fly along {name} of the scene's axes") for name in names])
+    tip = pgettext_tip("Turn it to fly along {name} of the scene's axes")
+    return keep_alive("heading", [(name, name, tip.format(name=name)) for name in names])
 
 
 def _get_course(settings: PropertyGroup) -> int:

@@ -10,6 +10,7 @@ from ...blender import compat, ownership, strips
 from ...blender.compat import Strip
 from ...blender.context import required
 from ...blender.tags import tags
+from ...blender.translations import pgettext_rpt
 from . import views
 
 EDIT = "life3d_edit"  # on a scene that we made
@@ -52,7 +53,8 @@ def fit(edit: Scene, moving_all: bool = False) -> str | None:
     if EDIT in tags(edit) and ownership.claim(edit, _END, edit.frame_end, last := end_of(edit) - 1):
         edit.frame_end = last
     if unlike:
-        return f"{unlike[0]} will look different in the edit. Give the two the same Color Management"
+        warning = pgettext_rpt("{name} will look different in the edit. Give the two the same Color Management")
+        return warning.format(name=unlike[0])
     return None
 
 

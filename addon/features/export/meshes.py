@@ -16,6 +16,7 @@ from ....engine.packing import Packing, firsts
 from ...blender import arrays
 from ...blender.context import Context, required
 from ...blender.objects import collection_for_new, data_of, select_only
+from ...blender.translations import pgettext_rpt
 from ...run import Run
 from ...run.instancing.shapes import SWATCHES
 from ...run.materials import surface
@@ -29,7 +30,8 @@ class Fused(NamedTuple):
     @property
     def warning(self) -> str | None:
         pieces = self.solid.pieces
-        return f"The cells form {pieces:,} pieces that do not touch" if pieces > 1 else None
+        warning = pgettext_rpt("The cells form {pieces:,} pieces that do not touch")
+        return warning.format(pieces=pieces) if pieces > 1 else None
 
 
 def plain(run: Run, generation: float) -> Mesh:

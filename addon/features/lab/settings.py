@@ -8,6 +8,7 @@ from bpy.types import WindowManager
 from ....engine import Rule
 from ....engine.analysis.species import known_rules
 from ...blender.context import Context
+from ...blender.translations import pgettext_tip
 from ...ui.endings import EndingList, Found, changing_menu
 from ...ui.entrants import entrants, own_runs, rule_named
 from ...ui.properties import MenuItem
@@ -27,7 +28,8 @@ def lab_settings(context: Context) -> "Lab":
 def _rules(_lab: "Lab") -> Sequence[MenuItem]:
     own = (rule_named(run.settings.rule) for run in own_runs())
     texts = dict.fromkeys([*RULES, *sorted(map(str, known_rules())), *(str(rule) for rule in own if rule)])
-    return [(text, "Conway's Life" if text == "B3/S23" else text, f"Rule {text}") for text in texts]
+    tip = pgettext_tip("Rule {rule}")
+    return [(text, "Conway's Life" if text == "B3/S23" else text, tip.format(rule=text)) for text in texts]
 
 
 def _entrants(gliders_only: bool) -> Callable[["Lab"], Sequence[MenuItem]]:
