@@ -26,7 +26,7 @@ INPUTS = {"Explode": (0.0, 0.5, 3.0), "Realize": (True, False), "Hold": (0.0, 0.
 GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
 
 
-def arguments(name, random, folder):
+def arguments(name, random, folder, may_fail=False):
     """What to call an operator with."""
     pick, coin = random.choice, random.random() < 0.5
     generations = pick((0, 1, 7, 12))
@@ -34,6 +34,9 @@ def arguments(name, random, folder):
 
     def file(suffix):
         return {"filepath": str(folder / f"{random.getrandbits(48)}{suffix}")}
+
+    def mostly(usual, *risky):
+        return pick((usual, usual, *risky)) if may_fail else usual
 
     match name:
         case "add" | "new_scene":
@@ -79,7 +82,7 @@ def arguments(name, random, folder):
             ]  # which must stay as it is
             return {
                 "style": pick(list(STYLES)),
-                "resolution": pick((1, 4, 6)),
+                "resolution": mostly(4, 1, 6),
                 "original": "leave" if has_cube else pick(("leave", "hide", "hand_over")),
                 "duration": pick((2, 9, 72)),
                 "hold": pick((0, 5)),
@@ -88,12 +91,12 @@ def arguments(name, random, folder):
         case "explain_cell":
             return pick(({}, {}, {"site": [random.randrange(-2, 5) for _ in range(3)]}))
         case "phases":
-            return {"generations": pick(("", "", "0-2", "3, 0", "900", "first"))}
+            return {"generations": mostly("", "0-2", "3, 0", "900", "first")}
         case "add_to_edit":
             return {"title": pick(("", "A card")), "hold": pick((0, 1)), "fade": pick((0, 0.2, 60))}
         case "find_survivors":
             aiming = bpy.context.window_manager.life3d_aiming
-            aiming.reach, aiming.turning = pick((0, 1)), False
+            aiming.reach, aiming.turning = mostly(1, 0), mostly(True, False)
         case "bound_by_object":
             return {"shape": "Cube"}
         case "soup":
@@ -103,9 +106,9 @@ def arguments(name, random, folder):
             return {"staged": coin}
         case "build":
             build = bpy.context.window_manager.life3d_build
-            build.source, build.part = pick(("text", "text", "object", "image")), pick(list(PARTS_OF_A_SOLID))
-            build.text, build.then = pick((".", "-", "-", " ", "\N{SNOWMAN}")), pick(("", "", "."))
-            build.rule, build.order = pick(("5766", "5766", "B3/S23", "B/S", "nonsense")), pick(list(ORDERS))
+            build.source, build.part = mostly("text", "object", "image"), pick(list(PARTS_OF_A_SOLID))
+            build.text, build.then = mostly("-", ".", " ", "\N{SNOWMAN}"), mostly("", ".")
+            build.rule, build.order = mostly("5766", "B3/S23", "B/S", "nonsense"), pick(list(ORDERS))
             build.across, build.generations, build.erase = pick((1, 2)), pick((0, 1, 60)), random.random() < 0.3
             return {"staged": coin}
         case "discover":

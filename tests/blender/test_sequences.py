@@ -34,7 +34,7 @@ OFTEN += ["aim_part", "find_survivors", "place_survivor"] * 3
 
 
 def operate(name, random, folder):
-    operator, options = getattr(bpy.ops.life3d, name), moves.arguments(name, random, folder)
+    operator, options = getattr(bpy.ops.life3d, name), moves.arguments(name, random, folder, may_fail=True)
     print(name, options)
     before = moves.snapshot()
     if refusal := moves.call(operator, **options):
