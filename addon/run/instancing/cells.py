@@ -192,7 +192,8 @@ def _show_cells(tree: Tree, lesson_type: type[Plain], is_huge: bool = False) -> 
             radius, too_many = radius * now["Widening"], too_many.max(now["Widening"] > 1.0)
         dots = tree.add("GeometryNodeSetPointRadius", moving, Radius=radius).with_material(given.swatches[TONES // 2])
         as_dots = is_chosen(given.shape, "shape", "points").max(too_many) > 0
-        cells = given.realize.pick(as_dots.pick(shown, dots), tree.group(effects.realized(), shown))
+        is_real = given.realize > too_many  # or one click could take all the memory, and Blender would crash
+        cells = is_real.pick(as_dots.pick(shown, dots), tree.group(effects.realized(), shown))
     with tree.frame("Skin"):
         by_kind = lesson.is_stepped(is_chosen(given.colour, "colour", "kind"))
         surface = tree.group(skin(), moving.where(barrier)["Inverted"], scale * pitch, given.voxel, time, by_kind)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import seen
 from bl_ext.user_default.life3d.addon.run import Run, timing
+from bl_ext.user_default.life3d.engine import Pattern, World
 from mathutils.bvhtree import BVHTree
 
 needs_volumes = pytest.mark.skipif(not bpy.app.build_options.openvdb, reason="This Blender cannot make a skin")
@@ -61,3 +62,10 @@ def test_a_still_life_has_the_same_skin_on_every_frame_and_exports():
     timing.go_to(Run(run), bpy.context.scene, 5.4)
     assert np.array_equal(seen.vertices(run), before)
     assert bpy.ops.life3d.make_mesh() == {"FINISHED"} and len(bpy.context.object.data.vertices) == len(before)
+
+
+def test_the_viewport_does_not_realize_more_cells_than_it_would_draw():
+    run = Run(seen.add_scenario(Pattern(np.argwhere(np.ones((3, 3, 3)))), World("B/S0-26"), 1, realize=True))
+    for limit, is_real in ((2, True), (1, False)):
+        run.set_inputs({"Viewport Limit": limit})
+        assert bool(seen.real_mesh(run.object).polygons) == is_real
