@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from life3d.engine import Pattern, Rule, presets
-from life3d.engine.analysis import members
+from life3d.engine.analysis import growers, members
 from life3d.engine.jobs import finish
 from life3d.engine.lab import relics
+from life3d.engine.lab.aiming import survivors
 from life3d.engine.lab.encounters import Collision, Outcome, collisions
 from life3d.engine.lab.settling import settle_job
 from life3d.engine.lab.survey import Recipe, Survey, survey
@@ -33,7 +34,13 @@ def _dies(start: Pattern, rule: Rule) -> bool:
 def _forget() -> None:
     """So that each timing is of a first search."""
     members._memory.cache_clear()
+    growers._memory.cache_clear()
     relics._cached_body.cache_clear()
+
+
+def bench_many_parts() -> Iterator[Row]:
+    work = partial(survivors, presets.load("4555-implosion").scenario, 1, reach=1)
+    yield limit("Find Survivors among 24 gliders, within one site", timed(work).seconds, 3)
 
 
 def bench_collisions() -> Iterator[Row]:

@@ -20,6 +20,7 @@ from life3d.engine.scenario import Part, Scenario
 
 from ..baselines import roll
 from ..harness import Row, Timing, command, limit, linear, timed, versus
+from .lab import _forget
 
 WORLD = World(Rule.parse("4555"))
 
@@ -37,6 +38,18 @@ def bench_kinds() -> Iterator[Row]:
         preset = presets.load(name)
         history = preset.world.run(preset.pattern, preset.generations)
         yield limit(f"Kinds in the preset {name}", timed(partial(classify, history, preset.world)).seconds, most)
+
+
+def bench_false_emitter() -> Iterator[Row]:
+    preset = presets.load("switch-engine")
+    again = partial(classify, preset.world.run(preset.pattern, preset.generations), preset.world)
+
+    def first() -> object:
+        _forget()
+        return again()
+
+    yield limit("Kinds in the preset switch-engine, which nearly is a puffer", timed(first).seconds, 0.5)
+    yield limit("The same when it is simulated again", timed(again).seconds, 0.3)
 
 
 def bench_census() -> Iterator[Row]:

@@ -5,6 +5,8 @@ the whole pattern. If it keeps coming back, it is tried alone with the cells tha
 A grower that is found takes every cell of its present phase, however far off its sparks and smoke are.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from ..history import History
@@ -129,6 +131,20 @@ def _is_grower(member: Member) -> bool:
 
 
 def _grower_job(pattern: Pattern, world: World, repeat: Repeat, limit: int) -> Job[Member | None]:
+    """The answer is remembered, since a run that is simulated again asks the same."""
+    memory = _memory(pattern, world, repeat)
+    if limit not in memory:
+        memory[limit] = yield from _trial_job(pattern, world, repeat, limit)
+    return memory[limit]
+
+
+@lru_cache(maxsize=64)
+def _memory(_pattern: Pattern, _world: World, _repeat: Repeat) -> dict[int, Member | None]:
+    """By limit."""
+    return {}
+
+
+def _trial_job(pattern: Pattern, world: World, repeat: Repeat, limit: int) -> Job[Member | None]:
     later = yield from world.advancing(pattern, repeat.period)
     ahead = pattern.shift(repeat.displacement)
     if later == ahead or later & ahead != ahead:
