@@ -44,7 +44,8 @@ def hold(job):
 
 def simulate_slowly():
     scenarios = ours("run.scenarios")
-    rebake_job, scenarios.rebake_job = scenarios.rebake_job, lambda *arguments: hold(rebake_job(*arguments))
+    rebake_job = scenarios.rebake_job
+    scenarios.rebake_job = lambda *arguments, **options: hold(rebake_job(*arguments, **options))
     gate.clear()
     run().life3d.generations = 9
     try:
