@@ -72,7 +72,7 @@ def choose(edit: Scene, shots: list[Scene]) -> None:
     first, *others = dict.fromkeys(map(View.of, shots))
     has_footage = any(strip.type in ("IMAGE", "MOVIE", "MOVIECLIP") for strip in strips.playing(edit))
     wanted = View() if others or (has_footage and first.can_be_carried()) else first
-    if View.of(edit) != wanted and ownership.claim(edit, _VIEW, repr(View.of(edit)), repr(wanted)):
+    if ownership.claim(edit, _VIEW, repr(View.of(edit)), repr(wanted)) and View.of(edit) != wanted:
         with suppress(TypeError):  # a colour configuration of the user's may have no Standard
             wanted.write(edit)
         ownership.record(edit, _VIEW, repr(View.of(edit)))
@@ -81,13 +81,20 @@ def choose(edit: Scene, shots: list[Scene]) -> None:
 def match(edit: Scene, strip: Strip) -> bool:
     """Make the strip apply its shot's view if it must. Whether the shot now looks as it does alone."""
     view = View.of(shot := required(shot_of(strip)))
-    applies = View.of(edit) == View() != view
+    applies = _is_plain(edit) and view not in (View(), View.of(edit))
     if compat.HAS_COMPOSITOR_MODIFIER:
         _set_modifier(strip, view if applies else None)
     space = _SPACES.get(view.view_transform) if applies and not compat.HAS_COMPOSITOR_MODIFIER else None
     _set_carrier(edit, strip, space)
     is_keyed = any(curve.data_path.startswith("view_settings.") for curve in compat.fcurves(shot.animation_data))
     return not is_keyed and (view == View.of(edit) or (applies and view.can_be_carried()))
+
+
+def _is_plain(edit: Scene) -> bool:
+    """But for any grade that the user has given the whole film."""
+    view = View.of(edit)
+    was_plain = ownership.recorded(edit, _VIEW) in (None, repr(View()))
+    return view == View() or (was_plain and View(view.view_transform, view.look) == View())
 
 
 def _set_carrier(edit: Scene, strip: Strip, space: str | None) -> None:

@@ -113,6 +113,18 @@ def test_shots_with_the_same_curves_and_white_balance_give_them_to_the_edit_and_
     assert "will look different" in fitting.fit(edit())
 
 
+@pytest.mark.parametrize("views", [("AgX",), ("AgX", "Standard")])
+def test_a_grade_of_the_whole_edit_stays_and_goes_on_top_of_the_shots_views(views, tmp_path):
+    for view in views:
+        shot(view, view=view)
+        add(fade=0)
+    edit().view_settings.exposure = 0.5
+    graded = picture(edit(), 2)
+    save(tmp_path)
+    assert edit().view_settings.exposure == 0.5
+    assert_same(picture(edit(), 2), graded)
+
+
 def test_another_shape_is_shown_whole_and_another_rate_at_its_own_speed():
     shot("A", frames=4)
     add()
