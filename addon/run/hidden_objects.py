@@ -42,13 +42,15 @@ def hide(original: Object, run: Object, view_layer: ViewLayer) -> None:
 
 
 def originals(run: Object) -> list[Object]:
-    """What a run stands in for: one object and its duplicates, or nothing."""
+    """What a run stands in for: its parent, or one object and its duplicates, or nothing."""
     return [block for block in _hidden() if _stands_in(run, block)] if _STANDS_IN in tags(run) else []
 
 
 def _stands_in(run: Object, original: Object) -> bool:
-    """A full copy of a scene has the same tokens, and goes its own way."""
-    return run[_STANDS_IN] == original[_HIDDEN_FOR] and not set(run.users_scene).isdisjoint(original.users_scene)
+    """Copies have the same token. Those in another scene go their own way, and so does a parent with its run."""
+    if run[_STANDS_IN] != original[_HIDDEN_FOR] or set(run.users_scene).isdisjoint(original.users_scene):
+        return False
+    return run.parent == original or not (run.parent and tags(run.parent).get(_HIDDEN_FOR) == run[_STANDS_IN])
 
 
 def show_between(original: Object, spans: Sequence[tuple[float, float]]) -> None:

@@ -2,6 +2,7 @@
 
 import bpy
 import numpy as np
+import pytest
 import seen
 from bl_ext.user_default.life3d.addon.blender import arrays, strips
 from bl_ext.user_default.life3d.addon.blender.objects import select_only
@@ -91,11 +92,14 @@ def test_deleted_nodes_of_the_labels_come_back_when_they_are_asked_for_again():
     assert ask() == faces and all(faces)
 
 
-def test_an_effect_in_a_full_copy_of_its_scene_goes_its_own_way():
+@pytest.mark.parametrize("whole_scene", [True, False])
+def test_a_copy_of_an_object_with_its_effect_goes_its_own_way(whole_scene):
     first, cube = bpy.context.scene, bpy.data.objects["Cube"]
     life3d.reveal(style="melt", resolution=4, original="hand_over", duration=10, hold=4)
-    bpy.ops.scene.new(type="FULL_COPY")
-    [copy] = Run.among(bpy.context.scene.objects)
+    first.frame_set(50)
+    cube.select_set(True)
+    bpy.ops.scene.new(type="FULL_COPY") if whole_scene else bpy.ops.object.duplicate()
+    copy = Run(bpy.data.objects["Cube Reveal.001"])
     copy.settings.start, shape = 100, copy.object.parent
     update()
     for scene, block, hidden in ((first, cube, False), (bpy.context.scene, shape, True)):
