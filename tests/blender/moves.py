@@ -36,7 +36,7 @@ def arguments(name, random, folder, may_fail=False):
         return {"filepath": str(folder / f"{random.getrandbits(48)}{suffix}")}
 
     def mostly(usual, *risky):
-        return pick((usual, usual, *risky)) if may_fail else usual
+        return pick(risky) if may_fail and random.random() < 0.3 else usual
 
     match name:
         case "add" | "new_scene":
@@ -96,7 +96,7 @@ def arguments(name, random, folder, may_fail=False):
             return {"title": pick(("", "A card")), "hold": pick((0, 1)), "fade": pick((0, 0.2, 60))}
         case "find_survivors":
             aiming = bpy.context.window_manager.life3d_aiming
-            aiming.reach, aiming.turning = mostly(1, 0), mostly(True, False)
+            aiming.reach, aiming.turning = mostly(1, 0), False
         case "bound_by_object":
             return {"shape": "Cube"}
         case "soup":

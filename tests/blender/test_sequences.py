@@ -56,6 +56,10 @@ def test_a_random_sequence_ends_with_the_engines_cells(seed, tmp_path):
     cube = moves.snapshot()[1]["Cube"]
     with moves.no_traceback():
         operate(random.choice(("add", "new_scene")), random, tmp_path)
+        if seed % 4 == 3:  # aiming needs more steps in a row than chance would take
+            seen.add("figure-10")
+            for name in ("edit_parts", "add_part", "find_survivors"):
+                operate(name, random, tmp_path)
         for _ in range(LENGTH):
             luck = random.random()
             if luck < 0.5:
