@@ -4,7 +4,6 @@ import sys
 from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
-from ..engine.display.tables import table as table
 from ..engine.jobs import Job, TimeLeft, finish
 
 T = TypeVar("T")

@@ -11,6 +11,7 @@ import numpy as np
 
 from .barriers import lift
 from .centring import shift_to_centre
+from .display.tables import counted
 from .hints import ViewHints
 from .pattern import Pattern
 from .region import Region
@@ -25,7 +26,7 @@ class Part(NamedTuple):
     barrier: bool = False
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Scenario:
     """A seed in named parts, a world, a length, and hints on how to show the run."""
 
@@ -39,6 +40,15 @@ class Scenario:
 
     def __post_init__(self) -> None:
         check_generations(self.generations)
+
+    def __repr__(self) -> str:
+        cells = counted(sum(len(part.pattern) for part in self.parts), "cell")
+        seed, world = f"{cells} in {counted(len(self.parts), 'part')}", f"{self.world.rule.name}, {self.world.space}"
+        return f"<Scenario {self.title!r}: {seed}, rule {world}, {counted(self.generations, 'generation')}>"
+
+    def _repr_svg_(self) -> str:
+        """The seed, for Jupyter."""
+        return self.pattern._repr_svg_(self.world.rule.lattice)
 
     @cached_property
     def pattern(self) -> Pattern:

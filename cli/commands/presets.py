@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from ... import engine
+from ...engine.display.tables import table
 from ...engine.library.index import START_HERE, summaries, summary
 from ...engine.rule_names import short_name
-from ..console import Report, table
+from ..console import Report
 
 
 def configure(parser: ArgumentParser) -> None:

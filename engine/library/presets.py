@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache, cached_property
 from pathlib import Path
@@ -36,7 +36,7 @@ _TOP_LEVEL = dict.fromkeys(("title", "group", "story", "credit", "space"), TEXT)
 }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Preset:
     """Like a `Document`, with how to show it and what to expect. Its cells are made on first use."""
 
@@ -48,9 +48,16 @@ class Preset:
     rule: Rule
     space: Space | None
     generations: int
-    recipes: list[Mapping[str, Any]] = field(repr=False)
-    view: ViewHints = field(repr=False)
-    expect: Mapping[str, Any] = field(repr=False)
+    recipes: list[Mapping[str, Any]]
+    view: ViewHints
+    expect: Mapping[str, Any]
+
+    def __repr__(self) -> str:
+        return f"<Preset {self.name!r}: {self.title}, rule {self.rule.name}>"
+
+    def _repr_svg_(self) -> str:
+        """The seed, for Jupyter."""
+        return self.scenario._repr_svg_()
 
     @cached_property
     def scenario(self) -> Scenario:

@@ -63,4 +63,7 @@ def test_other_results_are_short():
     assert repr(split(GLIDER, LIFE)).splitlines()[2].split()[:3] == ["0", "Glider", "5"]
     assert repr(presets.load("figure-10").view).count("=") == len(presets.load("figure-10").view.stated())
     assert parse("2o$2o!")._repr_svg_() == BLOCK._repr_svg_() == split(BLOCK, LIFE)[0].species._repr_svg_()
+    blinker = presets.load("blinker")
+    assert repr(blinker) == "<Preset 'blinker': Blinker, rule Conway's Life>" and "3 cells in" in blinker._repr_svg_()
+    assert repr(blinker.scenario).startswith("<Scenario 'Blinker': 3 cells in 1 part, rule Conway's Life, unbounded")
     assert repr(survey(World("4555").rule, 300)).startswith("300 soups under 4555: ")
