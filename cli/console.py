@@ -2,9 +2,12 @@
 
 import sys
 from time import monotonic
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ..engine.jobs import Job, TimeLeft, finish
+
+if TYPE_CHECKING:
+    from ..engine import Rule  # which needs numpy
 
 T = TypeVar("T")
 
@@ -14,6 +17,11 @@ class Report(NamedTuple):
 
     text: str
     data: Any
+
+
+def under(rule: "Rule") -> str:
+    """To open a report: "Rule 4555", or a name such as "Conway's Life"."""
+    return rule.heading.removeprefix("Rule: ")
 
 
 def with_progress(label: str, job: Job[T]) -> T:

@@ -10,7 +10,7 @@ from ..engine.lab.finds import finds_in
 from ..engine.lab.hunt import ranked
 from ..engine.lab.soup_series import Recipe
 from ..engine.lab.survey_results import COUNTS, Survey, record_job
-from .console import Report, with_progress
+from .console import Report, under, with_progress
 from .searching import species_data
 
 ROWS = 20
@@ -48,7 +48,7 @@ def survey_report(surveys: list[Survey], top: int | None) -> Report:
         else f"in {counted(len(recipe.groups), 'symmetry group')}"
     )
     density = "" if recipe.density is None else f" at density {recipe.density}"
-    lines = [f"Rule {recipe.rule.name}: {total.soups:,} soups {kind}{density}"]
+    lines = [f"{under(recipe.rule)}: {total.soups:,} soups {kind}{density}"]
     lines.append(", ".join(f"{getattr(total, fate):,} {fate}" for fate in FATES))
     lines[-1] += f"; {total.with_gliders:,} left a glider"
     if longest := _longest_life(surveys):

@@ -13,7 +13,7 @@ from ...engine.lab.encounters.named_bodies import named_bodies
 from ...engine.lab.encounters.search import BUDGET, DEFAULT_LIMIT
 from ...engine.library.sources import as_scenario
 from ...engine.scenario import Scenario
-from ..console import Report, with_progress
+from ..console import Report, under, with_progress
 from ..film import add_film_options
 from ..output import add_output
 from ..results import checked_output, save_or_film
@@ -141,7 +141,7 @@ def _summary(hits: list[Collision], rule: Rule) -> str:
     for hit in hits:
         ways[hit.outcome] += hit.ways
     shares = ", ".join(f"{count / ways.total():.1%} {outcome}" for outcome, count in ways.most_common())
-    heading = f"Rule {rule.name}: {len(hits):,} distinct collisions"
+    heading = f"{under(rule)}: {len(hits):,} distinct collisions"
     return f"{heading} of {ways.total():,} in all\n{shares}" if hits else heading
 
 

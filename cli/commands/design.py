@@ -12,7 +12,7 @@ from ...engine.lab.design.solving import SECONDS
 from ...engine.lab.design.still import MARGIN, SIDES, WantedStill, supporting
 from ...engine.lattices import Vector, vector
 from ...engine.scenario import Part, Scenario
-from ..console import Report, with_progress
+from ..console import Report, under, with_progress
 from ..film import add_film_options
 from ..output import add_output
 from ..results import checked_output, save_or_film
@@ -152,7 +152,7 @@ def _still(args: Namespace) -> tuple[Report, Scenario | None]:
         return Report(f"Ran out of time after {args.seconds:g} s. There may still be one. {_MORE_TIME}", data), None
     if still.support is None:
         return Report(f"There is none within a margin of {args.margin}{_conditions(args)}", data), None
-    text = f"Rule {rule.name}: {len(still.support):,} more cells hold these {len(shape):,} still"
+    text = f"{under(rule)}: {len(still.support):,} more cells hold these {len(shape):,} still"
     text += f" (symmetry {still.symmetry})"
     cells = {"shape": shape.cells.tolist(), "support": still.support.cells.tolist()}
     scenario = replace(

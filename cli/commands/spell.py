@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from ...engine import World
-from ..console import Report, with_progress
+from ..console import Report, under, with_progress
 from ..film import add_film_options
 from ..output import add_output
 from ..results import checked_output, save_or_film
@@ -40,7 +40,7 @@ def execute(args: Namespace) -> Report:
         save_or_film(built.scenario(", ".join(" ".join(text.split()) for text in texts)), args)
     dots = sum(map(len, shapes))
     lines = [
-        f"Rule {world.rule.name}: {built.gliders:,} gliders build {'and erase ' if args.erase else ''}"
+        f"{under(world.rule)}: {built.gliders:,} gliders build {'and erase ' if args.erase else ''}"
         f"{dots:,} dots by generation {built.settled:,}",
         f"Dot: {built.dot}, at a pitch of {built.pitch}",
         *(f"Saved as {path}" for path in (output, args.blend) if path),
