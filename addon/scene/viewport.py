@@ -1,8 +1,10 @@
 """Looking through the camera, with its whole frame in the part of the viewport that nothing covers."""
 
 from math import sqrt
+from typing import NamedTuple
 
-from bpy.types import Area, Camera, Region, Scene, Window
+import bpy
+from bpy.types import Area, Camera, Scene, Window
 
 from ..blender.context import current_context, required, viewport_of
 
@@ -10,6 +12,21 @@ from ..blender.context import current_context, required, viewport_of
 _MARGIN = 12
 _NAVIGATION = 36  # the column of buttons beside the sidebar
 _SIDEBAR = 280  # as Blender first opens it
+
+
+class _Room(NamedTuple):
+    """A viewport's size, and the edges of the part that nothing covers."""
+
+    width: float
+    height: float
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+
+# A file that is made without a window may be opened in any. What fits in one of 1280 by 720 fits in a larger one.
+_SMALL_LAPTOP = _Room(width=1048, height=620, left=58, right=756, bottom=0, top=566)
 
 
 def look_through_camera(window: Window) -> None:
@@ -33,22 +50,24 @@ def _viewports(window: Window) -> list[Area]:
 
 def _fit(area: Area, scene: Scene) -> None:
     """Blender draws the frame at (√2 + zoom / 50)² / 4 of its full size, and moves it by twice that of the offset."""
-    region = [region for region in area.regions if region.type == "WINDOW"][-1]  # of a quad view, the user's own
-    left, right, bottom, top = _free_part(area, region)
+    room = _SMALL_LAPTOP if bpy.app.background else _room_in(area)
+    left, right = room.left + _MARGIN, room.right - _MARGIN - _NAVIGATION
+    bottom, top = room.bottom + _MARGIN, room.top - _MARGIN
     if left >= right or bottom >= top:
         return
-    width, height = _full_size(region, scene)
+    width, height = _full_size(room, scene)
     share, view = min((right - left) / width, (top - bottom) / height), required(viewport_of(area.spaces.active))
     view.view_camera_zoom = 50 * (2 * sqrt(share) - sqrt(2))
     view.view_camera_offset = (
-        (region.width - left - right) / (4 * share * region.width),
-        (region.height - bottom - top) / (4 * share * region.height),
+        (room.width - left - right) / (4 * share * room.width),
+        (room.height - bottom - top) / (4 * share * room.height),
     )
 
 
-def _free_part(area: Area, region: Region) -> tuple[float, float, float, float]:
-    """Its left, right, bottom and top within the region. A closed sidebar keeps its room, as it is soon opened."""
-    scale = current_context().preferences.system.ui_scale or 1  # it is 0 without a window
+def _room_in(area: Area) -> _Room:
+    """A closed sidebar keeps its place, as it is soon opened."""
+    region = [region for region in area.regions if region.type == "WINDOW"][-1]  # of a quad view, the user's own
+    scale = current_context().preferences.system.ui_scale
     edges: dict[str, float] = {"LEFT": 0, "RIGHT": region.width, "BOTTOM": 0, "TOP": region.height}
     for other in area.regions:
         x, y, side = other.x - region.x, other.y - region.y, other.alignment
@@ -57,18 +76,16 @@ def _free_part(area: Area, region: Region) -> tuple[float, float, float, float]:
         elif min(other.width, other.height) > 1 and side in edges:
             inner = {"LEFT": x + other.width, "RIGHT": x, "BOTTOM": y + other.height, "TOP": y}[side]
             edges[side] = max(edges[side], inner) if side in ("LEFT", "BOTTOM") else min(edges[side], inner)
-    margin = _MARGIN * scale
-    right = edges["RIGHT"] - margin - _NAVIGATION * scale
-    return edges["LEFT"] + margin, right, edges["BOTTOM"] + margin, edges["TOP"] - margin
+    return _Room(*(pixels / scale for pixels in (region.width, region.height, *edges.values())))
 
 
-def _full_size(region: Region, scene: Scene) -> tuple[float, float]:
-    """Of the frame, when the side that the camera's sensor fits is as long as that side of the region."""
+def _full_size(room: _Room, scene: Scene) -> tuple[float, float]:
+    """Of the frame, when the side that the camera's sensor fits is as long as that side of the viewport."""
     render, lens = scene.render, scene.camera.data if scene.camera else None
     width, height = render.resolution_x * render.pixel_aspect_x, render.resolution_y * render.pixel_aspect_y
     factor = {
-        "AUTO": max(region.width, region.height) / max(width, height),
-        "HORIZONTAL": region.width / width,
-        "VERTICAL": region.height / height,
+        "AUTO": max(room.width, room.height) / max(width, height),
+        "HORIZONTAL": room.width / width,
+        "VERTICAL": room.height / height,
     }[lens.sensor_fit if isinstance(lens, Camera) else "AUTO"]
     return width * factor, height * factor

@@ -1,6 +1,7 @@
 """Every panel, opened and drawn in a real window, and the camera's frame beside them."""
 
 import os
+import subprocess
 
 import pytest
 from driver import Window
@@ -43,6 +44,7 @@ STEPS = [
     "active().life3d.shape = 'object'",
     "timing.curve(Run(active())).keyframe_points[0].co.x = 0",
 ]
+NEW_SCENE = "bpy.ops.life3d.new_scene(preset='4555-glider')"
 FACTS = "{size}, {count:,} frames, {seconds:.1f} s"
 PURPOSE = "Lay generations side by side, as a figure in a new scene."
 
@@ -90,14 +92,27 @@ def test_a_translation_is_drawn_and_the_users_names_are_left_alone(window):
     window.ask("view.language = 'en_US'")
 
 
+@pytest.fixture(scope="module")
+def made_without_a_window(environment, tmp_path_factory):
+    path = str(tmp_path_factory.mktemp("file") / "glider.blend")
+    code = f"import bpy; {NEW_SCENE}; bpy.ops.wm.save_as_mainfile(filepath={path!r})"
+    subprocess.run([os.environ["BLENDER"], "-b", "--python-expr", code], env=environment, check=True)
+    return f"bpy.ops.wm.open_mainfile(filepath={path!r})"
+
+
 @pytest.mark.parametrize("size", [(1366, 768), (1280, 720), (1920, 1080)])
-def test_the_cameras_whole_frame_fills_the_room_beside_the_sidebar(window, size):
-    window.show_only("camera")
-    window.xdotool("search", "--name", "Blender", "windowsize", *size)
-    window.until(f"window.width == {size[0]}", 10)
-    for step in ("bpy.ops.life3d.new_scene(preset='4555-glider')", "window.scene.life3d.aspect = 'portrait'"):
+def test_the_cameras_whole_frame_fills_the_room_beside_the_sidebar(window, size, made_without_a_window):
+    def margins_after(step):
         window.ask(step)
         window.settle()
         frame, room = window.ask("frame_and_room()")
-        left, bottom, right, top = frame[0] - room[0], frame[1] - room[1], room[2] - frame[2], room[3] - frame[3]
+        return frame[0] - room[0], frame[1] - room[1], room[2] - frame[2], room[3] - frame[3]
+
+    window.show_only("camera")
+    window.xdotool("search", "--name", "Blender", "windowsize", *size)
+    window.until(f"window.width == {size[0]}", 10)
+    window.ask(made_without_a_window)
+    assert min(margins_after("open_sidebar(); draw_plainly()")) > 0
+    for step in (NEW_SCENE, "window.scene.life3d.aspect = 'portrait'"):
+        left, bottom, right, top = margins_after(step)
         assert min(left, bottom, right, top) > 0 and min(left + right, bottom + top) < 70
