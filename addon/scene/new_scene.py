@@ -38,7 +38,8 @@ def create_scene(bake: Bake, size: tuple[int, int] = preferences.FULL_HD) -> Sce
     teaching.check_view(bake)
     font = captions.load_font(view.font) if view.font else None
     scene = _empty(bake.scenario.title, view, size)
-    return _staged(scene, create_run(bake, scene.collection), view, font)
+    run = create_run(bake, scene.collection)
+    return _staged(scene, run, run, view, font)
 
 
 def create_preferred_scene(bake: Bake) -> Scene:
@@ -61,7 +62,7 @@ def create_scene_for(run: Run) -> Scene:
         font, fault = None, str(error)
     scene = _empty(scenario.title, view, preferences.film_size())
     preferences.give_output(scene)
-    _staged(scene, copy_run(run, scene.collection), view, font)
+    _staged(scene, copy_run(run, scene.collection), run, view, font)
     scene_settings(scene).note = scene_settings(scene).note or fault
     return scene
 
@@ -83,8 +84,8 @@ def _empty(title: str, view: View, size: tuple[int, int]) -> Scene:
     return scene
 
 
-def _staged(scene: Scene, run: Run, view: View, font: VectorFont | None) -> Scene:
-    staging.build(scene, run)
+def _staged(scene: Scene, run: Run, original: Run, view: View, font: VectorFont | None) -> Scene:
+    staging.build(scene, run, original)
     inputs = {name: getattr(view, hint) for hint, name in _CAPTION_INPUTS.items()}
     captions.write(scene, run, {name: value for name, value in inputs.items() if value is not None})
     if font:

@@ -56,12 +56,12 @@ def compose(scene: Scene, run: Run, loop_travel: Array | None, direction: Direct
     return shots.compose(frames, [np.vstack(places) for places in zip(*each, strict=True)], brief)
 
 
-def best_upright(scene: Scene, run: Run) -> Array:
+def best_upright(scene: Scene, run: Run) -> Array | None:
     """The turn of its sites that lays a collision's paths across the picture. None, where up has a meaning."""
     world, table = run.scenario.world, run.table
     has_top = world.rule.lattice.flat or world.space != UNBOUNDED or run.scenario.barriers or run.input("Cutaway")
     if has_top or scene_settings(scene).camera != "collision" or not len(paths := framing.paths(table)):
-        return np.eye(3)
+        return None
     times = np.linspace(0, table.generations, shots.MOMENTS)[[0, 1, -2, -1]]
     moments = framing.moments(table, times, "collision", _shown(run))
     return viewpoints.best_upright([*map(shots.outermost, moments)], paths, _lens(scene))

@@ -1,12 +1,12 @@
 """Keeps a staged scene in step with its run, leaving alone whatever the user has edited."""
 
-from math import ceil
+from math import ceil, copysign, pi
 from typing import NamedTuple
 
 import bpy
 import numpy as np
 from bpy.types import Scene, TimelineMarker
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 from ...engine import LifeError
 from ...engine.film.looks import LOOKS
@@ -44,12 +44,12 @@ def scenes_of(run: Run) -> list[Scene]:
     return [scene for scene in bpy.data.scenes if not scene.library and staged_run(scene) == run]
 
 
-def build(scene: Scene, run: Run) -> None:
-    """The run keeps any keyframes that the user has edited."""
+def build(scene: Scene, run: Run, original: Run) -> None:
+    """The run keeps any keyframes that the user has edited. It is `original`, or a copy of that."""
     roles.begin(scene)
     roles.assign(scene, run.object, _RUN_ROLE)
     focus, _ = camera.rig(scene)
-    _place_run(scene, run)
+    _place_run(scene, run, _standing_turn(original))
     lighting.build(scene, focus)
     guide.build(scene)
     figure.write_numbers(scene, run)
@@ -67,14 +67,24 @@ def restage(scene: Scene, run: Run) -> None:
     is_alone = all(roles.has_role(other) or other.parent == block for other in scene.objects)
     is_free = len(block.users_scene) == 1 and not block.parent and not block.constraints
     if is_as_placed and is_alone and is_free and camera.is_ours(scene) and scene_settings(scene).camera == "collision":
-        _place_run(scene, run)
+        _place_run(scene, run, _standing_turn(run))
     refresh(run, turning=True)
 
 
-def _place_run(scene: Scene, run: Run) -> None:
+def _standing_turn(run: Run) -> Matrix:
+    """The least turn of its sites that keeps the same side up, as for a logo that was stood upright."""
+    upward = run.to_world.to_3x3().normalized().row[2]
+    axis = max((2, 1, 0), key=lambda axis: abs(upward[axis]))
+    if axis == 2:
+        return Matrix.Rotation(pi * (upward.z < 0), 3, "X")
+    return Matrix.Rotation(copysign(pi / 2, upward[axis]), 3, "X" if axis == 1 else Vector((0, -1, 0)))
+
+
+def _place_run(scene: Scene, run: Run, usual_turn: Matrix) -> None:
     """Turn it to be seen well, and lift it above the viewport's own grid, which would cut through the cells."""
-    block = run.object
-    block.matrix_basis = Matrix(shooting.best_upright(scene, run).tolist()).to_4x4() @ run.to_local.inverted_safe()
+    block, best = run.object, shooting.best_upright(scene, run)
+    turn = usual_turn if best is None else Matrix(best.tolist())
+    block.matrix_basis = turn.to_4x4() @ run.to_local.inverted_safe()
     block.location.z += ceil(_CLEARANCE - shooting.bounds([run])[0, 2] - 1e-3)
     ownership.record(block, _PLACE, _place_of(run))
 

@@ -53,6 +53,7 @@ class Passage(NamedTuple):
             duration=duration + hold,
             hold_start=0 if reveals else hold,
             hold_end=hold if reveals else 0,
+            subject=None if self.grows else [list(corner) for corner in self.seed.bounds],
         )
         parts = (Part(title, self.seed),)
         return Scenario(parts=parts, world=self.world, generations=self.generations, title=title, view=view)

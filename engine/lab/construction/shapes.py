@@ -11,6 +11,7 @@ from ...pattern import Pattern
 MAX_DOTS = 3000  # in all the shapes together
 MAX_SIDES = (1000, 250, 250)  # of the box around them, in dots, the longest first
 MAX_DISTANCE = 1_000_000  # of a point from the origin, on any axis
+_ROWS = "A shape is rows of three integers, x, y and z: one row for each dot"
 
 
 def checked_shapes(shapes: Iterable[Array], lattice: Lattice) -> list[Array]:
@@ -19,7 +20,7 @@ def checked_shapes(shapes: Iterable[Array], lattice: Lattice) -> list[Array]:
     try:
         count = sum(map(len, given))
     except TypeError:
-        raise LifeError("A shape is rows of three integers, x, y and z: one row for each dot") from None
+        raise LifeError(_ROWS) from None
     if count > MAX_DOTS:
         raise LifeError(f"Gliders can build up to {MAX_DOTS:,} dots in one run, not {count:,}")
     if not given or not all(map(len, given)):
@@ -38,10 +39,12 @@ def checked_shapes(shapes: Iterable[Array], lattice: Lattice) -> list[Array]:
 
 
 def _checked_points(points: Array) -> Array:
-    if len(Pattern(points)) < len(points):
-        rows, counts = np.unique(np.array(list(points), np.int64), axis=0, return_counts=True)
+    distinct, array = len(Pattern(points)), np.array(list(points), np.int64)  # the first refuses what is no number
+    if array.shape[1] != 3:
+        raise LifeError(_ROWS)
+    if distinct < len(array):
+        rows, counts = np.unique(array, axis=0, return_counts=True)
         raise LifeError(f"The point {vector(rows[counts.argmax()])} is given twice, but can hold only one dot")
-    array = np.array(list(points), np.int64)
     if abs(array).max() > MAX_DISTANCE:
         raise LifeError(f"The dots must lie within {MAX_DISTANCE:,} of the origin")
     return array

@@ -177,3 +177,17 @@ def test_an_added_run_can_be_staged_as_it_looks():
     staged = bpy.context.view_layer.objects.active
     assert staged != run and staged.life3d.look == "neon" and bpy.context.scene.life3d.staged
     assert Run(staged).scenario.pattern == Run(run).scenario.pattern
+
+
+@pytest.mark.parametrize(
+    ("degrees", "up"),
+    [((0, 0, 40), (0, 0, 1)), ((80, 0, 30), (0, 1, 0)), ((-90, 0, 0), (0, -1, 0)), ((0, -90, 0), (1, 0, 0))],
+)
+def test_a_staged_copy_keeps_the_same_side_up(degrees, up):
+    run = seen.add("4555-glider")
+    run.parent = bpy.data.objects["Cube"]
+    run.parent.rotation_euler, run.parent.scale = np.radians(degrees), (2, 2, 2)
+    bpy.context.view_layer.update()
+    bpy.ops.life3d.stage()
+    turn = np.array(Run(bpy.context.view_layer.objects.active).to_world.to_3x3())
+    assert np.allclose(turn @ up, (0, 0, 1), atol=1e-6) and np.allclose(turn, turn.round(), atol=1e-6)

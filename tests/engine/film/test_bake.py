@@ -29,7 +29,7 @@ def test_progress_never_runs_back(wants, is_small):
 
 
 @pytest.mark.parametrize(
-    ("wants", "needs"), zip(WANTS, [set(), {"kind"}, {"part"}, {"bud", "glider", "kind"}], strict=True)
+    ("wants", "needs"), list(zip(WANTS, [set(), {"kind"}, {"part"}, {"bud", "glider", "kind"}], strict=True))
 )
 def test_a_large_run_is_analysed_only_for_what_it_shows(wants, needs, is_small):
     bake = finish(bake_job(presets.load("figure-10").scenario, analyses_for(*wants)))

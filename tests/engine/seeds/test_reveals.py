@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from life3d.engine import LifeError, Pattern
+from life3d.engine.film import framing
+from life3d.engine.film.bake import bake_job
 from life3d.engine.jobs import finish
 from life3d.engine.seeds.logos import logo_job, pieces
 from life3d.engine.seeds.reveals import STYLES, passage_job
@@ -27,6 +29,14 @@ def test_any_sites_at_all_are_reached(style, density):
     end = passage.world.advance(passage.seed, passage.generations)
     assert (end if passage.grows else passage.seed) == shape
     assert passage.generations > 0 and (passage.fading > 0 or not end)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_the_front_camera_ends_on_the_whole_shape(style):
+    scenario = finish(passage_job(np.ones((9, 7, 4), bool), style)).scenario("Logo", True, 24, 0)
+    table = finish(bake_job(scenario)).table
+    corners = framing.subject(table, scenario.view.subject) + table.origin
+    assert (corners.min(axis=0).tolist(), corners.max(axis=0).tolist()) == ([0, 0, 0], [8, 6, 3])
 
 
 def test_pieces_are_joined_by_faces_alone():
