@@ -41,7 +41,9 @@ def plain(run: Run, generation: float) -> Mesh:
     limit = {}
     if low_poly:
         # The viewport takes the low-poly shape above its limit, and points above ten times that.
-        limit["Viewport Limit"] = len(_shown(run, generation).sites) // 10
+        # A skin's faces go by the limit too, so it gets the highest that will do.
+        count = len(_shown(run, generation).sites)
+        limit["Viewport Limit"] = max(count - 1, 0) if run.settings.shape == "skin" else count // 10
     with export_copy(run) as copy:
         copy.freeze(generation)
         copy.run.set_inputs(limit)

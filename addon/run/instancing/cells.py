@@ -14,13 +14,15 @@ from .lesson import Lesson, Moment, Plain
 from .neighbours import bonds, neighbours
 from .reading import header, moment, placed, stack
 from .shapes import SWATCHES, TONES, shape, swatched, swatches
-from .skin import skin, voxel_for
+from .skin import affordable, skin, voxel_for
 
 NAME, TEACHING, HUGE = "Life3D Cells", "Life3D Cells for Teaching", "Life3D Cells for Huge Runs"
 NEWEST = 3  # revision
 OLD_AGE = 8
 _SIZE = 0.92
 _PREVIEW_CELLS = 2_000_000
+_RENDER_LIMIT = 10**6
+_VIEWPORT_FACES, _RENDER_FACES = 50.0, 10.0  # that a skin may have, for each cell of the limit
 _SHARE: dict[str, Any] = {"min_value": 0, "max_value": 1, "subtype": "FACTOR"}
 _BUD_SWELLING = 0.35  # a bud's size is this power of its growth, so that it leaves its parent well grown
 
@@ -69,7 +71,9 @@ def _inputs(tree: Tree) -> _Inputs:
     def count(name: str, description: str, default: int = 0, most: float = 2**31 - 1) -> Socket:
         return tree.input(name, "Int", description, default_value=default, min_value=0, max_value=most)
 
-    old_age, voxel = "The age, in generations, at the end of the ramp", "The size of the skin's faces, in sites"
+    old_age = "The age, in generations, at the end of the ramp"
+    voxel = "The size of the skin's faces, in sites. Past 50 faces for each cell of Viewport Limit, the viewport "
+    voxel += "makes them coarser, and at last shows spheres"
     return _Inputs(
         tree.input("Table", "Geometry"),
         tree.input("Generation", "Float", "The moment to show. Retime the run by editing its keys"),
@@ -90,7 +94,7 @@ def _inputs(tree: Tree) -> _Inputs:
             "Above this many cells the viewport shows a lighter shape, and above ten times as many, points",
             15_000,
         ),
-        count("Render Limit", "Above this many cells, renders use the lighter shape", 10**6),
+        count("Render Limit", "Above this many cells, renders use the lighter shape", _RENDER_LIMIT),
         tree.input("Clock", "Bool", "Add a lone vertex that tells captions the generation"),
         [tree.input(name, "Material", "One step of the colour ramp", "Materials") for name in SWATCHES],
         _choice(tree, "Motion"),
@@ -196,11 +200,16 @@ def _show_cells(tree: Tree, lesson_type: type[Plain], is_huge: bool = False) -> 
         cells = is_real.pick(as_dots.pick(shown, dots), tree.group(effects.realized(), shown))
     with tree.frame("Skin"):
         by_kind = lesson.is_stepped(is_chosen(given.colour, "colour", "kind"))
-        surface = tree.group(skin(), moving.where(barrier)["Inverted"], scale * pitch, given.voxel, time, by_kind)
+        is_wanted, width = skinned > too_many, scale * pitch
+        faces = given.render_limit.max(_RENDER_LIMIT) * _RENDER_FACES  # a draft lowers the limit, and keeps its skin
+        faces = viewport.pick(faces, faces.min(given.viewport_limit * _VIEWPORT_FACES))
+        wrapped = is_wanted.pick(None, moving.where(barrier)["Inverted"])
+        wrapped = tree.group(affordable(), wrapped, width, given.voxel, faces)
+        surface = tree.group(skin(), wrapped, width, wrapped["Voxel"], time, by_kind)
         surface = tree.group(swatched(), surface, swatch, *given.swatches)
-        is_made = tree.add("GeometryNodeAttributeDomainSize", surface) > 0  # not by a Blender that lacks OpenVDB
+        is_made = tree.add("GeometryNodeAttributeDomainSize", surface) > 0  # not if too large, or without OpenVDB
         surface = is_made.pick(cells, tree.join(surface, instance(moving.where(barrier), mesh, scale)))
-        cells = (skinned > too_many).pick(cells, surface)
+        cells = is_wanted.pick(cells, surface)
     # All but the cells is real mesh, so that every instance of a run is a live cell.
     with tree.frame("Trails"):
         dying = tree.group(effects.trails(), points, given.trails)

@@ -2,19 +2,47 @@
 
 It does not flicker, because its voxels keep to one grid, each cell swells from nothing, and each vertex fades from
 the colour of its nearest cell in one generation to that of its nearest in the next.
+
+Its cost follows its faces, at about 2 microseconds and 240 bytes each, and those follow its area: a lone cell has sixty
+times as many as a cell of a solid body. So the area is estimated first, and a skin that is too large is made coarser.
 """
+
+from math import pi
 
 from ...blender import compat
 from ...blender.nodes import Socket, Tree, shared
 
 _RADIUS = 1.04  # of a whole cell, in sites; smoothing takes some of that away
 _SMOOTHING = 0.75  # sites
+_PROBES = 2000  # cells from which the area is estimated
+_FACES_BY_AREA = 1.5  # that a ball has in the area of one side of a voxel
+_STEP, _COARSEST = 0.25, 1.0  # sites. The voxels grow in steps, so that they keep to one grid for long
 _COLOUR_ATTRIBUTES = ("life_glow", "life_newborn")
 
 
 def voxel_for(cells: int) -> float:
     """Fine enough to look smooth in a picture of so many."""
     return 0.2 if cells <= 1500 else 0.32 if cells <= 20_000 else 0.5
+
+
+@shared("Life3D Affordable Skin")
+def affordable(tree: Tree) -> None:
+    """The voxel at which a skin has at most about so many faces, and its cells: none, if no voxel will do."""
+    cells, scale, voxel = tree.input("Cells", "Geometry"), tree.input("Scale", "Float"), tree.input("Voxel", "Float")
+    most, radius = tree.input("Faces", "Float"), scale * _RADIUS
+    with tree.frame("Is a point on a cell's ball outside the nearest other?"):
+        position = tree.add("GeometryNodeInputPosition")
+        chance, way = (tree.add("ShaderNodeTexWhiteNoise", position + shift) for shift in (0.25, 0.5))
+        probe = position + tree.math("NORMALIZE", tree.math("SUBTRACT", way["Color"], (0.5, 0.5, 0.5))) * radius
+        nearest = tree.add("GeometryNodeSampleNearest", cells, probe)
+        is_bare = tree.math("DISTANCE", probe, cells.sample(position, nearest)) > cells.sample(radius, nearest) * 0.99
+    with tree.frame("Faces"):
+        count = tree.add("GeometryNodeAttributeDomainSize", cells, component="POINTCLOUD")
+        mean = tree.add("GeometryNodeAttributeStatistic", cells, chance * count < _PROBES, radius * radius * is_bare)
+        least = tree.math("SQRT", mean * count * (4 * pi * _FACES_BY_AREA) / most.max(1.0))
+        voxel = (least > voxel).pick(voxel, tree.math("CEIL", least / _STEP) * _STEP)
+    tree.output("Cells", (least > _COARSEST).pick(cells, None))
+    tree.output("Voxel", voxel)
 
 
 @shared("Life3D Skin")

@@ -69,3 +69,20 @@ def test_the_viewport_does_not_realize_more_cells_than_it_would_draw():
     for limit, is_real in ((2, True), (1, False)):
         run.set_inputs({"Viewport Limit": limit})
         assert bool(seen.real_mesh(run.object).polygons) == is_real
+
+
+@needs_volumes
+def test_a_skin_is_made_coarser_by_its_area_and_then_gives_way():
+    def faces(run, limit):
+        run.set_inputs({"Viewport Limit": limit, "Skin Detail": 0.2, "Render Limit": 0})  # as in a draft
+        return len(seen.real_mesh(run.object).polygons)
+
+    block = np.argwhere(np.ones((7, 7, 7)))
+    solid, scattered = (
+        Run(seen.add_scenario(Pattern(block * gap), World("B/S0-26"), 1, shape="skin")) for gap in (1, 3)
+    )
+    assert faces(solid, 400) == faces(solid, 15_000) > 5000
+    assert 5000 < faces(scattered, 400) <= 400 * 50 < faces(scattered, 15_000)
+    assert faces(scattered, 50) == 0 and len(seen.cells(scattered.object)) == len(block)
+    assert bpy.ops.life3d.make_mesh() == {"FINISHED"}  # which the viewport's limit does not touch
+    assert len(bpy.context.object.data.polygons) == faces(scattered, 15_000)
