@@ -26,7 +26,8 @@ from ..blender.context import required
 from ..blender.nodes import TAG, tag_of
 from ..blender.objects import is_shared, world_matrix
 from . import Run, placement
-from .instancing.cells import TEACHING
+from .instancing.cells import TEACHING, teaching_cells
+from .instancing.edits import ask_before_change
 from .instancing.modifier import can_teach, make_teaching
 from .instancing.opening import CUTS
 from .materials import ramps
@@ -44,10 +45,12 @@ def is_too_large_for_fates(table: Table) -> bool:
     return table.is_huge or table.history.populations.max() > _MOST_FATES
 
 
-def begin(run: Run) -> None:
-    """Give the modifier the inputs of a lesson, all switched off."""
+def begin(run: Run, asking: bool = True) -> None:
+    """Give the modifier the inputs of a lesson, all switched off. A new run has no edits to be `asking` about."""
     if not can_teach(run.object):
         run.check_readable()
+        if asking:
+            ask_before_change(run.object, teaching_cells())
         make_teaching(run.object)
         upward = np.abs(_upright(run)[:, 2]).argmax()
         is_layer = run.scenario.world.rule.lattice.flat and not run.settings.stack

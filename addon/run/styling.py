@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...engine import LifeError
 from ...engine.film.bake import ANALYSES, FEW_LIFETIMES, analyses_for
 from ...engine.film.palettes import linear
 from ...engine.film.populations import stack_height
@@ -12,6 +13,8 @@ from ...engine.hints import CHOICES, ViewHints, web_colours
 from ...engine.scenario import Scenario
 from ..blender.updates import without_updates
 from . import Run, lessons, timing
+from .instancing.cells import cells
+from .instancing.edits import ask_before_change
 from .instancing.modifier import is_for_huge_run, is_outdated, renew_modifier, suit_size
 from .instancing.skin import voxel_for
 from .materials import ramps, surface
@@ -53,6 +56,8 @@ def is_of_earlier_release(run: Run) -> bool:
 
 def renew(run: Run, view: View) -> None:
     """Take this release's nodes, and what a new run would show that an earlier release's could not."""
+    if is_outdated(run.object):
+        ask_before_change(run.object, cells())
     renew_modifier(run.object)
     surface.renew(run)
     with without_updates():
@@ -94,19 +99,42 @@ def wanted_analyses(run: Run, with_parents: bool = False) -> frozenset[str]:
     return analyses_for(settings.colour, motion, bool(run.input("Ribbons") or run.input("Flash")))
 
 
-def restyle(run: Run) -> None:
+def restyle(run: Run, asking: bool = True) -> None:
+    """While `asking`, a choice that would take the user's edits to the nodes out of the picture is first refused."""
     run.check_changeable()
-    if _NEED_NEWEST.intersection(getattr(run.settings, name) for name in (*_MENUS, "look")):
-        renew_modifier(run.object)
     if run.settings.colour == "fate" and lessons.is_too_large_for_fates(run.table):
         with without_updates():
             run.settings.colour = "age"  # see `lessons.NO_FATES`
-    if run.settings.colour == "fate":
-        lessons.begin(run)
+    try:
+        _take_group(run, asking)
+    except LifeError:
+        _take_back_choices(run)
+        raise
     follow_menus(run)
     _follow_look(run)
     surface.ensure_materials(run)
     lessons.paint_ghosts(run)
+
+
+def _take_group(run: Run, asking: bool) -> None:
+    """One that can show what is chosen."""
+    chosen = {getattr(run.settings, name) for name in (*_MENUS, "look")}
+    if run.settings.colour == "fate":
+        lessons.begin(run, asking)
+    if chosen & _NEED_NEWEST and is_outdated(run.object):
+        if asking:
+            ask_before_change(run.object, cells())
+        renew_modifier(run.object)
+
+
+def _take_back_choices(run: Run) -> None:
+    """Those that the run's group cannot show."""
+    shown = {name: dict(enumerate(CHOICES[name])).get(run.input(name.title())) for name in _MENUS}
+    lacking = {"fate", *(_NEED_NEWEST if is_outdated(run.object) else ())}
+    with without_updates():
+        for name, choice in (shown | {"look": surface.shown_look(run)}).items():
+            if choice and getattr(run.settings, name) in lacking:
+                setattr(run.settings, name, choice)
 
 
 def _follow_look(run: Run, always: bool = False) -> None:

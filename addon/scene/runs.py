@@ -43,7 +43,7 @@ def copy_run(run: Run, collection: Collection) -> Run:
     hidden_objects.release(block)
     collection.objects.link(block)
     ensure_modifier(block)
-    restyle(copy := Run(block))
+    restyle(copy := Run(block), asking=False)
     copy_empties(copy, run)
     if copy.input("Notes"):
         notes.ensure(copy)
@@ -98,7 +98,7 @@ def update_run(
         take_view(run, bake.view)
         if not scenario.living_parts:  # then they hide nothing
             run.set_inputs({"Barrier Size": run.input("Size"), "Sheets": bool(scenario.view.sheets)})
-    restyle(run)
+    restyle(run, asking=False)
     if restyled:
         take_colours(run, bake.view)
     follow_table(run)

@@ -32,6 +32,8 @@ def check_view(bake: Bake) -> None:
 
 def take_view(run: Run, view: View) -> None:
     """For a run that has its keyframes."""
+    if view.explode or view.slicer or view.counts or view.explain:
+        lessons.begin(run, asking=False)
     if view.explode:
         explode(run, view.explode)
     if view.slicer:

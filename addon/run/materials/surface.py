@@ -65,6 +65,13 @@ def ensure_sheet(run: Run) -> None:
         run.set_inputs({"Sheet": tint_material("Sheet", linear(SHEET), _SHEET_OPACITY)})
 
 
+def shown_look(run: Run) -> str:
+    """The one whose finish the surface has, whatever has been chosen since. Studio for a finish of the user's."""
+    node = run.settings.surface.nodes.get("Finish") if run.settings.surface else None
+    tag = tag_of(finish) if node and (finish := group_in(node)) else None
+    return next((look for look in FINISHES if tag == f"Life3D {look.title()}"), "studio")
+
+
 def can_fade(run: Run) -> bool:
     """An earlier release's surface cannot fade from one kind's colour to another's."""
     group = run.settings.surface
