@@ -16,7 +16,8 @@ _RADIUS = 1.04  # of a whole cell, in sites; smoothing takes some of that away
 _SMOOTHING = 0.75  # sites
 _PROBES = 2000  # cells from which the area is estimated
 _FACES_BY_AREA = 1.5  # that a ball has in the area of one side of a voxel
-_STEP, _COARSEST = 0.25, 1.0  # sites. The voxels grow in steps, so that they keep to one grid for long
+_STEP = 0.25  # sites. The voxels grow in steps, so that they keep to one grid for long
+_COARSEST = 0.75  # of the distance between cells. At 1 the skin falls into crumbs
 _COLOUR_ATTRIBUTES = ("life_glow", "life_newborn")
 
 
@@ -30,6 +31,7 @@ def affordable(tree: Tree) -> None:
     """The voxel at which a skin has at most about so many faces, and its cells: none, if no voxel will do."""
     cells, scale, voxel = tree.input("Cells", "Geometry"), tree.input("Scale", "Float"), tree.input("Voxel", "Float")
     most, radius = tree.input("Faces", "Float"), scale * _RADIUS
+    coarsest = voxel.max(tree.input("Pitch", "Float", "The distance between cells") * _COARSEST)
     with tree.frame("Is a point on a cell's ball outside the nearest other?"):
         position = tree.add("GeometryNodeInputPosition")
         chance, way = (tree.add("ShaderNodeTexWhiteNoise", position + shift) for shift in (0.25, 0.5))
@@ -40,8 +42,8 @@ def affordable(tree: Tree) -> None:
         count = tree.add("GeometryNodeAttributeDomainSize", cells, component="POINTCLOUD")
         mean = tree.add("GeometryNodeAttributeStatistic", cells, chance * count < _PROBES, radius * radius * is_bare)
         least = tree.math("SQRT", mean * count * (4 * pi * _FACES_BY_AREA) / most.max(1.0))
-        voxel = (least > voxel).pick(voxel, tree.math("CEIL", least / _STEP) * _STEP)
-    tree.output("Cells", (least > _COARSEST).pick(cells, None))
+        voxel = (least > voxel).pick(voxel, tree.math("CEIL", least / _STEP) * _STEP).min(coarsest)
+    tree.output("Cells", (least > coarsest).pick(cells, None))
     tree.output("Voxel", voxel)
 
 
