@@ -80,7 +80,11 @@ def _noted() -> set[Path]:
 
 def _film(render_job: RenderJob) -> Film:
     done, plan = len(rendered(render_job.take_folder)), render_job.plan()
-    return Film(render_job.output, frames_in_words(done, len(plan.frames)) if plan else pgettext_iface("no frames yet"))
+    if plan:
+        return Film(render_job.output, frames_in_words(done, len(plan.frames)))
+    # Its scene has not been opened yet, or release 1.0.0 began it.
+    text = pgettext_iface("1 frame") if done == 1 else pgettext_iface("{made:,} frames")
+    return Film(render_job.output, text.format(made=done))
 
 
 def _read(path: Path) -> _Note | None:

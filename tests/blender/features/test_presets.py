@@ -12,7 +12,11 @@ MINE = 'format = 1\ntitle = "Dot"\ngroup = "Lesson 1"\nrule = "5867"\ngeneration
 
 @pytest.fixture
 def chosen():
-    return bpy.context.window_manager.life3d
+    """As in a new Blender: the window manager outlasts a file."""
+    settings = bpy.context.window_manager.life3d
+    for name in ("preset", "shelf_key", "words"):
+        settings.property_unset(name)
+    return settings
 
 
 def shown(chosen):
