@@ -38,6 +38,7 @@ def edit_inner_copy(group):
     node.node_tree.nodes.new("GeometryNodeSubdivideMesh")
 
 
+@pytest.mark.main_flow
 def test_every_group_that_we_build_is_known():
     """A change to a group adds its new fingerprint to `AS_BUILT`."""
     groups = set().union(*(groups_within(build()) for build in (cells, teaching_cells, huge_cells)))
