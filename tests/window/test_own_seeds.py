@@ -58,6 +58,12 @@ def test_drawing_with_a_mirror_erasing_and_undo(window, screenshots):
     window.key("ctrl+z")
     holds(*rows)
 
+    # On its side, the run's Y points down. The floor is still level, and Level still goes up.
+    window.ask("active().rotation_euler.x = -1.5708; bpy.context.window_manager.life3d_brush.level = 2")
+    point_at(3, 4, 2)
+    window.xdotool("click", 1)
+    holds(*rows, (3, -2, 4), (-3, -2, 4))
+
 
 def test_pasting_copying_exporting_and_dropping(window, screenshots, tmp_path):
     window.ask(HELPERS)

@@ -38,9 +38,9 @@ class BrushSettings(Settings):
         "Plane",
         "The working plane, on which cells go where the mouse is over none",
         {
-            "floor": "The run's XY plane",
-            "front": "The run's XZ plane",
-            "side": "The run's YZ plane",
+            "floor": "The run's plane that is nearest to the scene's XY plane",
+            "front": "The run's plane that is nearest to the scene's XZ plane",
+            "side": "The run's plane that is nearest to the scene's YZ plane",
         },
     )
     level: IntProperty(

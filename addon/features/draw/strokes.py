@@ -1,6 +1,6 @@
 """What the mouse points at in a run, and how that is shown."""
 
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from math import dist
 from typing import Any
 
@@ -42,6 +42,15 @@ def drawn_generation(run: Run, scene: Scene) -> int:
     return 0 if is_first else timing.nearest_generation(run, scene)
 
 
+def _working_plane(run: Run, brush: BrushSettings) -> tuple[int, int]:
+    """An axis of the run, and a place on it. Planes are named by the scene's axes, since staging turns a collision."""
+    turn = np.array(run.to_world.to_3x3().normalized(), float)
+    nearest = max(permutations(range(3)), key=lambda axes: np.abs(turn[(0, 1, 2), axes]).sum(dtype=float))
+    across = ("side", "front", "floor").index(brush.plane)
+    axis = nearest[across]
+    return axis, run.origin[axis] + (brush.level if turn[across, axis] >= 0 else -brush.level)
+
+
 class Stroke:
     """The sites under a mouse that moves in a viewport. It holds no Blender data but the viewport."""
 
@@ -51,8 +60,7 @@ class Stroke:
         self._region, self._world = required(context.region), scenario.world
         self._lattice = lattice = scenario.world.rule.lattice
         self._origin, self._matrix = origin, run.to_world @ lessons.exploding(run)
-        axis = ("side", "front", "floor").index(brush.plane)
-        self._plane: tuple[int, int] = (2, 0) if lattice.flat else (axis, origin[axis] + brush.level)
+        self._plane: tuple[int, int] = (2, 0) if lattice.flat else _working_plane(run, brush)
         between = brush.between and not lattice.is_fcc
         self._mirrors = {axis: 2 * origin[axis] + between for axis in range(3 - lattice.flat) if brush.mirror[axis]}
         self._mouse: Array | None = None
