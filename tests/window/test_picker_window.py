@@ -21,5 +21,13 @@ def test_a_preset_is_picked_by_its_picture_and_added_from_the_menu(window, scree
     window.xdotool("type", "Life3D 4555 Knot")  # Blender searches a menu as one types
     window.key("Return")
     window.until(f"{RUNS} == ['4555 Knot']", seconds=30)
+
+    window.ask("with bpy.context.temp_override(window=window): bpy.ops.life3d.save_preset('INVOKE_DEFAULT')")
+    window.settle()
+    window.xdotool("type", "Typed")  # with no click on the field
+    window.key("Return", "Return")
+    assert window.ask(PICKED) == "my-typed"
+    window.screenshot(screenshots / "saved.png")
+
     window.key("ctrl+z")
     assert window.ask(RUNS) == []

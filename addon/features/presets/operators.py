@@ -29,6 +29,7 @@ class LIFE3D_OT_save_preset(Action):
 
     bl_idname = "life3d.save_preset"
     bl_label = "Save as Preset"
+    bl_property = "title"  # so that the dialog opens ready for typing
     bl_options = set()
 
     title: StringProperty(name="Title", description="Its name in the list of presets", options={"SKIP_SAVE"})
@@ -50,6 +51,7 @@ class LIFE3D_OT_save_preset(Action):
         path = authoring.add_preset(scenario, user_folder("presets"))
         catalogue.read_own_presets()
         picker.choose(Picker.of(context.window_manager), path.stem)
+        redraw_sidebars()
         self.report({"INFO"}, pgettext_rpt("Saved as {path}").format(path=path))
 
 
