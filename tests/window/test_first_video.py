@@ -38,3 +38,8 @@ def test_clicks_give_a_playing_animation_and_then_a_video(window, screenshots, t
     assert window.ask("bpy.data.is_dirty")  # or Blender would quit without asking to save
     window.find("wm.path_open")
     window.screenshot(screenshots / "rendered.png")
+
+    window.click("life3d.new_scene", shares=[0.62])  # the film is now another scene's, and its name takes the row
+    window.until("window.scene != scene and not running()")
+    window.find("figure-10-turned-glider.mp4", shares=[0.62])
+    window.screenshot(screenshots / "elsewhere.png")

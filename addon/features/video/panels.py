@@ -57,7 +57,7 @@ class FilmSection(Section):
         if RENDERING in running():
             _draw_rendering(context, layout)
         elif LastRender.get().output or LastRender.get().failure:
-            _draw_outcome(context, layout)
+            _draw_outcome(context, layout, named=True)
 
 
 def _draw_rendering(context: Context, layout: UILayout) -> None:
@@ -69,19 +69,21 @@ def _draw_rendering(context: Context, layout: UILayout) -> None:
     paragraph(context, layout, latest.device, translate=False).active = False
 
 
-def _draw_outcome(context: Context, layout: UILayout) -> None:
-    latest = LastRender.get()
+def _draw_outcome(context: Context, layout: UILayout, named: bool = False) -> None:
+    """The latest film may be another scene's, and is then always named."""
+    latest, own = LastRender.get(), films.last_output(context.scene)
     if latest.failure:
         paragraph(context, layout, latest.failure, "ERROR", translate=False)
-    output = latest.output or films.last_output(context.scene)
+    output = latest.output or own
     if output and output.exists() and output not in [film.output for film in unfinished.films(context.scene)]:
-        _draw_finished(layout, output)
+        _draw_finished(layout, output, named or output != own)
 
 
-def _draw_finished(layout: UILayout, output: Path) -> None:
+def _draw_finished(layout: UILayout, output: Path, named: bool) -> None:
     row = layout.row(align=True)
-    row.operator("wm.path_open", text="Watch", icon="PLAY").filepath = str(output)
-    row.operator("wm.path_open", text="Folder", icon="FILE_FOLDER").filepath = str(output.parent)
+    text = pgettext_iface("Watch {film}").format(film=output.name) if named else pgettext_iface("Watch")
+    row.operator("wm.path_open", text=text, icon="PLAY", translate=False).filepath = str(output)
+    row.operator("wm.path_open", text="" if named else "Folder", icon="FILE_FOLDER").filepath = str(output.parent)
 
 
 def _draw_unfinished(layout: UILayout, film: unfinished.Film) -> None:
