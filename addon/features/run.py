@@ -112,6 +112,9 @@ class LIFE3D_PT_run(StandingPanel):
                 )
         elif settings.note:
             paragraph(context, layout, settings.note, "ERROR")
+        if credit := run.scenario.credit:
+            text = pgettext_iface("Credit: {credit}").format(credit=credit)
+            paragraph(context, layout, text, translate=False).active = False
 
 
 class LIFE3D_PT_space(RunPanel):
@@ -124,8 +127,6 @@ class LIFE3D_PT_space(RunPanel):
         run.check_changeable()
         for name in ("space", "budget"):
             layout.prop(run.settings, name)
-        if credit := run.scenario.credit:
-            paragraph(context, layout, credit, translate=False).active = False
 
 
 CLASSES = (SimulationSettings, LIFE3D_OT_simulate, LIFE3D_PT_run, LIFE3D_PT_space)
