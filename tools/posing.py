@@ -3,12 +3,29 @@
 import bpy
 import own_nodes
 from bl_ext.user_default.life3d.addon.run import timing
+from bl_ext.user_default.life3d.addon.scene.preferences import EXTENSION
 from bl_ext.user_default.life3d.addon.ui.active_run import active_run
-from bpy.types import Area, Region, Window
+from bpy.types import Area, Context, Panel, Region, Window
 
 SCALE = 1.25  # of the interface, so that its text stays sharp on the page
 _TABS = 30  # pixels across the sidebar's tabs
 _EDGE = 24  # pixels around the node editor in which its scroll bars and arrows lie
+
+
+class POSING_PT_preferences(Panel):
+    """The add-on's preferences alone, since Blender's own page also shows the path at which it is installed."""
+
+    bl_label = "Preferences"
+    bl_space_type, bl_region_type = "VIEW_3D", "HEADER"
+    bl_ui_units_x = 24
+
+    def draw(self, context: Context) -> None:
+        preferences = context.preferences.addons[EXTENSION].preferences
+        preferences.layout = self.layout
+        preferences.draw(context)
+
+
+bpy.utils.register_class(POSING_PT_preferences)
 
 
 def _window() -> Window:

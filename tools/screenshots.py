@@ -44,7 +44,12 @@ PANELS = {
     "surprise": "life3d.surprise()",
     "seed": "posing.take_up_the_brush()",
 }
-POP_UPS = {"start-here": "LIFE3D_PT_gallery", "menu-add": "LIFE3D_MT_add", "menu-run": "LIFE3D_MT_run"}
+POP_UPS = {
+    "start-here": "LIFE3D_PT_gallery",
+    "menu-add": "LIFE3D_MT_add",
+    "menu-run": "LIFE3D_MT_run",
+    "preferences": "POSING_PT_preferences",
+}
 FILES = [f"{name}.webp" for name in ("sidebar", "node-tree", *POP_UPS, *(f"panel-{name}" for name in PANELS))]
 
 
