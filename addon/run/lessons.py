@@ -5,7 +5,6 @@ All of it is held in the modifier's inputs and in two empties, so that the user 
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import permutations
 
 import bpy
 import numpy as np
@@ -60,15 +59,8 @@ def begin(run: Run, asking: bool = True) -> None:
 
 
 def _upright(run: Run) -> Array:
-    """Its columns are the directions among the run's axes that are nearest to the scene's X, Y and Z."""
-    if run.scenario.world.rule.lattice.flat:
-        return np.eye(3)
-    turn = placement.as_array(run.to_world)[:3, :3].T
-    nearest = max(
-        (np.eye(3)[list(order)] for order in permutations(range(3))),
-        key=lambda axes: np.abs(axes * turn).sum(dtype=float),
-    )
-    return np.where(turn < 0, -nearest, nearest)
+    """The nearest axes, but a flat run keeps its own."""
+    return np.eye(3) if run.scenario.world.rule.lattice.flat else placement.nearest_axes(run.to_world)
 
 
 def follow_world(run: Run) -> None:

@@ -5,6 +5,7 @@ but not its `site` attribute. Four vertices that span a box, the anchors, tell w
 """
 
 from collections.abc import Sequence
+from itertools import permutations
 
 import numpy as np
 from bpy.types import FloatVectorAttribute, Mesh, Object
@@ -24,6 +25,14 @@ def read(mesh: Mesh, anchor_vertices: Sequence[int]) -> Matrix:
     if sites == positions:
         return Matrix.Identity(4)
     return Matrix(anchors.from_anchors(np.array(sites, float), np.array(positions, float)).tolist())
+
+
+def nearest_axes(to_world: Matrix) -> Array:
+    """Its columns are the directions along a run's axes that are nearest to the scene's X, Y and Z."""
+    turn = np.array(to_world.to_3x3().normalized(), float).T
+    orders = (np.eye(3)[list(order)] for order in permutations(range(3)))
+    nearest = max(orders, key=lambda axes: np.abs(axes * turn).sum(dtype=float))
+    return np.where(turn < 0, -nearest, nearest)
 
 
 def holds_for(mesh: Mesh, matrix: Matrix, vertices: Sequence[int]) -> bool:

@@ -1,6 +1,6 @@
 """Keeps a staged scene in step with its run, leaving alone whatever the user has edited."""
 
-from math import ceil, copysign, pi
+from math import ceil, pi
 from typing import NamedTuple
 
 import bpy
@@ -73,11 +73,10 @@ def restage(scene: Scene, run: Run) -> None:
 
 def _standing_turn(run: Run) -> Matrix:
     """The least turn of its sites that keeps the same side up, as for a logo that was stood upright."""
-    upward = run.to_world.to_3x3().normalized().row[2]
-    axis = max((2, 1, 0), key=lambda axis: abs(upward[axis]))
-    if axis == 2:
+    upward = Vector(placement.nearest_axes(run.to_world)[:, 2].tolist())
+    if upward.z:
         return Matrix.Rotation(pi * (upward.z < 0), 3, "X")
-    return Matrix.Rotation(copysign(pi / 2, upward[axis]), 3, "X" if axis == 1 else Vector((0, -1, 0)))
+    return Matrix.Rotation(pi / 2, 3, Vector((upward.y, -upward.x, 0)))
 
 
 def _place_run(scene: Scene, run: Run, usual_turn: Matrix) -> None:

@@ -1,6 +1,6 @@
 """What the mouse points at in a run, and how that is shown."""
 
-from itertools import combinations, permutations, product
+from itertools import combinations, product
 from math import dist
 from typing import Any
 
@@ -13,7 +13,7 @@ from ....engine import Pattern
 from ....engine.lattices import Array, Vector
 from ....engine.seeds.drawing import Ray, mirrored
 from ...blender.context import Context, required
-from ...run import Run, lessons, timing
+from ...run import Run, lessons, placement, timing
 from ...ui.pointing import ray_through
 from ...ui.state import WindowState
 from .brush import BrushSettings
@@ -44,11 +44,9 @@ def drawn_generation(run: Run, scene: Scene) -> int:
 
 def _working_plane(run: Run, brush: BrushSettings) -> tuple[int, int]:
     """An axis of the run, and a place on it. Planes are named by the scene's axes, since staging turns a collision."""
-    turn = np.array(run.to_world.to_3x3().normalized(), float)
-    nearest = max(permutations(range(3)), key=lambda axes: np.abs(turn[(0, 1, 2), axes]).sum(dtype=float))
-    across = ("side", "front", "floor").index(brush.plane)
-    axis = nearest[across]
-    return axis, run.origin[axis] + (brush.level if turn[across, axis] >= 0 else -brush.level)
+    direction = placement.nearest_axes(run.to_world)[:, ("side", "front", "floor").index(brush.plane)]
+    axis = int(np.abs(direction).argmax())
+    return axis, run.origin[axis] + int(direction[axis]) * brush.level
 
 
 class Stroke:

@@ -26,7 +26,7 @@ class LIFE3D_PT_video(Sidebar):
     def fill_heading(self, context: Context, layout: UILayout) -> None:
         if progress := running().get(RENDERING):
             hint(layout, text=f"{progress.done:.0%}")
-        elif LastRender.get().output:
+        elif LastRender.get().output and LastRender.get().output == films.last_output(context.scene):
             hint(layout, text="finished")
         elif LastRender.get().failure or unfinished.films(context.scene):
             hint(layout, text="unfinished")
