@@ -17,12 +17,14 @@ from ....engine.lattices import Array
 from ....engine.seeds.dots import Dots, colour_groups
 from ....engine.seeds.lettering import dots_of
 from ...blender.context import Context
+from ...blender.triangles import can_have_faces
 from ...run import Run
 from ...scene.new_scene import present_bake
 from ...scene.runs import add_run
 from ...ui.operators import check_object_mode
 from ...ui.tasks import Task
 from . import sources
+from .paints import image_pixels
 from .settings import BuildSettings
 
 _ADDED_WIDTH = 8  # units that words or an image span at the 3D cursor
@@ -49,8 +51,7 @@ class Built(NamedTuple):
 
 def chosen_objects(context: Context) -> list[Object]:
     """The selected ones that can have faces, with the active one first."""
-    kinds = "MESH", "FONT", "CURVE", "SURFACE", "META"
-    blocks = [block for block in context.view_layer.objects.selected if block.type in kinds and not Run.of(block)]
+    blocks = [block for block in context.view_layer.objects.selected if can_have_faces(block) and not Run.of(block)]
     if not blocks:
         raise LifeError("Select a mesh, a curve or a text object")
     return sorted(blocks, key=lambda block: block != context.view_layer.objects.active)
@@ -80,10 +81,10 @@ class LIFE3D_OT_build(Task[Built]):
         self._place = Matrix.Translation(context.scene.cursor.location)
         if chosen.source == "object":
             blocks = chosen_objects(context)
-            faces = sources.faces_of(blocks, context.evaluated_depsgraph_get())
+            faces = sources.faces_of(blocks, context.evaluated_depsgraph_get(), chosen.own_colours)
             title, self._place, shapes = blocks[0].name, faces.axes, _solid_job(faces, chosen.across, chosen.part)
         elif chosen.source == "image":
-            pixels = sources.image_pixels(chosen.image)
+            pixels = image_pixels(chosen.image)
             title, shapes = chosen.image.name, _picture_job(pixels, chosen.across)
         else:
             words = [text.replace("\\n", "\n") for text in (chosen.text, chosen.then)[: 1 + bool(chosen.then.strip())]]

@@ -16,7 +16,7 @@ from ....engine.seeds.voxels import MAX_RESOLUTION, Voxels
 from ...blender.context import Context
 from ...blender.objects import collection_for_new, select_only
 from ...blender.translations import pgettext_rpt
-from ...blender.triangles import triangles
+from ...blender.triangles import NoFacesError, triangles
 from ...run import Run, hidden_objects, timing
 from ...scene.runs import create_run
 from ...ui.operators import Action, Status, check_object_mode
@@ -143,7 +143,7 @@ class _Effect(Task[list[_Made]]):
             for shape in shapes:
                 try:
                     faces[shape] = triangles(shape, depsgraph, self._axes)
-                except LifeError as error:
+                except NoFacesError as error:
                     self._warning = str(error)
             self._matrices = {shape.session_uid: shape.matrix_world.copy() for shape in faces}
         if not faces:

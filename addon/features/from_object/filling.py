@@ -15,7 +15,7 @@ from ....engine.scenario import Part, Scenario
 from ....engine.seeds.voxels import Voxels, voxelise_in_place_job, voxelising
 from ....engine.world import CELL_BUDGET
 from ...blender.context import Context
-from ...blender.triangles import triangles
+from ...blender.triangles import can_have_faces, triangles
 from ...run import Run, scenarios
 from ...run.styling import wanted_analyses
 from ...scene.runs import add_run
@@ -34,7 +34,7 @@ class Filling:
 
 
 def can_be_filled(block: Object | None) -> bool:
-    return block is not None and block.type in ("MESH", "FONT", "CURVE", "SURFACE", "META") and not Run.of(block)
+    return block is not None and can_have_faces(block) and not Run.of(block)
 
 
 def unscaled_matrix(block: Object) -> Matrix:

@@ -90,6 +90,28 @@ def test_an_objects_dots_stand_in_its_place_and_have_its_colours():
     assert left.matrix_world == before and not left.hide_render
 
 
+def test_dots_take_their_colours_from_a_texture_on_each_instance():
+    bpy.ops.mesh.primitive_plane_add(size=1)
+    material = bpy.data.materials["Material"]
+    texture = material.node_tree.nodes.new("ShaderNodeTexImage")
+    texture.image = bpy.data.images.new("Flag", 2, 2)
+    texture.image.pixels[:] = 1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1, 1, 1, 1, 1
+    material.node_tree.links.new(texture.outputs[0], material.node_tree.nodes["Principled BSDF"].inputs[0])
+    (flag := bpy.context.object).data.materials.append(material)
+    flags = bpy.data.collections.new("Flags")
+    for x in (0, 1):
+        flags.objects.link(copy := flag.copy())
+        copy.location.x = x
+    bpy.ops.object.collection_instance_add(collection="Flags")
+    run = build(source="object", across=4)
+    finished(run)
+    shown = colours_shown(run)
+    low, high = np.min(list(shown), axis=0), np.max(list(shown), axis=0) + 1
+    places = {(*((np.array(site) - low) * (4, 1, 2) // (high - low))[::2].tolist(), rgb) for site, rgb in shown.items()}
+    rows = [(1, 0, 0), (0, 1, 0)], [(0, 0, 1), (1, 1, 1)]
+    assert places == {(x, z, rows[z][x % 2]) for x in range(4) for z in range(2)}
+
+
 @pytest.mark.parametrize("is_float", [False, True])
 def test_an_images_colours_reach_the_dots_and_a_saved_preset(is_float):
     image = bpy.data.images.new("Flag", 3, 1, alpha=True, float_buffer=is_float)
