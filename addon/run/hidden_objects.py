@@ -5,10 +5,11 @@ One that a run hands over to is hidden by drivers that run no script. Those leav
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from math import inf
+from math import floor
 from uuid import uuid4
 
 import bpy
+import numpy as np
 from bpy.types import FCurve, Object, ViewLayer
 
 from ...engine import LifeError
@@ -20,6 +21,8 @@ from ..blender.translations import pgettext_rpt
 _HIDDEN_FOR, _STANDS_IN = "life3d_hidden_for", "life3d_stands_in"  # one token, since a pointer would keep the run
 _WAS_RENDERED = "life3d_was_rendered"
 _DRIVEN = "life3d_driven"  # the expression that the drivers were last given
+_EXPRESSION = "frame"
+_JUST_AFTER = 0.125  # frames; a keyframe can tell that from a whole one, however late
 _VISIBILITY = ("hide_render", "hide_viewport")
 
 
@@ -56,28 +59,42 @@ def _stands_in(run: Object, original: Object) -> bool:
 def show_between(original: Object, spans: Sequence[tuple[float, float]]) -> None:
     """Let a hidden object be seen after the first frame of each span and before its last. Either may be infinite."""
     is_keyed = any(keyframes.curve(original, path) for path in _VISIBILITY)  # those keys would show it
-    expression = _hidden_when(spans) if spans or is_keyed else None
-    written = tags(original).get(_DRIVEN)
-    if expression == written or any(required(each.driver).expression != written for each in _drivers(original)):
+    steps, drivers = _hiding_steps(spans) if spans or is_keyed else [], _drivers(original)
+    if any(required(each.driver).expression != tags(original).get(_DRIVEN) for each in drivers):
         return
-    if not expression:
-        _remove_drivers(original)
-    else:
-        original[_DRIVEN] = expression
+    written = [point.co[:] for each in drivers[:1] for point in each.keyframe_points]
+    if steps == written and bool(steps) == (_DRIVEN in tags(original)):
+        return
+    if steps:
+        original[_DRIVEN] = _EXPRESSION
         for path in _VISIBILITY:
-            fcurve = original.driver_add(path)
-            assert isinstance(fcurve, FCurve)
-            required(fcurve.driver).expression = expression
-    _hide_in_layers(original, not expression)
+            _drive(original, path, steps)
+    else:
+        _remove_drivers(original)
+    _hide_in_layers(original, not steps)
     original.hide_render = True
 
 
-def _hidden_when(spans: Sequence[tuple[float, float]]) -> str:
-    def outside(first: float, last: float) -> str:
-        sides = [f"frame {sign} {end:.7g}" for sign, end in (("<=", first), (">=", last)) if abs(end) < inf]
-        return " or ".join(sides) or "False"
+def _hiding_steps(spans: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
+    """Frames, as keyframes hold them, each with whether the object is hidden from then on."""
+    shown = np.array([(first + _JUST_AFTER, last) for first, last in spans], np.float32).reshape(-1, 2)
+    edges = np.unique(shown[np.isfinite(shown)]).tolist() or [0.0]
+    frames = [float(floor(edges[0]) - 1), *edges]
+    return [(frame, float(not any(first <= frame < last for first, last in shown))) for frame in frames]
 
-    return " and ".join(f"({outside(*span)})" for span in spans) or "True"
+
+def _drive(original: Object, path: str, steps: list[tuple[float, float]]) -> None:
+    """The driver's curve holds the steps, since an expression would be cut off after a few."""
+    fcurve = original.driver_add(path)
+    assert isinstance(fcurve, FCurve)
+    required(fcurve.driver).expression, fcurve.extrapolation = _EXPRESSION, "CONSTANT"
+    for modifier in fcurve.modifiers[:]:
+        fcurve.modifiers.remove(modifier)
+    fcurve.keyframe_points.clear()
+    fcurve.keyframe_points.add(len(steps))
+    for point, step in zip(fcurve.keyframe_points, steps, strict=True):
+        point.co, point.interpolation = step, "CONSTANT"
+    fcurve.update()
 
 
 @contextmanager

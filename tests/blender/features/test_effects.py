@@ -173,6 +173,13 @@ def test_a_dissolve_takes_its_turn_after_a_reveal():
     assert shows(cube, 1) and not cube.animation_data
 
 
+def test_an_object_can_come_and_go_many_times():
+    for effect in ("reveal", "dissolve") * 5:
+        on_cube(effect, original="hand_over", duration=100, hold=100, resolution=2)
+    frames = [start + later for start in range(0, 2000, 400) for later in (100, 101, 300, 301)]
+    assert [shows(bpy.data.objects["Cube"], frame) for frame in frames] == [False, True, True, False] * 5
+
+
 def test_cells_that_stand_in_pass_from_one_effect_to_the_next_without_a_gap():
     reveal, dissolve = on_cube(duration=20, hold=0), on_cube("dissolve", style="melt")
     assert [(size(reveal, frame), size(dissolve, frame)) for frame in (20, 21)] == [(1, 0), (0, 1)]
