@@ -16,6 +16,7 @@ from ...engine.hints import ViewHints
 from ...engine.scenario import Scenario
 from ..blender import compat
 from ..blender.context import Context, main_window, required
+from ..blender.translations import pgettext_rpt
 from ..blender.updates import without_updates
 from ..run import Run, timing
 from . import captions, preferences, staging, teaching
@@ -112,9 +113,16 @@ def present_bake(context: Context, bake: Bake, staged: bool) -> str:
     """Show a bake in a scene of its own, or at the 3D cursor. Returns its note."""
     if staged:
         show_scene(create_preferred_scene(bake), main_window(context))
-    else:
-        add_run(context, bake).object.scale *= _WIDEST / max(*bake.scenario.pattern.size, _WIDEST)
-    return bake.note
+        return bake.note
+    run = add_run(context, bake)
+    run.object.scale *= _WIDEST / max(*bake.scenario.pattern.size, _WIDEST)
+    return bake.note or _why_unseen(run, context.scene)
+
+
+def _why_unseen(run: Run, scene: Scene) -> str:
+    if (generation := timing.nearest_generation(run, scene)) and not len(run.table.rows(generation)):
+        return pgettext_rpt("It has died out by this frame. It starts on frame {frame}").format(frame=scene.frame_start)
+    return ""
 
 
 def show_scene(scene: Scene, window: Window) -> None:

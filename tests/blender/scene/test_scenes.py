@@ -6,11 +6,23 @@ import pytest
 import seen
 from bl_ext.user_default.life3d.addon.run import Run, parts
 from bl_ext.user_default.life3d.addon.run.parts import parts_of
+from bl_ext.user_default.life3d.addon.scene.new_scene import present_bake
+from bl_ext.user_default.life3d.engine import presets
+from bl_ext.user_default.life3d.engine.film.bake import bake_job
+from bl_ext.user_default.life3d.engine.jobs import finish
 
 
 def plays(run):
     last = Run(run).table.generations
     return seen.cells(run, last) == seen.expected(run, last)
+
+
+def test_a_run_that_is_added_after_its_end_says_where_it_is():
+    bake, scene = finish(bake_job(presets.load("4555-implosion").scenario)), bpy.context.scene
+    scene.frame_start = 11
+    assert present_bake(bpy.context, bake, staged=False) == ""
+    scene.frame_set(1000)
+    assert present_bake(bpy.context, bake, staged=False).endswith("It starts on frame 11")
 
 
 def test_a_deleted_run_leaves_nothing_once_purged_and_undo_brings_it_back():
