@@ -4,6 +4,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from ...engine import World
+from ...engine.lab.construction import construction_job
+from ...engine.seeds.lettering import dots_of
 from ..console import Report, under, with_progress
 from ..film import add_film_options
 from ..output import add_output
@@ -23,10 +25,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(args: Namespace) -> Report:
-    # Imported here, since `life3d --help` loads every command.
-    from ...engine.lab.construction import construction_job
-    from ...engine.seeds.lettering import dots_of
-
     output, world = checked_output(args), World(args.rule)
     texts = [text.replace(r"\n", "\n") for text in args.texts]
     shapes = [dots_of(text) for text in texts]
