@@ -12,7 +12,8 @@ from ..blender.context import Context
 from ..blender.objects import collection_for_new, select_only
 from ..blender.updates import without_updates
 from ..run import Run, hidden_objects, timing
-from ..run.instancing.modifier import ensure_modifier
+from ..run.instancing.edits import ask_before_change
+from ..run.instancing.modifier import ensure_modifier, group_for_size
 from ..run.lessons import copy_empties
 from ..run.scenarios import PENDING_SETTINGS, keep_original
 from ..run.styling import follow_table, restyle, take_colours, take_view
@@ -87,6 +88,8 @@ def update_run(
     if not restyled and (timing.has_our_keyframes(run) or not run.modifier):  # refuse before anything changes
         timing.paced(run, bake.table.generations, bake.view.impact)
     if Run.of(run.object):  # and not one that is being made
+        if group := group_for_size(run.object, bake.table.is_huge):
+            ask_before_change(run.object, group)
         keep_original(run, scenario)
     run.store(bake)
     values = scenario.world.rule.name, str(scenario.world.space), scenario.generations

@@ -19,7 +19,7 @@ a70a5885 ab828252 adf6bdda b6069163 bd79f528 cd3884e0 ce823911 d0f1b4b2 d20eac46
 f37ae4ba f5e8f9dd f7e03b7d fbe72b00
 """
 AS_BUILT = frozenset(_FINGERPRINTS.split())
-_PATIENCE = 60  # seconds for which doing it again is an answer
+_PATIENCE = 600  # seconds for which doing it again is an answer; a huge run takes minutes to simulate
 _asked: dict[int, float] = {}  # when, by the session_uid of the run's object
 
 

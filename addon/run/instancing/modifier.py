@@ -70,13 +70,19 @@ def is_for_huge_run(block: Object) -> bool:
     return modifier is not None and tag_of(required(modifier.node_group)) == HUGE
 
 
-def suit_size(block: Object, is_huge: bool) -> bool:
-    """Take the group for a huge run, or give it up; and tell whether that was needed. A lesson keeps every cell."""
+def group_for_size(block: Object, is_huge: bool) -> NodeTree | None:
+    """None if the run's own will do. A lesson keeps every cell."""
     modifier = find_modifier(block)
     if not modifier or tag_of(required(modifier.node_group)) != (NAME if is_huge else HUGE):
-        return False
-    _change_group(modifier, huge_cells() if is_huge else cells())
-    return True
+        return None
+    return huge_cells() if is_huge else cells()
+
+
+def suit_size(block: Object, is_huge: bool) -> bool:
+    """Take the group for a huge run, or give it up; and tell whether that was needed."""
+    if group := group_for_size(block, is_huge):
+        _change_group(required(find_modifier(block)), group)
+    return group is not None
 
 
 def _change_group(modifier: NodesModifier, group: NodeTree) -> None:

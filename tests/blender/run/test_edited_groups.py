@@ -10,8 +10,9 @@ from bl_ext.user_default.life3d.addon.blender.objects import select_only
 from bl_ext.user_default.life3d.addon.run import Run
 from bl_ext.user_default.life3d.addon.run.instancing import edits
 from bl_ext.user_default.life3d.addon.run.instancing.cells import cells, huge_cells, teaching_cells
-from bl_ext.user_default.life3d.addon.run.instancing.modifier import can_teach, is_outdated
+from bl_ext.user_default.life3d.addon.run.instancing.modifier import can_teach, is_for_huge_run, is_outdated
 from bl_ext.user_default.life3d.engine import Pattern, World
+from bl_ext.user_default.life3d.engine.film import table
 
 
 def add(**view):
@@ -79,6 +80,18 @@ def test_a_lesson_asks_once_and_changes_nothing_meanwhile():
     assert run.modifier.node_group == group and len(bpy.data.objects) == objects
     assert bpy.ops.life3d.add_slicer() == {"FINISHED"} and can_teach(run.object) and group.use_fake_user
     assert can_teach(add(explode=1.0).object) and can_teach(add(colour="fate").object)  # a new run has no edits
+
+
+def test_a_run_that_becomes_huge_asks_once(monkeypatch):
+    run = add()
+    (group := run.modifier.node_group).nodes.new("GeometryNodeSetPosition")
+    monkeypatch.setattr(table, "HUGE_ROWS", 1)
+    run.settings.generations = 3
+    with pytest.raises(RuntimeError, match=r'your edits to "Life3D Cells".*again'):
+        bpy.ops.life3d.simulate()
+    assert run.modifier.node_group == group and run.table.generations == 1
+    bpy.ops.life3d.simulate()
+    assert is_for_huge_run(run.object) and group.use_fake_user and is_for_huge_run(add().object)
 
 
 @pytest.mark.parametrize("number", [1, 2, 3])
