@@ -110,7 +110,7 @@ def test_a_reveal_is_adjusted_afterwards(window, screenshots):
     window.xdotool("click", 5)  # the wheel, to the next style
     window.xdotool("keyup", "ctrl")
     window.until(f"{runs} == [(96, 'forward')]", 30)
-    assert window.ask("bpy.data.objects['Cube'].animation_data.drivers[0].driver.expression") == "(frame <= 72)"
+    assert window.ask("[bpy.data.objects['Cube'].animation_data.drivers[0].evaluate(at) for at in (72, 73)]") == [1, 0]
     window.key("Escape")
     window.move(300, 300)
     window.key("ctrl+z")
