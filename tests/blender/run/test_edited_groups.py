@@ -19,8 +19,12 @@ def add(**view):
     return Run(seen.add_scenario(Pattern([(0, 0, 0), (1, 0, 0)]), World("B/S0-26"), 1, **view))
 
 
+def fixture(number):
+    return str(Path(__file__).parents[2] / "fixtures" / f"format-{number}.blend")
+
+
 def opened(number):
-    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).parents[2] / "fixtures" / f"format-{number}.blend"))
+    bpy.ops.wm.open_mainfile(filepath=fixture(number))
     return Run.among(bpy.data.objects)
 
 
@@ -54,6 +58,7 @@ def test_each_kind_of_edit_is_noticed_and_tidying_is_not():
         lambda group: setattr(multiplying(group), "mute", True),
         lambda group: setattr(multiplying(group), "operation", "ADD"),
         lambda group: setattr(multiplying(group).inputs[1], "default_value", 7),
+        lambda group: setattr(group.nodes["Instance on Points"].inputs["Rotation"], "default_value", (0, 0, 0.5)),
         edit_inner_copy,
     )
     for edit in kinds:
@@ -100,6 +105,13 @@ def test_an_untouched_run_of_any_release_is_not_asked_about(number):
     assert runs and not any(edits.edited_groups(run.modifier.node_group, teaching_cells()) for run in runs)
     runs[0].settings.shape = "skin"
     assert runs[0].settings.shape == "skin" and not edits.edited_groups(runs[0].modifier.node_group, teaching_cells())
+
+
+def test_nor_are_the_linked_groups_of_format_1_which_cannot_be_amended():
+    with bpy.data.libraries.load(fixture(1), link=True) as (stored, linked):
+        linked.objects = stored.objects
+    runs = Run.among(linked.objects)
+    assert runs and not any(edits.edited_groups(run.modifier.node_group, teaching_cells()) for run in runs)
 
 
 def test_a_new_look_on_an_earlier_run_asks_once():
