@@ -11,12 +11,24 @@ from .groups import group_in, tag_of
 _IDLE = ("NodeFrame", "GeometryNodeViewer")
 _TRIPLES = ("VECTOR", "ROTATION")
 # All values count only in these, since Blender gives other nodes new inputs from one version to the next.
-_STEADY = (
+_STEADY_NODES = (
     *("ShaderNode", "FunctionNode", "GeometryNodeGroup", "GeometryNodeSwitch", "GeometryNodeIndexSwitch"),
-    *("GeometryNodeMeshCube", "GeometryNodeMeshCylinder", "GeometryNodeMeshUVSphere", "GeometryNodeInputNamed"),
+    *("GeometryNodeMeshCube", "GeometryNodeMeshCylinder", "GeometryNodeMeshUVSphere", "GeometryNodeMeshCone"),
+    "GeometryNodeInputNamed",
 )
-# In any other node, a value counts if it moves, turns or scales. These do nothing:
+# In any other node these count, which every version has.
+_STEADY_INPUTS = {
+    *("Position", "Start Location", "Radius", "Resolution", "Fill Caps", "Shade Smooth", "Count"),
+    *("Amount", "Density", "Threshold", "Adaptivity", "Weight", "Iterations", "Name", "Value", "Index", "Group ID"),
+    *("Pick Instance", "As Instance", "Realize All", "Depth"),
+}
+# So does a value that moves, turns or scales. These do nothing, and only some versions switch them off when unused.
 _NEUTRAL = {"Offset": (0, 0, 0), "Translation": (0, 0, 0), "Rotation": (0, 0, 0), "Scale": (1, 1, 1)}
+# What a node shows above its inputs.
+_OPTIONS = (
+    *("use_clamp", "clamp", "clamp_type", "interpolation_type", "rounding_mode", "domain", "integer", "string"),
+    *("transform_space", "noise_dimensions", "axis", "pivot_axis", "fill_type"),
+)
 
 
 def groups_within(group: NodeTree) -> set[NodeTree]:
@@ -25,7 +37,7 @@ def groups_within(group: NodeTree) -> set[NodeTree]:
 
 
 def fingerprint(group: NodeTree) -> str:
-    """Of its own nodes, links and values. Names, places and frames do not count."""
+    """Of its own nodes, links and values, and of whether any is animated. Names, places and frames do not count."""
     sources = defaultdict(list)
     for link in group.links:
         if not link.is_muted and link.from_node and link.from_socket:
@@ -33,12 +45,16 @@ def fingerprint(group: NodeTree) -> str:
             sources[link.to_socket].append(link.from_socket.name if is_input else _kind(link.from_node))
 
     def describe(node: Any) -> str:
-        is_steady = node.bl_idname.startswith(_STEADY)
-        inputs = [each for each in node.inputs if each.enabled and (each in sources or is_steady or _transforms(each))]
-        return f"{_kind(node)} {[sorted(sources[each]) if each in sources else _value(each) for each in inputs]}"
+        if node.bl_idname == "ShaderNodeValue":
+            return f"{_kind(node)} {_value(node.outputs[0])}"
+        inputs = [each for each in node.inputs if each.enabled and (each in sources or _value_counts(node, each))]
+        values = [sorted(sources[each]) if each in sources else _value(each) for each in inputs]
+        return f"{_kind(node)} {[getattr(node, name, None) for name in _OPTIONS]} {values}"
 
     nodes = sorted(describe(node) for node in group.nodes if node.bl_idname not in _IDLE)
-    return f"{crc32(repr(nodes).encode()):08x}"
+    animation = group.animation_data
+    is_animated = bool(animation and (animation.action or animation.drivers))
+    return f"{crc32(repr((nodes, is_animated)).encode()):08x}"
 
 
 def _kind(node: Any) -> str:
@@ -46,7 +62,9 @@ def _kind(node: Any) -> str:
     return f"{node.bl_idname} {getattr(node, 'operation', '')} {tag_of(inner) if inner else ''} {node.mute}"
 
 
-def _transforms(socket: Any) -> bool:
+def _value_counts(node: Any, socket: Any) -> bool:
+    if node.bl_idname.startswith(_STEADY_NODES) or socket.name in _STEADY_INPUTS:
+        return True
     return socket.type in _TRIPLES and socket.name in _NEUTRAL and socket.default_value[:] != _NEUTRAL[socket.name]
 
 

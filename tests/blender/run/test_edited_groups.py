@@ -14,13 +14,15 @@ from bl_ext.user_default.life3d.addon.run.instancing.modifier import can_teach, 
 from bl_ext.user_default.life3d.engine import Pattern, World
 from bl_ext.user_default.life3d.engine.film import table
 
+FIXTURES = Path(__file__).parents[2] / "fixtures"
+
 
 def add(**view):
     return Run(seen.add_scenario(Pattern([(0, 0, 0), (1, 0, 0)]), World("B/S0-26"), 1, **view))
 
 
 def fixture(number):
-    return str(Path(__file__).parents[2] / "fixtures" / f"format-{number}.blend")
+    return str(FIXTURES / f"format-{number}.blend")
 
 
 def opened(number):
@@ -31,6 +33,11 @@ def opened(number):
 def multiplying(group):
     products = (node for node in group.nodes if node.bl_idname == "ShaderNodeMath" and node.operation == "MULTIPLY")
     return next(node for node in products if not node.inputs[1].is_linked)
+
+
+def first_node(kind):
+    groups = sorted(groups_within(teaching_cells()), key=lambda group: group.name)
+    return next((group, node) for group in groups for node in group.nodes if node.bl_idname == kind)
 
 
 def inner_node(group):
@@ -50,6 +57,39 @@ def test_every_group_that_we_build_is_known():
     assert {fingerprint(group): group.name for group in groups if fingerprint(group) not in edits.AS_BUILT} == {}
 
 
+@pytest.mark.main_flow
+def test_so_is_what_a_later_blender_makes_of_them():
+    """From 4.5 on, Blender adds nodes before an older file's Curve to Mesh."""
+    with bpy.data.libraries.load(str(FIXTURES / "groups-from-blender-4.3.blend")) as (stored, appended):
+        appended.node_groups = stored.node_groups
+    unknown = [group.name for group in appended.node_groups if fingerprint(group) not in edits.AS_BUILT]
+    assert len(appended.node_groups) > 20 and unknown == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "value"),
+    [
+        ("GeometryNodeSetShadeSmooth", "Shade Smooth", False),
+        ("GeometryNodeVolumeToMesh", "Threshold", 0.3),
+        ("GeometryNodeCurvePrimitiveCircle", "Radius", 0.1),
+        ("GeometryNodeMeshCone", "Vertices", 12),
+        ("GeometryNodeStoreNamedAttribute", "Name", "mine"),
+    ],
+)
+def test_a_typed_value_is_noticed(kind, name, value):
+    group, node = first_node(kind)
+    node.inputs[name].default_value = value
+    assert fingerprint(group) not in edits.AS_BUILT
+
+
+def test_a_value_node_is_read_by_its_output():
+    group = cells()
+    constant = group.nodes.new("ShaderNodeValue")
+    before = fingerprint(group)
+    constant.outputs[0].default_value += 1
+    assert fingerprint(group) != before
+
+
 def test_each_kind_of_edit_is_noticed_and_tidying_is_not():
     kinds = (
         lambda group: group.nodes.new("GeometryNodeSetPosition"),
@@ -59,6 +99,9 @@ def test_each_kind_of_edit_is_noticed_and_tidying_is_not():
         lambda group: setattr(multiplying(group), "operation", "ADD"),
         lambda group: setattr(multiplying(group).inputs[1], "default_value", 7),
         lambda group: setattr(group.nodes["Instance on Points"].inputs["Rotation"], "default_value", (0, 0, 0.5)),
+        lambda group: setattr(multiplying(group), "use_clamp", True),
+        lambda group: multiplying(group).inputs[1].keyframe_insert("default_value"),
+        lambda group: multiplying(group).inputs[1].driver_add("default_value"),
         edit_inner_copy,
     )
     for edit in kinds:
